@@ -1,0 +1,64 @@
+"""The catalogue's entries, and where a chosen model lies on disk."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from models import ModelError
+
+Role = Literal["recognizer", "voice", "embedder", "llm"]
+
+# What an engine opens within a model's folder. The other roles open the folder itself.
+MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
+
+
+class Source(BaseModel, frozen=True, extra="forbid"):
+    url: str
+    files: dict[str, str]
+    prepare: Literal["keep", "unzip", "smollm-to-gguf"] = "keep"
+
+
+class Model(BaseModel, frozen=True, extra="forbid"):
+    name: str
+    role: Role
+    language: str
+    licence: str
+    measured: bool
+    default: bool = False
+    sources: list[Source]
+
+
+@cache
+def catalogue() -> dict[str, Model]:
+    entries = tomllib.loads((files("models") / "catalogue.toml").read_text(encoding="utf-8"))
+    return {name: Model(name=name, **entry) for name, entry in entries.items()}
+
+
+def choose(role: Role, language: str, choice: str) -> Model | Path:
+    """The model that a setting names: a preset, a path of the owner's, or the default if it is empty."""
+    if "/" in choice:
+        return Path(choice).expanduser()
+    presets = [model for model in catalogue().values() if model.role == role and model.language == language]
+    for model in presets:
+        if model.name == choice or (model.default and not choice):
+            return model
+    names = ", ".join(model.name for model in presets)
+    raise ModelError(f"model.{role}: there is no preset {choice!r}. Use one of {names}, or a full path.")
+
+
+def locate(chosen: Model | Path, folder: Path) -> Path:
+    """The path to hand to the model's engine."""
+    if isinstance(chosen, Path):
+        if not chosen.exists():
+            raise ModelError(f"The settings name a model at {chosen}, and nothing is there.")
+        return chosen
+    place = folder / chosen.name
+    found = next(place.glob(MAIN_FILE[chosen.role]), None) if chosen.role in MAIN_FILE else place
+    if found is None or not found.exists():
+        flag = " --vosk DIR" if chosen.role == "recognizer" else ""
+        raise ModelError(f"The {chosen.role} model {chosen.name} is not in {folder}. Run `mynah setup{flag}`.")
+    return found

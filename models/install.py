@@ -1,0 +1,83 @@
+"""Puts a model into the model folder. A model's folder appears whole or not at all."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from models import ModelError
+from models.catalogue import Model, Source
+from models.download import download
+from models.smollm import smollm_to_gguf
+
+VOSK_ACOUSTIC_MODEL = "am/final.mdl"
+
+
+def install(model: Model, folder: Path, report: Callable[[str], None]) -> None:
+    """Get the model from the first source that works, and say which."""
+    if (folder / model.name).exists():
+        report(f"{model.name}: already here")
+        return
+    for source in model.sources:
+        try:
+            _fetch(model, source, folder)
+        except ModelError as error:
+            report(f"{model.name}: not from {source.url}: {error}")
+        else:
+            check = "pinned hashes" if all(source.files.values()) else "the hash that the hub announced"
+            report(f"{model.name} ({model.licence}): from {source.url}, verified against {check}")
+            return
+    raise ModelError(f"{model.name} could not be had from any of its sources.")
+
+
+def adopt_vosk(model: Model, given: Path, folder: Path) -> None:
+    """Copy an unpacked Vosk model into the place of the catalogue's."""
+    if not (given / VOSK_ACOUSTIC_MODEL).is_file():
+        raise ModelError(f"{given} is not an unpacked Vosk model: it has no {VOSK_ACOUSTIC_MODEL}.")
+    staged = _empty_stage(model, folder)
+    shutil.copytree(given, staged, dirs_exist_ok=True)
+    _publish(staged, folder / model.name)
+
+
+def _fetch(model: Model, source: Source, folder: Path) -> None:
+    # One folder a source, so that a download is never resumed from another source's bytes.
+    downloads = folder / ".downloads" / model.name / hashlib.sha256(source.url.encode()).hexdigest()[:12]
+    downloads.mkdir(parents=True, exist_ok=True)
+    for path, pinned in source.files.items():
+        download(f"{source.url}/{path}", downloads / Path(path).name, pinned)
+    staged = _empty_stage(model, folder)
+    PREPARE[source.prepare](downloads, staged)
+    _publish(staged, folder / model.name)
+    shutil.rmtree(downloads.parent)
+
+
+def _empty_stage(model: Model, folder: Path) -> Path:
+    staged = folder / ".staged" / model.name
+    shutil.rmtree(staged, ignore_errors=True)
+    staged.mkdir(parents=True)
+    return staged
+
+
+def _publish(staged: Path, place: Path) -> None:
+    os.sync()  # a power cut must not leave a finished name on unfinished files
+    shutil.rmtree(place, ignore_errors=True)
+    staged.rename(place)
+
+
+def _keep(downloads: Path, staged: Path) -> None:
+    for file in downloads.iterdir():
+        file.rename(staged / file.name)
+
+
+def _unzip(downloads: Path, staged: Path) -> None:
+    (archive,) = downloads.glob("*.zip")
+    shutil.unpack_archive(archive, downloads)
+    _keep(archive.with_suffix(""), staged)
+
+
+PREPARE: dict[str, Callable[[Path, Path], None]] = {
+    "keep": _keep,
+    "unzip": _unzip,
+    "smollm-to-gguf": smollm_to_gguf,
+}
