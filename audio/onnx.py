@@ -1,0 +1,13 @@
+"""onnxruntime, with telemetry off (see the package) and no threads that spin while idle."""
+
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+
+def open_session(path: Path, threads: int) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,88 @@
+"""Speech to text with Vosk, decoded on a thread while the speech is still arriving."""
+
+import json
+import queue
+import statistics
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import vosk
+
+from audio import SPEECH_RATE, AudioError, Samples
+from audio.conditioner import Conditioner
+
+FULL_SCALE = 32_767
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: str
+    confidence: float  # the mean over its words
+    gaps: bool  # the card dropped some of the sound
+    samples: Samples  # at SPEECH_RATE
+
+
+class Recognizer:
+    def __init__(self, folder: Path) -> None:
+        vosk.SetLogLevel(-1)
+        try:
+            self._model = vosk.Model(str(folder))
+        except Exception as error:  # Vosk raises nothing narrower
+            raise AudioError(f"{folder} is not a working Vosk model.") from error
+
+    def begin(self, rate: int) -> "Transcription":
+        return Transcription(self, rate)
+
+    def decoder(self) -> Any:
+        decoder = vosk.KaldiRecognizer(self._model, SPEECH_RATE)
+        decoder.SetWords(True)
+        return decoder
+
+
+class Transcription:
+    """One utterance. The queue has no bound, so a slow decoder delays the text and loses no sound."""
+
+    def __init__(self, recognizer: Recognizer, rate: int) -> None:
+        self._blocks: queue.SimpleQueue[Samples | None] = queue.SimpleQueue()
+        self._gaps = False
+        self._abandoned = False
+        self._heard: Future[Heard] = Future()
+        threading.Thread(target=self._run, args=(recognizer, rate), name="recognizer", daemon=True).start()
+
+    def feed(self, block: Samples, after_gap: bool = False) -> None:
+        """Takes frames by channels, and never waits: it is called from the card's thread."""
+        self._gaps |= after_gap
+        self._blocks.put(block)
+
+    def finish(self) -> Heard:
+        self._blocks.put(None)
+        return self._heard.result()
+
+    def abandon(self) -> None:
+        self._abandoned = True
+        self._blocks.put(None)
+
+    def _run(self, recognizer: Recognizer, rate: int) -> None:
+        try:
+            self._heard.set_result(self._decode(recognizer.decoder(), Conditioner(rate)))
+        except Exception as error:
+            self._heard.set_exception(error)
+
+    def _decode(self, decoder: Any, conditioner: Conditioner) -> Heard:
+        pieces: list[Samples] = []
+
+        def accept(samples: Samples) -> None:
+            pieces.append(samples)
+            decoder.AcceptWaveform((samples * FULL_SCALE).round().astype(np.int16).tobytes())
+
+        while (block := self._blocks.get()) is not None and not self._abandoned:
+            accept(conditioner.process(block))
+        accept(conditioner.flush())
+        # The button marks the end, so Vosk's own end-points, which would cut the context, go unused.
+        words = json.loads(decoder.FinalResult()).get("result", [])
+        confidence = statistics.fmean(word["conf"] for word in words) if words else 0.0
+        return Heard(" ".join(word["word"] for word in words), confidence, self._gaps, np.concatenate(pieces))

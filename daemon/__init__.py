@@ -1,0 +1,1 @@
+"""Mynah. Nothing in these modules is public: see docs/reference.md for what is."""

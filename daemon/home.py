@@ -1,0 +1,58 @@
+"""Where things are kept, and the lock that gives a home one owner."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+from daemon.errors import MynahError
+
+APPLIANCE_HOME = Path("/var/lib/mynah")
+APPLIANCE_MODELS = Path("/opt/mynah/models")
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+
+    @property
+    def config(self) -> Path:
+        return self.folder / "config.toml"
+
+    @property
+    def journal(self) -> Path:
+        return self.folder / "journal.db"
+
+    @property
+    def vectors(self) -> Path:
+        return self.folder / "vectors"
+
+    def lock(self) -> BaseFileLock:
+        return FileLock(self.folder / "lock", thread_local=False)
+
+
+def find_home() -> Home:
+    """The home to use, made if it is new."""
+    folder = _folder("MYNAH_HOME", APPLIANCE_HOME, _xdg("XDG_DATA_HOME", ".local/share") / "mynah")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise MynahError(f"{folder} can't be made a home folder: {error.strerror}.") from None
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        raise MynahError(f"{folder} is not yours to change. Run this as its owner: sudo -u {folder.owner()} ...")
+    return Home(folder)
+
+
+def models_folder() -> Path:
+    return _folder("MYNAH_MODELS", APPLIANCE_MODELS, _xdg("XDG_CACHE_HOME", ".cache") / "mynah/models")
+
+
+def _folder(variable: str, on_appliance: Path, default: Path) -> Path:
+    if given := os.environ.get(variable):
+        return Path(given).expanduser().absolute()
+    return on_appliance if on_appliance.exists() else default
+
+
+def _xdg(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default)

@@ -1,0 +1,40 @@
+"""What the rest of Mynah may ask of a language model."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+Stop = Callable[[], bool]
+
+
+def never() -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Task:
+    """The fixed part of a prompt. It is ours, never the user's, and its reading is cached."""
+
+    instruction: str
+    examples: tuple[tuple[str, str], ...] = ()
+    grammar: str | None = None
+    max_tokens: int = 64
+
+
+class InterruptedCallError(Exception):
+    """The caller's `stop` became true."""
+
+
+class ModelOutputError(Exception):
+    """The call gave nothing usable. The message holds none of the user's words."""
+
+
+class LanguageModel(Protocol):
+    def prepare(self, task: Task, stop: Stop = never) -> None:
+        """Read the task's fixed part ahead of need."""
+
+    def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
+        """The reply, piece by piece. Ends with ModelOutputError if it is cut off."""
+
+    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop = never) -> list[float]:
+        """The probability that the reply begins with each option, given that it begins with one."""

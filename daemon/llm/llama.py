@@ -1,0 +1,129 @@
+"""A GGUF model run in this process by llama.cpp."""
+
+import codecs
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from llama_cpp import Llama, LlamaGrammar, LlamaState
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+from daemon.errors import MynahError
+from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
+
+CONTEXT_TOKENS = 768  # SmolLM2-1.7B's cache takes 0.2 MB a token
+BATCH_TOKENS = 64  # a saved state holds this many rows of scores
+USER_TEXT = "\ue000"  # stands for the user's words while the template is rendered
+
+
+class LlamaModel:
+    """One copy of the weights, one call at a time. Each task's cache is put by while another runs."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        try:
+            self._llama = Llama(
+                str(path),
+                n_ctx=CONTEXT_TOKENS,
+                n_batch=BATCH_TOKENS,
+                n_threads=threads,
+                n_threads_batch=threads,
+                verbose=False,
+            )
+        except ValueError as error:
+            raise MynahError(f"{path} is not a model that llama.cpp can load.") from error
+        if "tokenizer.chat_template" not in self._llama.metadata:
+            raise MynahError(f"{path} has no chat template. Use an instruction-tuned model.")
+        self._template = Jinja2ChatFormatter(
+            self._llama.metadata["tokenizer.chat_template"],
+            eos_token=self._control_text(self._llama.token_eos()),
+            bos_token=self._control_text(self._llama.token_bos()),
+        )
+        self._vocabulary: Any = llama_cpp.llama_model_get_vocab(self._llama.model)
+        self._lock = threading.Lock()
+        self._task: Task | None = None
+        self._put_by: dict[Task, LlamaState] = {}
+        self._stop: Stop = never
+        # Kept as an attribute: llama.cpp holds only a bare pointer to it.
+        self._abort = llama_cpp.ggml_abort_callback(lambda _: self._stop())
+        llama_cpp.llama_set_abort_callback(self._llama.ctx, self._abort, None)
+
+    def prepare(self, task: Task, stop: Stop = never) -> None:
+        with self._running(task, stop):
+            self._read(self._frame(task)[0])
+
+    def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
+        grammar = LlamaGrammar.from_string(task.grammar, verbose=False) if task.grammar else None
+        decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+        with self._running(task, stop):
+            for count, token in enumerate(self._llama.generate(self.tokens(task, text), temp=0, grammar=grammar)):
+                if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
+                    return
+                if count == task.max_tokens:
+                    raise ModelOutputError("the model's reply was cut off")
+                yield decoder.decode(self._llama.detokenize([token]))
+
+    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop = never) -> list[float]:
+        with self._running(task, stop):
+            self._read(self.tokens(task, text))
+            logits = llama_cpp.llama_get_logits_ith(self._llama.ctx, -1)
+            scores = np.array([logits[self._encode(option)[0]] for option in options])
+        odds = np.exp(scores - scores.max())
+        return [float(share) for share in odds / odds.sum()]
+
+    def tokens(self, task: Task, text: str) -> list[int]:
+        """The whole prompt. The user's text is encoded apart, so that it can't spell a control token."""
+        before, after = self._frame(task)
+        tokens = [*before, *self._encode(text), *after]
+        if len(tokens) + task.max_tokens >= CONTEXT_TOKENS:
+            raise ModelOutputError("the text is too long for the model")
+        return tokens
+
+    def _frame(self, task: Task) -> tuple[list[int], list[int]]:
+        messages: list[Any] = [{"role": "system", "content": task.instruction}]
+        for given, wanted in task.examples:
+            messages += [{"role": "user", "content": given}, {"role": "assistant", "content": wanted}]
+        messages.append({"role": "user", "content": USER_TEXT})
+        before, after = self._template(messages=messages).prompt.split(USER_TEXT)
+        return self._encode(before, special=True), self._encode(after, special=True)
+
+    def _read(self, tokens: list[int]) -> None:
+        """Evaluate what the cache lacks, and always the last token, whose logits are wanted."""
+        cached = self._llama.input_ids[: self._llama.n_tokens].tolist()
+        self._llama.n_tokens = Llama.longest_token_prefix(cached, tokens[:-1])
+        self._llama.eval(tokens[self._llama.n_tokens :])
+
+    def _encode(self, text: str, *, special: bool = False) -> list[int]:
+        return self._llama.tokenize(text.encode(), add_bos=False, special=special)
+
+    def _control_text(self, token: int) -> str:
+        return self._llama.detokenize([token], special=True).decode() if token >= 0 else ""
+
+    @contextmanager
+    def _running(self, task: Task, stop: Stop) -> Iterator[None]:
+        with self._lock:
+            if stop():
+                raise InterruptedCallError
+            self._switch_to(task)
+            self._stop = stop
+            try:
+                yield
+            except RuntimeError as error:
+                # A decode that was aborted raises the same error as one that failed.
+                if stop():
+                    raise InterruptedCallError from None
+                raise ModelOutputError(str(error)) from error
+            finally:
+                self._stop = never
+
+    def _switch_to(self, task: Task) -> None:
+        if task == self._task:
+            return
+        if self._task is not None:
+            self._put_by[self._task] = self._llama.save_state()
+        if task in self._put_by:
+            self._llama.load_state(self._put_by.pop(task))
+        self._task = task

@@ -1,0 +1,145 @@
+"""Typed settings, from the home's `config.toml` and the environment."""
+
+import difflib
+import logging
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from daemon.errors import MynahError
+
+log = logging.getLogger(__name__)
+
+FOLDER_VARIABLES = {"MYNAH_HOME", "MYNAH_MODELS"}
+NEO4J_URI = r"^$|^(bolt|neo4j)(\+s|\+ssc)?://[^/@\s]+/?$"
+
+Key = tuple[str, ...]
+Pin = Annotated[int, Field(ge=0, le=27)]
+
+
+def _as_list(value: object) -> object:
+    """A list may be one bare value, or separated by commas as it must be in the environment."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return value if isinstance(value, list | tuple) else [value]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class AudioSettings(Section):
+    input: str = ""
+    output: str = ""
+    chimes: bool = True
+    max_press_s: float = Field(60, ge=1, le=120)
+
+
+class PinSettings(Section):
+    button: Pin = 17
+    led: Annotated[tuple[Pin, ...], BeforeValidator(_as_list)] = (22, 23, 24)
+    led_active_high: bool = True
+
+    @field_validator("led")
+    @classmethod
+    def _one_or_three(cls, pins: tuple[int, ...]) -> tuple[int, ...]:
+        if len(pins) not in (0, 1, 3):
+            raise ValueError("give three pins (red, green, blue), one pin, or none")
+        return pins
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        if len({self.button, *self.led}) != 1 + len(self.led):
+            raise ValueError("the button and each LED colour need a pin of their own")
+        return self
+
+
+class ModelSettings(Section):
+    recognizer: str = ""
+    voice: str = ""
+    embedder: str = ""
+    llm: str = ""
+    threads: int = Field(0, ge=0, le=64)
+
+
+class Neo4jSettings(Section):
+    uri: str = Field("", pattern=NEO4J_URI, description="an address such as bolt://127.0.0.1:7687")
+    user: str = "neo4j"
+    password: SecretStr = SecretStr("")
+    database: str = "neo4j"
+
+
+class Settings(Section):
+    language: Literal["en"] = "en"
+    audio: AudioSettings = AudioSettings()
+    pins: PinSettings = PinSettings()
+    model: ModelSettings = ModelSettings()
+    neo4j: Neo4jSettings = Neo4jSettings()
+
+
+def keys(section: type[BaseModel] = Settings) -> Iterator[Key]:
+    for name, field in section.model_fields.items():
+        if isinstance(field.default, Section):
+            yield from ((name, *key) for key in keys(type(field.default)))
+        else:
+            yield (name,)
+
+
+def variable(key: Key) -> str:
+    return "_".join(("mynah", *key)).upper()
+
+
+def load_settings(path: Path, environment: Mapping[str, str]) -> Settings:
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise MynahError(f"{path} is not valid TOML in UTF-8: {error}") from None
+    overrides = _overrides(environment)
+    for key, value in overrides.items():
+        table = values.setdefault(key[0], {}) if len(key) > 1 else values
+        if isinstance(table, dict):
+            table[key[-1]] = value
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as invalid:
+        raise MynahError("\n".join(_explain(e, path, overrides) for e in invalid.errors())) from None
+
+
+def _overrides(environment: Mapping[str, str]) -> dict[Key, str]:
+    known = {variable(key): key for key in keys()}
+    for name in environment.keys() - known.keys() - FOLDER_VARIABLES:
+        if name.startswith("MYNAH_"):
+            if close := difflib.get_close_matches(name, [*known, *FOLDER_VARIABLES], n=1, cutoff=0.8):
+                raise MynahError(f"{name} is not a setting. Did you mean {close[0]}?")
+            log.warning("%s is not a setting, and is ignored", name)
+    return {key: environment[name] for name, key in known.items() if name in environment}
+
+
+def _explain(error: ErrorDetails, path: Path, overrides: Mapping[Key, str]) -> str:
+    key = tuple(str(part) for part in error["loc"][:2])
+    name = ".".join(key)
+    where = variable(key) if key in overrides else f"{path}: {name}"
+    if error["type"] == "extra_forbidden":
+        names = [".".join(known) for known in keys()]
+        siblings = sorted({known[len(key) - 1] for known in keys() if known[: len(key) - 1] == key[:-1]})
+        close = [n for n in names if n.endswith(f".{key[-1]}")] or difflib.get_close_matches(name, names, n=1)
+        hint = f"Did you mean {close[0]}? " if close else ""
+        return f"{where} is not a setting. {hint}Here it can be: {', '.join(siblings)}."
+    if error["type"] == "string_pattern_mismatch":
+        section: Any = Settings.model_fields[key[0]].annotation
+        return f"{where}: should be {section.model_fields[key[1]].description}."
+    # The value itself is left out: it may be a password.
+    return f"{where}: {error['msg'].removeprefix('Value error, ')}."
