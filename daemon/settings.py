@@ -45,7 +45,7 @@ class AudioSettings(Section):
     input: str = ""
     output: str = ""
     chimes: bool = True
-    max_press_s: float = Field(60, ge=1, le=120)
+    max_press_s: float = Field(default=60, ge=1, le=120)
 
 
 class PinSettings(Section):
@@ -72,11 +72,11 @@ class ModelSettings(Section):
     voice: str = ""
     embedder: str = ""
     llm: str = ""
-    threads: int = Field(0, ge=0, le=64)
+    threads: int = Field(default=0, ge=0, le=64)
 
 
 class Neo4jSettings(Section):
-    uri: str = Field("", pattern=NEO4J_URI, description="an address such as bolt://127.0.0.1:7687")
+    uri: str = Field(default="", pattern=NEO4J_URI, description="an address such as bolt://127.0.0.1:7687")
     user: str = "neo4j"
     password: SecretStr = SecretStr("")
     database: str = "neo4j"

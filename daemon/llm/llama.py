@@ -1,6 +1,7 @@
 """A GGUF model run in this process by llama.cpp."""
 
 import codecs
+import logging
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,8 +10,9 @@ from typing import Any
 
 import llama_cpp
 import numpy as np
-from llama_cpp import Llama, LlamaGrammar, LlamaState
+from llama_cpp import Llama, LlamaState
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+from llama_cpp.llama_grammar import LlamaGrammar
 
 from daemon.errors import MynahError
 from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
@@ -35,6 +37,8 @@ class LlamaModel:
             )
         except ValueError as error:
             raise MynahError(f"{path} is not a model that llama.cpp can load.") from error
+        # It logs every interruption as an error. Real failures are raised.
+        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)
         if "tokenizer.chat_template" not in self._llama.metadata:
             raise MynahError(f"{path} has no chat template. Use an instruction-tuned model.")
         self._template = Jinja2ChatFormatter(

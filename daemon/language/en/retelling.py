@@ -1,0 +1,102 @@
+"""The user's words, tidied and turned round so that the box can say them back."""
+
+import re
+
+from daemon.language.en.dates import MONTHS, WEEKDAYS
+from daemon.language.en.numbers import ORDINALS, is_number
+from daemon.language.en.words import HESITATIONS, OPENERS, any_of, words
+
+LEAD_INS = (
+    r"(?:please )?(?:remember|note|make a note)(?: that)?(?= \w)", r"(?:don't|do not) (?:let me )?forget(?: that)?",
+    "before i forget", "just so you know", "for the record", "by the way", "note to self", "fyi", "guess what",
+    r"(?:this is|that's|it's) (?:very |really )?important", r"is this (?:\w+ )?(?:on|working)", "where was i",
+    r"i don't know if i(?:'ve)? (?:said|told you|mentioned)(?: this)?(?: but)?", "oh yes", "you know what",
+)  # fmt: skip
+LEAD_IN = re.compile(rf"^(?:(?:{any_of(OPENERS - {'look', 'right', 'well'})}|{'|'.join(LEAD_INS)})[ ,.:!]+)+", re.I)
+SOFT_OPENER = re.compile(r"^(?:right|well|look)(?:[,.:!] +| +(?=(?:so|then|now|i|i'\w+|we|the|my|our|that)\b))", re.I)
+ASIDE = re.compile(rf"[ ,]+(?:{any_of(HESITATIONS)}|by the way|oh what was it)\b,?", re.I)
+REPAIR = re.compile(
+    r"[ ,.—-]+(?:no,? wait|wait,? no|no,? sorry|sorry,? no|sorry,? i mean|no,? i mean|no,? actually|actually,? no"
+    r"|no,? make that|(?:no,? )?(?:scratch that|hang on|that's not right|that's wrong|tell a lie)"
+    r"|i mean|or rather|sorry|wait|no)[ ,.—-]+",
+    re.I,
+)
+REPAIR_REACH = 5  # words
+TURNED = {
+    "i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself",
+    "i'm": "you're", "i've": "you've", "i'd": "you'd", "i'll": "you'll",
+    "we": "you", "us": "you", "our": "your", "ours": "yours", "ourselves": "yourselves",
+    "we're": "you're", "we've": "you've", "we'd": "you'd", "we'll": "you'll",
+    "i am": "you are", "i was": "you were", "i wasn't": "you weren't",
+}  # fmt: skip
+PERSON = re.compile(rf"(?<![\w'/@.-]){any_of(TURNED)}(?![\w'/@-])", re.I)
+
+
+def value_class(word: str) -> str | None:
+    """Words of one class can stand in for each other in a correction."""
+    if word.removesuffix("s") in WEEKDAYS or word in ("today", "tomorrow", "yesterday", "tonight"):
+        return "day"
+    if word in MONTHS:
+        return "month"
+    return "number" if is_number(word) or word in ORDINALS else None
+
+
+def tidy(text: str) -> str:
+    """Without fillers, and with a slip replaced by its correction: "Tuesday no wait Wednesday"."""
+    tidied = " ".join(text.replace("’", "'").split())
+    tidied = ASIDE.sub("", LEAD_IN.sub("", SOFT_OPENER.sub("", LEAD_IN.sub("", tidied))))
+    for marker in reversed(list(REPAIR.finditer(tidied))):
+        before, after = tidied[: marker.start()].split(), tidied[marker.end() :].split()
+        is_sure = len(words(marker[0])) > 1  # "no" alone is more often just a word
+        if slip := _slip(before, after, REPAIR_REACH if is_sure else 1):
+            tidied = " ".join([*before[: slip.start], *after])
+    return tidied or text
+
+
+def substituted(statement: str, correction: str) -> str | None:
+    """The statement with a correction such as "Wednesday" put where it belongs, if there is one such place."""
+    said, fix = statement.split(), correction.split()
+    kind = _class_of(fix[0])
+    runs = [start for start in range(len(said)) if kind and _run(said, start, kind)]
+    if len(runs) != 1 or any(_class_of(word) != kind for word in fix):
+        return None
+    end = runs[0]
+    while end < len(said) and _class_of(said[end]) == kind:
+        end += 1
+    return " ".join([*said[: runs[0]], *fix, *said[end:]])
+
+
+def retell(text: str) -> str:
+    """In the second person, with no full stop."""
+    turned = PERSON.sub(lambda match: match[0] if match[0] == "US" else TURNED[match[0].lower()], tidy(text))
+    return turned.rstrip(" .,")
+
+
+def sentence(text: str) -> str:
+    first, space, rest = text.partition(" ")
+    capital = first[:1].upper() + first[1:] if first.islower() else first
+    return capital + space + rest + ("" if text.endswith(("!", "?", ".")) else ".")
+
+
+def _class_of(token: str) -> str | None:
+    return value_class("".join(words(token)[:1]))
+
+
+def _run(said: list[str], start: int, kind: str) -> bool:
+    """Whether a run of words of that class begins here."""
+    return _class_of(said[start]) == kind and (start == 0 or _class_of(said[start - 1]) != kind)
+
+
+def _slip(before: list[str], after: list[str], reach: int) -> slice | None:
+    """The end of `before` that `after` says over again."""
+    if not after:
+        return None
+    kind = _class_of(after[0])
+    for start in reversed(range(max(0, len(before) - reach), len(before))):
+        if kind and _class_of(before[start]) == kind:
+            while not _run(before, start, kind):
+                start -= 1
+            return slice(start, None)
+        if reach > 1 and words(before[start]) == words(after[0]):
+            return slice(start, None)
+    return None

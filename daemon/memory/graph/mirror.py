@@ -1,0 +1,121 @@
+"""Keeps Neo4j in step with the journal, and reads from it whenever that costs no wait."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from daemon.llm import Stop
+from daemon.memory.derived import advance
+from daemon.memory.graph import Edge, GraphUnavailableError
+from daemon.memory.graph.neo4j import Neo4jGraph
+from daemon.memory.graph.tables import TableGraph
+from daemon.memory.journal import Journal
+from daemon.memory.records import Cursor
+
+log = logging.getLogger(__name__)
+
+BATCH = 200
+READ_DEADLINE_S = 0.25
+WRITE_DEADLINE_S = 30.0  # a cold server on a Pi compiles its first queries slowly
+STOP_CHECK_S = 0.05
+RETRY_AFTER_S = 3.0
+RECHECK_AFTER_S = 30.0  # notices a server that was emptied or stopped while nothing was said
+
+T = TypeVar("T")
+
+
+class MirroredGraph:
+    def __init__(self, journal: Journal, server: Neo4jGraph) -> None:
+        self._journal = journal
+        self._server = server
+        self._tables = TableGraph(journal)
+        self._in_step_at: Cursor | None = None
+        self._next_try = 0.0
+        self._writing: Future[Cursor | None] | None = None
+        self._write_deadline = 0.0
+        self.failure: str | None = None
+        self.reads = 0
+
+    @property
+    def in_step(self) -> bool:
+        return self._in_step_at == self._journal.head()
+
+    def edges(self, names: Collection[str], per_name: int) -> set[Edge]:
+        if self.in_step:
+            try:
+                return _result(_in_background(lambda: self._read(names, per_name)), READ_DEADLINE_S)
+            except GraphUnavailableError as error:
+                self._fail(error)
+        return self._tables.edges(names, per_name)
+
+    def advance(self, stop: Stop) -> bool:
+        """The writer's step. True if there may be more to do at once."""
+        if self._writing is None:
+            if (self.failure or self.in_step) and time.monotonic() < self._next_try:
+                return False
+            self._writing = _in_background(self._write)
+            self._write_deadline = time.monotonic() + WRITE_DEADLINE_S
+        while not self._writing.done() and time.monotonic() < self._write_deadline:
+            if stop():
+                return True
+            wait([self._writing], STOP_CHECK_S)
+        writing = self._writing
+        if writing.done():  # a call that a frozen server still holds is not joined by another
+            self._writing = None
+        try:
+            self._in_step_at = _result(writing, 0)
+        except GraphUnavailableError as error:
+            self._fail(error)
+            return False
+        if self.failure:
+            log.info("Neo4j is back")
+        self.failure = None
+        self._next_try = time.monotonic() + RECHECK_AFTER_S
+        return not self.in_step
+
+    def retry_now(self) -> None:
+        self._next_try = 0.0
+
+    def _read(self, names: Collection[str], per_name: int) -> set[Edge]:
+        if self._server.cursor() != self._in_step_at:
+            raise GraphUnavailableError("it no longer holds this home")
+        edges = self._server.edges(names, per_name)
+        self.reads += 1
+        return edges
+
+    def _write(self) -> Cursor | None:
+        advance(self._journal, self._server, BATCH)
+        if self._in_step_at is None:
+            self._server.edges([""], 1)  # has the query planned, which would outlast a read's deadline
+        return self._server.cursor()
+
+    def _fail(self, error: GraphUnavailableError) -> None:
+        if self.failure is None:
+            log.warning("Neo4j is unavailable (%s). Answering from the journal until it returns", error)
+        self.failure = str(error)
+        self._in_step_at = None
+        self._next_try = time.monotonic() + RETRY_AFTER_S
+
+
+def _in_background(call: Callable[[], T]) -> Future[T]:
+    """On a daemon thread: an executor's would keep the process alive behind a frozen server."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="neo4j", daemon=True).start()
+    return future
+
+
+def _result(future: Future[T], deadline_s: float) -> T:
+    try:
+        return future.result(deadline_s)
+    except TimeoutError:
+        raise GraphUnavailableError("no reply in time") from None

@@ -1,0 +1,146 @@
+"""Everything the box was told, in order."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from daemon.memory.database import Database
+from daemon.memory.records import Change, Cursor, Memory, Triple
+
+LIVE = "replaced_by IS NULL AND forgotten_at IS NULL"
+NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Journal:
+    """Each change to a memory gives it the next revision: derived stores follow those numbers."""
+
+    def __init__(self, database: Database, terms: Callable[[str], Sequence[str]]) -> None:
+        self.database = database
+        self._terms = terms
+        self.home_id, self._epoch = database.read("SELECT id, epoch FROM home")[0]
+
+    def record(self, text: str, at: datetime, *, doubtful: bool = False, emphasis: int = 0) -> Memory:
+        """Keep what was just said. It is on the disk when this returns."""
+        with self.database.transaction() as connection:
+            (latest,) = connection.execute("SELECT max(moment) FROM memories").fetchone()
+            moment = max(at, datetime.fromisoformat(latest)) if latest else at
+            memory = Memory(str(uuid.uuid4()), text, at, moment=moment, doubtful=doubtful, emphasis=emphasis)
+            return self.insert(memory)
+
+    def insert(self, memory: Memory) -> Memory:
+        """Keep a memory as it is given, and queue it for extraction."""
+        with self.database.transaction() as connection:
+            (sequence,) = connection.execute(
+                "INSERT INTO memories (id, text, at, moment, replaced_by, forgotten_at, doubtful, emphasis,"
+                f" revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, {NEXT_REVISION}) RETURNING sequence",
+                (
+                    memory.id,
+                    memory.text,
+                    memory.at.isoformat(),
+                    memory.order[0].isoformat(),
+                    memory.replaced_by,
+                    memory.forgotten_at and memory.forgotten_at.isoformat(),
+                    memory.doubtful,
+                    memory.emphasis,
+                ),
+            ).fetchone()
+            if memory.text:
+                terms = " ".join(self._terms(memory.text))
+                connection.execute("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", (sequence, terms))
+                connection.execute("INSERT INTO extractions (memory) VALUES (?)", (sequence,))
+        return replace(memory, sequence=sequence)
+
+    def set_triples(self, memory: Memory, triples: Iterable[Triple]) -> None:
+        """Finish a memory's extraction. One that was erased meanwhile is no longer queued, and gets none."""
+        with self.database.transaction() as connection:
+            if connection.execute("DELETE FROM extractions WHERE memory = ?", (memory.sequence,)).rowcount:
+                rows = [(memory.sequence, *triple) for triple in triples]
+                connection.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?, ?)", rows)
+                self._revise(memory, "text = text")
+
+    def set_clip(self, memory: Memory, opus: bytes) -> None:
+        with self.database.transaction() as connection:
+            connection.execute("INSERT INTO clips VALUES (?, ?)", (memory.sequence, opus))
+
+    def supersede(self, memory: Memory, newer: Memory) -> None:
+        """Retire a memory, and keep it as history."""
+        self._revise(memory, "replaced_by = ?", newer.id)
+
+    def confirm(self, memory: Memory) -> None:
+        self._revise(memory, "doubtful = 0")
+
+    def emphasise(self, memory: Memory) -> None:
+        self._revise(memory, "emphasis = emphasis + 1")
+
+    def forget(self, memory: Memory, at: datetime) -> None:
+        """Hide a memory. Its words stay until `erase`."""
+        self._revise(memory, "forgotten_at = ?", at.isoformat())
+
+    def restore(self, memory: Memory) -> None:
+        self._revise(memory, "forgotten_at = NULL")
+
+    def erase(self, memories: Sequence[Memory]) -> None:
+        """Leave only a tombstone of each of these forgotten memories."""
+        if not memories:
+            return
+        with self.database.transaction() as connection:
+            for memory in memories:
+                for table in ("clips", "extractions", "triples"):
+                    connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.sequence,))
+                connection.execute("DELETE FROM keywords WHERE rowid = ?", (memory.sequence,))
+                self._revise(memory, "text = ''")
+            # Until its segments are merged, the index keeps deleted terms.
+            connection.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
+        self.database.empty_log()
+
+    def get(self, ids: Iterable[str]) -> list[Memory]:
+        """In any state."""
+        return self.select(f"id {AMONG}", json.dumps(list(ids)))
+
+    def select(self, condition: str, *parameters: Any) -> list[Memory]:
+        """For this package's own queries. `condition` is SQL, and never holds a user's words."""
+        rows = self.database.read(f"SELECT * FROM memories WHERE {condition}", parameters)
+        return [_memory(row) for row in rows]
+
+    def clip(self, memory: Memory) -> bytes | None:
+        rows = self.database.read("SELECT opus FROM clips WHERE memory = ?", (memory.sequence,))
+        return rows[0][0] if rows else None
+
+    def triples(self, memory: Memory) -> list[Triple]:
+        query = "SELECT subject, relation, object FROM triples WHERE memory = ?"
+        return [Triple(*row) for row in self.database.read(query, (memory.sequence,))]
+
+    def count(self) -> int:
+        return int(self.database.read(f"SELECT count(*) FROM memories WHERE {LIVE}")[0][0])
+
+    def head(self) -> Cursor:
+        return Cursor(self._epoch, self.database.read("SELECT coalesce(max(revision), 0) FROM memories")[0][0])
+
+    def changes(self, after: int, limit: int) -> list[Change]:
+        query = "SELECT * FROM memories WHERE revision > ? ORDER BY revision LIMIT ?"
+        found = [(_memory(row), row["revision"]) for row in self.database.read(query, (after, limit))]
+        return [Change(memory, self.triples(memory), revision) for memory, revision in found]
+
+    def _revise(self, memory: Memory, assignment: str, *values: Any) -> None:
+        with self.database.transaction() as connection:
+            statement = f"UPDATE memories SET {assignment}, revision = {NEXT_REVISION} WHERE id = ?"
+            connection.execute(statement, (*values, memory.id))
+
+
+def _memory(row: sqlite3.Row) -> Memory:
+    return Memory(
+        id=row["id"],
+        text=row["text"],
+        at=datetime.fromisoformat(row["at"]),
+        sequence=row["sequence"],
+        moment=datetime.fromisoformat(row["moment"]),
+        replaced_by=row["replaced_by"],
+        forgotten_at=row["forgotten_at"] and datetime.fromisoformat(row["forgotten_at"]),
+        doubtful=bool(row["doubtful"]),
+        emphasis=row["emphasis"],
+    )
