@@ -37,7 +37,7 @@ class Conditioner:
         self._history = joined[-self._window :]
         sums = np.cumsum(joined, axis=0, dtype=np.float64)
         moving_mean = (sums[self._window :] - sums[: -self._window]) / self._window
-        return (block - moving_mean).astype(np.float32)
+        return np.asarray(block - moving_mean, np.float32)
 
     def _live_channel(self, block: Samples) -> Samples:
         # Picked, not mixed: an I2S microphone fills one channel, and two in antiphase would cancel.
@@ -48,4 +48,4 @@ class Conditioner:
 
     def _lifted(self, samples: Samples) -> Samples:
         self._peak = max(self._peak, float(np.abs(samples).max(initial=0)))
-        return np.clip(samples * np.float32(max(1, TARGET_PEAK / self._peak)), -1, 1)
+        return np.clip(samples * max(1, TARGET_PEAK / self._peak), -1, 1).astype(np.float32)

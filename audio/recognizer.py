@@ -4,7 +4,9 @@ import json
 import queue
 import statistics
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,8 @@ from audio import SPEECH_RATE, AudioError, Samples
 from audio.conditioner import Conditioner
 
 FULL_SCALE = 32_767
+# Vosk mishears a word that has no quiet before it.
+LEAD_IN = np.zeros(SPEECH_RATE // 4, np.float32)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Heard:
 class Recognizer:
     def __init__(self, folder: Path) -> None:
         vosk.SetLogLevel(-1)
+        self._idle: queue.LifoQueue[Any] = queue.LifoQueue()
         try:
             self._model = vosk.Model(str(folder))
         except Exception as error:  # Vosk raises nothing narrower
@@ -37,10 +42,16 @@ class Recognizer:
     def begin(self, rate: int) -> "Transcription":
         return Transcription(self, rate)
 
-    def decoder(self) -> Any:
-        decoder = vosk.KaldiRecognizer(self._model, SPEECH_RATE)
-        decoder.SetWords(True)
-        return decoder
+    @contextmanager
+    def decoder(self) -> Iterator[Any]:
+        """Lent for one utterance. Vosk builds its search graph as it goes, so a used one is twice as fast."""
+        try:
+            decoder = self._idle.get_nowait()
+        except queue.Empty:
+            decoder = vosk.KaldiRecognizer(self._model, SPEECH_RATE)
+            decoder.SetWords(True)
+        yield decoder
+        self._idle.put(decoder)
 
 
 class Transcription:
@@ -68,7 +79,9 @@ class Transcription:
 
     def _run(self, recognizer: Recognizer, rate: int) -> None:
         try:
-            self._heard.set_result(self._decode(recognizer.decoder(), Conditioner(rate)))
+            with recognizer.decoder() as decoder:
+                heard = self._decode(decoder, Conditioner(rate))
+            self._heard.set_result(heard)
         except Exception as error:
             self._heard.set_exception(error)
 
@@ -79,6 +92,7 @@ class Transcription:
             pieces.append(samples)
             decoder.AcceptWaveform((samples * FULL_SCALE).round().astype(np.int16).tobytes())
 
+        accept(LEAD_IN)
         while (block := self._blocks.get()) is not None and not self._abandoned:
             accept(conditioner.process(block))
         accept(conditioner.flush())

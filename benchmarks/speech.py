@@ -23,9 +23,9 @@ CARD_RATE = 48_000
 
 
 def vosk_alone(recognizer: Recognizer, samples: Samples, rate: int) -> str:
-    decoder = recognizer.decoder()
-    decoder.AcceptWaveform((soxr.resample(samples, rate, SPEECH_RATE).clip(-1, 1) * 32767).astype("<i2").tobytes())
-    return str(json.loads(decoder.FinalResult())["text"])
+    with recognizer.decoder() as decoder:
+        decoder.AcceptWaveform((soxr.resample(samples, rate, SPEECH_RATE).clip(-1, 1) * 32767).astype("<i2").tobytes())
+        return str(json.loads(decoder.FinalResult())["text"])
 
 
 def through_mynah(recognizer: Recognizer, samples: Samples, rate: int) -> str:

@@ -1,0 +1,171 @@
+"""The turn's state machine: one handler a state, all on one thread.
+
+ready ─press─► listening ─release─► thinking ─first sound─► speaking ─silence─► ready
+A press in any other state stops the reply and starts listening. A stuck button leads to fault.
+"""
+
+import itertools
+import queue
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+
+from audio import AudioError, chimes
+from audio.devices import BLOCK_S
+from audio.microphone import Microphone
+from audio.recognizer import Recognizer
+from audio.speaker import Speaker
+from daemon.appliance.events import Button, Event, Events, Replied, Shutdown, Sound, State
+from daemon.appliance.replier import Replier, Turn
+from daemon.language.phrases import Phrases
+from daemon.settings import AudioSettings
+
+GLITCH_S = 0.07  # a shorter press is a knock, and gets no response
+TAP_S = 0.25  # a shorter press can't hold a word
+BOUNCE_S = 0.05  # a press this soon after a release goes on with the same turn
+ECHO_S = 0.1  # for a stopped reply to die away in the room
+BUSY_TICK_S = 0.01
+IDLE_TICK_S = 1.0
+
+
+class Machine:
+    def __init__(
+        self,
+        events: Events,
+        microphone: Microphone,
+        speaker: Speaker,
+        recognizer: Recognizer,
+        replier: Replier,
+        giving_way: Callable[[], AbstractContextManager[None]],
+        show: Callable[[State], None],
+        phrases: Phrases,
+        settings: AudioSettings,
+    ) -> None:
+        self._events = events
+        self._microphone = microphone
+        self._speaker = speaker
+        self._recognizer = recognizer
+        self._replier = replier
+        self._giving_way = giving_way
+        self._show = show
+        self._phrases = phrases
+        self._settings = settings
+        # The last word is still on its way through the card when the button comes up.
+        self._tail_s = max(BOUNCE_S, microphone.device.latency_s + 2 * BLOCK_S)
+        self._numbers = itertools.count()
+        self._turn: Turn | None = None
+        self._replied: Replied | None = None
+        self._state = State.STARTING
+
+    def run(self) -> None:
+        """Until Shutdown, or AudioError if a card stops."""
+        handlers: dict[State, Callable[[Event | None], None]] = {
+            State.READY: self._ready,
+            State.LISTENING: self._listening,
+            State.THINKING: self._replying,
+            State.SPEAKING: self._replying,
+            State.FAULT: self._fault,
+        }
+        self._enter(State.READY)
+        try:
+            while not isinstance(event := self._next_event(), Shutdown):
+                self._check_cards()
+                if not isinstance(event, Sound | Replied) or self._is_current(event.turn):
+                    handlers[self._state](event)
+        finally:
+            self._microphone.ignore()
+            self._cancel()
+
+    def _ready(self, event: Event | None) -> None:
+        if isinstance(event, Button) and event.down:
+            self._listen(event.at)
+
+    def _listening(self, event: Event | None) -> None:
+        turn = self._turn
+        assert turn
+        if isinstance(event, Button):
+            turn.released_at = None if event.down else turn.released_at or event.at
+        now = time.monotonic()
+        if turn.released_at is not None:
+            if now >= turn.released_at + self._tail_s and self._events.empty():
+                self._released(turn, turn.released_at - turn.pressed_at)
+        elif now - turn.pressed_at > self._settings.max_press_s:
+            # Nobody meant to say all that: a stuck button hears the whole room.
+            self._microphone.ignore()
+            self._replier.explain(turn, self._phrases.stuck.format(seconds=round(self._settings.max_press_s)))
+            self._enter(State.FAULT)
+        elif self._settings.chimes and not turn.chimed and now - turn.pressed_at > GLITCH_S:
+            turn.chimed = True
+            self._speaker.play(chimes.LISTENING, chimes.RATE)
+
+    def _replying(self, event: Event | None) -> None:
+        if isinstance(event, Button) and event.down:
+            self._listen(event.at)
+        elif isinstance(event, Sound):
+            self._speaker.play(event.samples, event.rate)
+            self._enter(State.SPEAKING)
+        elif isinstance(event, Replied):
+            self._replied = event
+        elif self._replied and not self._speaker.busy:
+            self._enter(State.FAULT if self._replied.fault else State.READY)
+
+    def _fault(self, event: Event | None) -> None:
+        if isinstance(event, Sound):
+            self._speaker.play(event.samples, event.rate)
+        elif isinstance(event, Button) and event.down:
+            self._listen(event.at)
+        elif isinstance(event, Button):
+            self._enter(State.READY)  # the button has come unstuck
+
+    def _listen(self, pressed_at: float) -> None:
+        interrupts = self._speaker.busy
+        self._cancel()
+        holding = ExitStack()
+        holding.enter_context(self._giving_way())
+        transcription = self._recognizer.begin(self._microphone.device.rate)
+        # What the card still has of the reply would otherwise be heard, and kept as the user's words.
+        echo_s = self._speaker.ringing_s + self._microphone.device.latency_s + ECHO_S
+        self._microphone.listen(transcription.feed, echo_s if interrupts else 0)
+        self._turn = Turn(next(self._numbers), pressed_at, transcription, holding, interrupts)
+        self._replied = None
+        self._enter(State.LISTENING)
+
+    def _released(self, turn: Turn, held_s: float) -> None:
+        self._microphone.ignore()
+        if held_s < GLITCH_S or (held_s < TAP_S and turn.interrupts):  # a tap in mid-reply means "hush"
+            self._cancel()
+            self._enter(State.READY)
+            return
+        if held_s < TAP_S:
+            self._replier.explain(turn, self._phrases.tap)
+        else:
+            self._replier.answer(turn)
+        self._enter(State.THINKING)
+
+    def _cancel(self) -> None:
+        self._speaker.stop()
+        if turn := self._turn:
+            turn.cancelled.set()
+            if self._state is State.LISTENING:  # the replier never got it
+                turn.transcription.abandon()
+                turn.holding.close()
+
+    def _is_current(self, turn: int) -> bool:
+        return self._turn is not None and self._turn.number == turn
+
+    def _next_event(self) -> Event | None:
+        idle = self._state in (State.READY, State.FAULT)
+        try:
+            return self._events.get(timeout=IDLE_TICK_S if idle else BUSY_TICK_S)
+        except queue.Empty:
+            return None
+
+    def _check_cards(self) -> None:
+        for device in (self._microphone.device, self._speaker.device):
+            if device.stalled:
+                raise AudioError(f"The sound device {device.name!r} has stopped.")
+
+    def _enter(self, state: State) -> None:
+        if state is not self._state:
+            self._state = state
+            self._show(state)

@@ -1,0 +1,87 @@
+"""The slow half of a turn, on a thread of its own, so that a press is never kept waiting."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from audio import Samples, chimes
+from audio.recognizer import Transcription
+from audio.voice import Voice
+from daemon.appliance.events import Events, Replied, Sound
+from daemon.dialogue.orchestrator import Dialogue
+from daemon.dialogue.response import Response
+from daemon.errors import describe
+from daemon.language import Language
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Turn:
+    number: int
+    pressed_at: float
+    transcription: Transcription
+    holding: ExitStack  # keeps the writer out of the way
+    interrupts: bool  # its press cut a reply short
+    released_at: float | None = None
+    chimed: bool = False
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+class Replier:
+    def __init__(self, events: Events, dialogue: Dialogue, voice: Voice, language: Language, chime: bool) -> None:
+        self._events = events
+        self._dialogue = dialogue
+        self._voice = voice
+        self._language = language
+        self._chime = chime
+        self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
+        self.on_reply: Callable[[str, Response], None] = lambda heard, response: None
+
+    def answer(self, turn: Turn) -> None:
+        """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""
+        self._worker.submit(self._reply, turn, None)
+
+    def explain(self, turn: Turn, phrase: str) -> None:
+        """Throw away what was heard, and say why."""
+        turn.transcription.abandon()
+        self._worker.submit(self._reply, turn, Response("unclear", phrase))
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+    def _reply(self, turn: Turn, response: Response | None) -> None:
+        fault = True
+        with turn.holding:
+            try:
+                text, response = ("", response) if response else self._respond(turn)
+                self.on_reply(text, response)
+                self._speak(turn, response)
+                fault = response.fault
+            except Exception as error:
+                log.error("The reply could not be spoken: %s", describe(error))
+                self._play(turn, chimes.FAILURE, chimes.RATE)
+        self._events.put(Replied(turn.number, fault))
+
+    def _respond(self, turn: Turn) -> tuple[str, Response]:
+        try:
+            heard = turn.transcription.finish()
+            return heard.text, self._dialogue.respond(heard, datetime.now(), turn.cancelled.is_set)
+        except Exception as error:
+            log.error("The turn failed: %s", describe(error))
+            return "", Response("unclear", self._language.phrases.went_wrong, fault=True)
+
+    def _speak(self, turn: Turn, response: Response) -> None:
+        if self._chime and (response.fault or response.intent == "unclear"):
+            self._play(turn, chimes.FAILURE, chimes.RATE)
+        for samples in self._voice.sentences(self._language.speakable(response.reply)):
+            if turn.cancelled.is_set():
+                return
+            self._play(turn, samples, self._voice.rate)
+
+    def _play(self, turn: Turn, samples: Samples, rate: int) -> None:
+        self._events.put(Sound(turn.number, samples, rate))

@@ -1,0 +1,141 @@
+"""Where the parts are wired together."""
+
+import os
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from datetime import date
+from functools import wraps
+from pathlib import Path
+from typing import Any, TypeVar
+
+from audio.recognizer import Recognizer
+from audio.voice import Voice
+from daemon.dialogue.orchestrator import Dialogue
+from daemon.home import Home, models_folder
+from daemon.language import LANGUAGES
+from daemon.llm import LanguageModel
+from daemon.llm.llama import LlamaModel
+from daemon.memory.database import Database
+from daemon.memory.embedder import Embedder
+from daemon.memory.extraction import Extractor
+from daemon.memory.graph.mirror import MirroredGraph
+from daemon.memory.graph.neo4j import Neo4jGraph
+from daemon.memory.graph.tables import TableGraph
+from daemon.memory.journal import Journal
+from daemon.memory.recall import Recall
+from daemon.memory.records import Memory
+from daemon.memory.vectors import Vectors
+from daemon.memory.writer import Job, Writer
+from daemon.settings import Settings
+from models.catalogue import Role, choose, locate
+
+MAX_THREADS = 4  # beyond a Pi's four cores, memory bandwidth is the limit
+
+T = TypeVar("T")
+
+
+def part(make: Callable[["Parts"], T]) -> Callable[["Parts"], T]:
+    """Made once, on first use, whichever thread asks."""
+
+    @wraps(make)
+    def made(parts: "Parts") -> T:
+        if make.__name__ not in parts.made:
+            with parts.making:
+                if make.__name__ not in parts.made:
+                    parts.made[make.__name__] = make(parts)
+        result: T = parts.made[make.__name__]
+        return result
+
+    return made
+
+
+class Parts:
+    """A home's stores and engines. Only the holder of the home's lock may make one."""
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        self.home = home
+        self.settings = settings
+        self.language = LANGUAGES[settings.language]
+        self.made: dict[str, Any] = {}
+        self.making = threading.RLock()
+        self._models = models_folder()
+        self._threads = settings.model.threads or min(MAX_THREADS, len(os.sched_getaffinity(0)))
+        self._open = ExitStack()
+
+    def start(self) -> Writer:
+        """Load all that a typed turn needs, and set the writer going."""
+        self.dialogue()
+        return self.writer
+
+    def close(self) -> None:
+        self._open.close()
+
+    @property
+    @part
+    def journal(self) -> Journal:
+        return Journal(self._open.enter_context(closing(Database(self.home.journal))), self.language.terms)
+
+    @property
+    @part
+    def embedder(self) -> Embedder:
+        return Embedder(self._model("embedder"), self._threads)
+
+    @property
+    @part
+    def vectors(self) -> Vectors:
+        return self._open.enter_context(closing(Vectors(self.home.vectors, self.journal, self.embedder)))
+
+    @property
+    @part
+    def mirror(self) -> MirroredGraph | None:
+        if not self.settings.neo4j.uri:
+            return None
+        server = Neo4jGraph(self.settings.neo4j, self.journal.home_id, self._day_of)
+        return MirroredGraph(self.journal, self._open.enter_context(closing(server)))
+
+    @property
+    @part
+    def recall(self) -> Recall:
+        return Recall(self.journal, self.vectors, self.mirror or TableGraph(self.journal), self.language)
+
+    @property
+    @part
+    def llm(self) -> LanguageModel:
+        return LlamaModel(self._model("llm"), self._threads)
+
+    @property
+    @part
+    def recognizer(self) -> Recognizer:
+        return Recognizer(self._model("recognizer"))
+
+    @property
+    @part
+    def voice(self) -> Voice:
+        return Voice(self._model("voice"), self._threads)
+
+    @property
+    @part
+    def writer(self) -> Writer:
+        vectors, mirror = self.vectors, self.mirror
+        extractor = Extractor(self.journal, self.llm, self.language, self.language.entity)
+        jobs: list[Job] = [
+            lambda _: vectors.advance(),
+            *([mirror.advance] if mirror else []),
+            extractor.advance,
+        ]
+        return self._open.enter_context(closing(Writer(jobs)))
+
+    @property
+    def background_failures(self) -> list[str]:
+        return self.writer.failures if "writer" in self.made else []
+
+    def dialogue(self) -> Dialogue:
+        return Dialogue(self.journal, self.recall, self.llm, self.language)
+
+    def _model(self, role: Role) -> Path:
+        return locate(choose(role, self.settings.language, getattr(self.settings.model, role)), self._models)
+
+    def _day_of(self, memory: Memory) -> date | None:
+        dated = self.language.find_day(memory.text, memory.at)
+        return dated.day if dated else None

@@ -1,0 +1,48 @@
+"""`mynah setup`: the only command that uses the internet."""
+
+import os
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from daemon.home import find_home, models_folder
+from daemon.settings import load_settings
+from models import ModelError
+from models.catalogue import Model, Role, choose, locate
+
+NO_VOSK = """\
+Speech recognition is not set up. Typed chat works without it: mynah chat
+To add it, download {url}/{file} on any machine, unzip it, and run: mynah setup --vosk FOLDER"""
+
+
+@click.command()
+@click.option(
+    "--vosk",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Take the Vosk model from this folder.",
+)
+def setup(vosk: Path | None) -> None:
+    """Get the models that the settings name."""
+    from models.install import adopt_vosk, install  # slow to import
+
+    settings = load_settings(find_home().config, os.environ)
+    folder = models_folder()
+    for role in get_args(Role):
+        chosen = choose(role, settings.language, getattr(settings.model, role))
+        if not isinstance(chosen, Model):
+            click.echo(f"{role}: using {locate(chosen, folder)}, as the settings say")
+        elif role == "recognizer" and vosk:
+            adopt_vosk(chosen, vosk, folder)
+            click.echo(f"{chosen.name}: from {vosk}")
+        else:
+            if not chosen.measured:
+                click.echo(f"{chosen.name} is unmeasured: the figures in the docs do not hold for it")
+            try:
+                install(chosen, folder, click.echo)
+            except ModelError:
+                if role != "recognizer":
+                    raise
+                click.echo(NO_VOSK.format(url=chosen.sources[0].url, file=next(iter(chosen.sources[0].files))))
+    click.echo(f"The models are in {folder}")

@@ -1,0 +1,20 @@
+"""What commands can ask of a home, in its owner's process or through its socket."""
+
+from typing import Any, Protocol
+
+from pydantic import ValidationError
+
+Json = dict[str, Any]
+
+
+class Connection(Protocol):
+    def call(self, method: str, /, **arguments: Any) -> Json:
+        """Call a method of `Session`. Raises MynahError."""
+
+
+def explain(invalid: ValidationError) -> str:
+    """What is wrong and where, without repeating the input."""
+    problems = (
+        (".".join(map(str, error["loc"])), error["msg"].removeprefix("Value error, ")) for error in invalid.errors()
+    )
+    return "; ".join(f"{place}: {problem}" if place else problem for place, problem in problems)

@@ -1,0 +1,150 @@
+"""One client's dealings with a home: its own conversation and its own clock."""
+
+import json
+import logging
+import time
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Annotated, Any, Protocol
+
+from pydantic import Base64Bytes, Field, ValidationError, validate_call
+
+from audio import AudioError
+from audio.clips import hear_clip
+from audio.recognizer import Heard, Recognizer
+from daemon.control import Json, explain
+from daemon.dialogue.orchestrator import Dialogue
+from daemon.errors import MynahError, describe
+from daemon.memory.extraction import backlog
+from daemon.memory.graph.mirror import MirroredGraph
+from daemon.memory.journal import Journal
+from daemon.memory.recall import Recall
+from daemon.memory.records import Memory
+from daemon.memory.transfer import LocalTime, Record, Text, export_page, take_in
+from daemon.memory.vectors import Vectors
+from daemon.memory.writer import Writer
+from models import ModelError
+
+log = logging.getLogger(__name__)
+
+MAX_UTTERANCE_CHARACTERS = 2_000
+MAX_RESULTS = 1_000
+EXPORT_PAGE = 100
+METHODS = frozenset({"say", "hear", "settle", "search", "take_in", "index", "export", "status"})
+
+Utterance = Annotated[Text, Field(max_length=MAX_UTTERANCE_CHARACTERS)]
+
+
+class Parts(Protocol):
+    """Each is made when it is first used, so that an export loads no model."""
+
+    @property
+    def journal(self) -> Journal: ...
+    @property
+    def vectors(self) -> Vectors: ...
+    @property
+    def mirror(self) -> MirroredGraph | None: ...
+    @property
+    def recall(self) -> Recall: ...
+    @property
+    def recognizer(self) -> Recognizer: ...
+    @property
+    def writer(self) -> Writer: ...
+    @property
+    def background_failures(self) -> list[str]: ...
+
+    def dialogue(self) -> Dialogue: ...
+
+
+class Session:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._clock_set: tuple[datetime, float] | None = None
+
+    def call(self, method: str, /, **arguments: Any) -> Json:
+        if method not in METHODS:
+            raise MynahError(f"The running Mynah has no method {method!r}. Restart it after an upgrade.")
+        try:
+            result: Json = getattr(self, method)(**arguments)
+        except ValidationError as invalid:
+            raise MynahError(explain(invalid)) from None
+        except (AudioError, ModelError, MynahError) as error:
+            raise MynahError(str(error)) from None
+        except Exception as error:
+            log.error("%s failed: %s", method, describe(error))
+            raise MynahError(f"Mynah failed: {describe(error)}") from error
+        return result
+
+    @validate_call
+    def say(self, say: Utterance, at: LocalTime | None = None) -> Json:
+        with self._parts.writer.giving_way():
+            return self._turn(say, say, at)
+
+    @validate_call
+    def hear(self, audio: Base64Bytes, at: LocalTime | None = None) -> Json:
+        with self._parts.writer.giving_way():
+            heard = hear_clip(self._parts.recognizer, audio)
+            return self._turn(heard, heard.text, at)
+
+    @validate_call
+    def settle(self, at: LocalTime | None = None) -> Json:
+        self._now(at)
+        if self._parts.mirror:
+            self._parts.mirror.retry_now()
+        self._parts.writer.settle()
+        return {"settled": True}
+
+    @validate_call
+    def search(self, query: Utterance, limit: Annotated[int, Field(ge=1, le=MAX_RESULTS)]) -> Json:
+        return {"sources": [_source(hit.memory) for hit in self._parts.recall.search(query, limit)]}
+
+    @validate_call
+    def take_in(self, lines: list[str]) -> Json:
+        return {"added": take_in(self._parts.journal, map(Record.model_validate_json, lines), self._now(None))}
+
+    def index(self) -> Json:
+        while self._parts.vectors.advance():
+            time.sleep(0)  # lets a turn that waits for the index go first
+        return {}
+
+    @validate_call
+    def export(self, after: int) -> Json:
+        records, last = export_page(self._parts.journal, after, EXPORT_PAGE)
+        return {"lines": [json.dumps(record) for record in records], "after": last}
+
+    def status(self) -> Json:
+        waiting, set_aside = backlog(self._parts.journal)
+        mirror = self._parts.mirror
+        return {
+            "memories": self._parts.journal.count(),
+            "extraction": {"waiting": waiting, "failed": set_aside},
+            "neo4j": mirror and {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads},
+            "blocked": self._parts.background_failures,
+        }
+
+    @cached_property
+    def _dialogue(self) -> Dialogue:
+        return self._parts.dialogue()
+
+    def _turn(self, said: str | Heard, text: str, at: datetime | None) -> Json:
+        response = self._dialogue.respond(said, self._now(at))
+        return {
+            "heard": text,
+            "intent": response.intent,
+            "known": response.known,
+            "reply": response.reply,
+            "sources": [_source(memory) for memory in response.sources],
+        }
+
+    def _now(self, at: datetime | None) -> datetime:
+        """A time that is given sets this session's clock, which runs on from there."""
+        if at is not None:
+            self._clock_set = at, time.monotonic()
+            return at
+        if self._clock_set is None:
+            return datetime.now()
+        return self._clock_set[0] + timedelta(seconds=time.monotonic() - self._clock_set[1])
+
+
+def _source(memory: Memory) -> Json:
+    return {"id": memory.id, "text": memory.text, "at": memory.at.isoformat(timespec="seconds")}

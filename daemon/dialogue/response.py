@@ -1,0 +1,15 @@
+from dataclasses import dataclass
+from typing import Literal
+
+from daemon.memory.records import Memory
+
+Intent = Literal["tell", "ask", "forget", "command", "unclear"]
+
+
+@dataclass(frozen=True)
+class Response:
+    intent: Intent
+    reply: str
+    known: bool = False  # the reply is given as the answer, from memory
+    sources: tuple[Memory, ...] = ()
+    fault: bool = False  # the box failed, not the speaker
