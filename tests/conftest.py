@@ -1,0 +1,78 @@
+import os
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from daemon.cli.access import owning
+from daemon.language import en
+from daemon.memory.database import Database
+from daemon.memory.journal import Journal
+from tests.rig import ENVIRONMENT
+from tests.rig.neo4j_server import Neo4jServer
+from tests.rig.person import Person
+from tests.rig.sound_card import SoundCard
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def environ(monkeypatch):
+    def update(variables):
+        for name, value in variables.items():
+            monkeypatch.setenv(name, str(value))
+
+    return update
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch, environ):
+    for name in [name for name in os.environ if name.startswith("MYNAH_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    environ(ENVIRONMENT | {"MYNAH_HOME": tmp_path / "home"})
+    (tmp_path / "home").mkdir()
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with closing(Database(tmp_path / "journal.db")) as database:
+        yield Journal(database, en.terms)
+
+
+@pytest.fixture
+def parts():
+    with owning() as parts:
+        yield parts
+
+
+@pytest.fixture(scope="session")
+def person():
+    return Person()
+
+
+@pytest.fixture(scope="session")
+def card():
+    card = SoundCard()
+    yield card
+    card.unplug()
+
+
+@pytest.fixture(scope="session")
+def _neo4j(tmp_path_factory):
+    server = Neo4jServer(tmp_path_factory.mktemp("neo4j"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def neo4j(_neo4j, environ):
+    """Running, empty, and named in the settings."""
+    _neo4j.start()
+    _neo4j.cypher("MATCH (n) DETACH DELETE n")
+    environ(_neo4j.environment)
+    return _neo4j
