@@ -48,4 +48,4 @@ class Conditioner:
 
     def _lifted(self, samples: Samples) -> Samples:
         self._peak = max(self._peak, float(np.abs(samples).max(initial=0)))
-        return np.clip(samples * max(1, TARGET_PEAK / self._peak), -1, 1).astype(np.float32)
+        return np.asarray(np.clip(samples * max(1, TARGET_PEAK / self._peak), -1, 1), np.float32)

@@ -71,6 +71,8 @@ class ModelSettings(Section):
     recognizer: str = ""
     voice: str = ""
     embedder: str = ""
+    ranker: str = ""
+    reader: str = ""
     llm: str = ""
     threads: int = Field(default=0, ge=0, le=64)
 

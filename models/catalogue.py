@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from models import ModelError
 
-Role = Literal["recognizer", "voice", "embedder", "llm"]
+Role = Literal["recognizer", "voice", "embedder", "ranker", "reader", "llm"]
 
 # What an engine opens within a model's folder. The other roles open the folder itself.
 MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
@@ -19,7 +19,7 @@ MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
 class Source(BaseModel, frozen=True, extra="forbid"):
     url: str
     files: dict[str, str]
-    prepare: Literal["keep", "unzip", "smollm-to-gguf"] = "keep"
+    prepare: Literal["keep", "unzip", "smollm-to-gguf", "bert-to-onnx"] = "keep"
 
 
 class Model(BaseModel, frozen=True, extra="forbid"):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from models import ModelError
+from models.bert import bert_to_onnx
 from models.catalogue import Model, Source
 from models.download import download
 from models.smollm import smollm_to_gguf
@@ -79,5 +80,6 @@ def _unzip(downloads: Path, staged: Path) -> None:
 PREPARE: dict[str, Callable[[Path, Path], None]] = {
     "keep": _keep,
     "unzip": _unzip,
+    "bert-to-onnx": bert_to_onnx,
     "smollm-to-gguf": smollm_to_gguf,
 }

@@ -17,7 +17,7 @@ from daemon.language import LANGUAGES
 from daemon.llm import LanguageModel
 from daemon.llm.llama import LlamaModel
 from daemon.memory.database import Database
-from daemon.memory.embedder import Embedder
+from daemon.memory.encoders import Embedder
 from daemon.memory.extraction import Extractor
 from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.graph.neo4j import Neo4jGraph

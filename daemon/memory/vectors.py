@@ -10,7 +10,7 @@ from pathlib import Path
 import qdrant_edge as qdrant
 
 from daemon.memory.derived import advance
-from daemon.memory.embedder import Embedder
+from daemon.memory.encoders import Embedder
 from daemon.memory.journal import Journal
 from daemon.memory.records import Change, Cursor
 
@@ -90,5 +90,5 @@ class Vectors:
     def _new_shard(self) -> qdrant.EdgeShard:
         shutil.rmtree(self._folder, ignore_errors=True)
         (self._folder / "shard").mkdir(parents=True)
-        shape = qdrant.EdgeVectorParams(size=self._embedder.size, distance=qdrant.Distance.Cosine)
+        shape = qdrant.EdgeVectorParams(size=len(self._embedder.embed("")), distance=qdrant.Distance.Cosine)
         return qdrant.EdgeShard.create(str(self._folder / "shard"), qdrant.EdgeConfig(vectors=shape))
