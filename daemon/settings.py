@@ -37,6 +37,16 @@ def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _as_table(value: object) -> object:
+    """In the environment, a table is `a=b,c=d`."""
+    if not isinstance(value, str):
+        return value
+    pairs = [part.partition("=") for part in value.split(",") if part.strip()]
+    if not all(equals for _, equals, _ in pairs):
+        raise ValueError("should be like bobby=robert,the van=minivan")
+    return {alias.strip(): name.strip() for alias, _, name in pairs}
+
+
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -77,6 +87,13 @@ class ModelSettings(Section):
     threads: int = Field(default=0, ge=0, le=64)
 
 
+class MemorySettings(Section):
+    clips: bool = True
+    guesses: bool = True
+    names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+    aliases: Annotated[dict[str, str], BeforeValidator(_as_table)] = {}
+
+
 class Neo4jSettings(Section):
     uri: str = Field(default="", pattern=NEO4J_URI, description="an address such as bolt://127.0.0.1:7687")
     user: str = "neo4j"
@@ -89,6 +106,7 @@ class Settings(Section):
     audio: AudioSettings = AudioSettings()
     pins: PinSettings = PinSettings()
     model: ModelSettings = ModelSettings()
+    memory: MemorySettings = MemorySettings()
     neo4j: Neo4jSettings = Neo4jSettings()
 
 

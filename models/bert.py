@@ -51,7 +51,9 @@ class _Graph:
     def layer(self, name: str, x: str, heads: int) -> str:
         projections = [self.linear(f"{name}.attention.self.{part}", x) for part in ("query", "key", "value")]
         attended = self.apply("MultiHeadAttention", *projections, num_heads=heads, domain=RUNTIME)
-        x = self.add_and_normalise(f"{name}.attention.output", x, self.linear(f"{name}.attention.output.dense", attended))
+        x = self.add_and_normalise(
+            f"{name}.attention.output", x, self.linear(f"{name}.attention.output.dense", attended)
+        )
         wide = self.apply("Gelu", self.linear(f"{name}.intermediate.dense", x), domain=RUNTIME)
         return self.add_and_normalise(f"{name}.output", x, self.linear(f"{name}.output.dense", wide))
 
@@ -77,7 +79,9 @@ def bert_to_onnx(downloads: Path, staged: Path) -> None:
         summary = graph.apply("Gather", x, graph.constant(np.array(0)), axis=1)
         logits = graph.linear("classifier", graph.apply("Tanh", graph.linear("pooler.dense", summary)))
 
-    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, [1, "tokens"]) for n in ("input_ids", "token_type_ids")]
+    inputs = [
+        helper.make_tensor_value_info(n, TensorProto.INT64, [1, "tokens"]) for n in ("input_ids", "token_type_ids")
+    ]
     outputs = [helper.make_tensor_value_info(logits, TensorProto.FLOAT, None)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, family, inputs, outputs, graph.constants),

@@ -41,7 +41,7 @@ def home(tmp_path, monkeypatch, environ):
 @pytest.fixture
 def journal(tmp_path):
     with closing(Database(tmp_path / "journal.db")) as database:
-        yield Journal(database, en.terms)
+        yield Journal(database, en)
 
 
 @pytest.fixture

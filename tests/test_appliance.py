@@ -32,8 +32,8 @@ class Box:
     def show(self, state):
         self.states.append(state)
 
-    def show_reply(self, heard, response):
-        self.replies.append(response.reply)
+    def show_reply(self, heard, reply):
+        self.replies.append(reply)
 
     def press(self):
         self.pins.pin(17).drive_low()

@@ -7,6 +7,7 @@ import pytest
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
+from daemon.language import en
 from daemon.memory.database import Database
 from daemon.memory.derived import advance
 from daemon.memory.graph import Edge
@@ -91,7 +92,7 @@ def test_a_batch_applied_twice_is_there_once_and_forgetting_leaves_no_node(journ
 
 def test_two_homes_share_a_server_and_see_only_their_own(journal, neo4j, tmp_path):
     with closing(Database(tmp_path / "other.db")) as database:
-        other = Journal(database, str.split)
+        other = Journal(database, en)
         tell(journal, "key", "is in", "drawer")
         tell(other, "key", "is in", "coat")
         with connect(neo4j, journal) as ours, connect(neo4j, other) as theirs:
@@ -122,7 +123,7 @@ def test_recall_reads_from_neo4j_when_it_is_up(box, neo4j):
 
     def found_through_the_graph():
         session.call("settle")  # a first read may miss its deadline on a cold server
-        return any(hit.signals.get("graph") for hit in parts.recall.search("granary", 1))
+        return any(hit.signals.get("graph") for hit in parts.recall.search("granary", 1, AT))
 
     assert eventually(found_through_the_graph)
 

@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 
 from audio import Samples, chimes
+from audio.clips import decode_clip
 from audio.recognizer import Transcription
 from audio.voice import Voice
 from daemon.appliance.events import Events, Replied, Sound
@@ -40,7 +42,7 @@ class Replier:
         self._language = language
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
-        self.on_reply: Callable[[str, Response], None] = lambda heard, response: None
+        self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
 
     def answer(self, turn: Turn) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""
@@ -59,8 +61,7 @@ class Replier:
         with turn.holding:
             try:
                 text, response = ("", response) if response else self._respond(turn)
-                self.on_reply(text, response)
-                self._speak(turn, response)
+                self._speak(turn, text, response)
                 fault = response.fault
             except Exception as error:
                 log.error("The reply could not be spoken: %s", describe(error))
@@ -69,19 +70,23 @@ class Replier:
 
     def _respond(self, turn: Turn) -> tuple[str, Response]:
         try:
-            heard = turn.transcription.finish()
-            return heard.text, self._dialogue.respond(heard, datetime.now(), turn.cancelled.is_set)
+            return self._dialogue.respond(turn.transcription.finish(), datetime.now(), turn.cancelled.is_set)
         except Exception as error:
             log.error("The turn failed: %s", describe(error))
             return "", Response("unclear", self._language.phrases.went_wrong, fault=True)
 
-    def _speak(self, turn: Turn, response: Response) -> None:
+    def _speak(self, turn: Turn, heard: str, response: Response) -> None:
         if self._chime and (response.fault or response.intent == "unclear"):
             self._play(turn, chimes.FAILURE, chimes.RATE)
-        for samples in self._voice.sentences(self._language.speakable(response.reply)):
-            if turn.cancelled.is_set():
-                return
-            self._play(turn, samples, self._voice.rate)
+        # `more` is read to its end even after a press, which ends it at once and frees the model.
+        for number, text in enumerate(chain([response.reply], response.more)):
+            self.on_reply("" if number else heard, text)
+            for samples in self._voice.sentences(self._language.speakable(text)):
+                if turn.cancelled.is_set():
+                    break
+                self._play(turn, samples, self._voice.rate)
+        if response.clip:
+            self._play(turn, *decode_clip(response.clip))
 
     def _play(self, turn: Turn, samples: Samples, rate: int) -> None:
         self._events.put(Sound(turn.number, samples, rate))

@@ -10,7 +10,6 @@ import tty
 import click
 
 from daemon.appliance.events import Button, Events, Shutdown, State
-from daemon.dialogue.response import Response
 
 # A terminal reports no key coming up, so the key toggles. One that is held repeats within this time.
 REPEAT_S = 0.7
@@ -40,8 +39,8 @@ class Terminal:
         colour, hint = LOOKS[state]
         click.echo(f"{CLEAR_LINE}{click.style(f'● {state.value}', fg=colour)}  {hint}", nl=False)
 
-    def show_reply(self, heard: str, response: Response) -> None:
-        click.echo(f"{CLEAR_LINE}you:   {heard}\nmynah: {response.reply}")
+    def show_reply(self, heard: str, reply: str) -> None:
+        click.echo(CLEAR_LINE + (f"you:   {heard}\n" if heard else "") + f"mynah: {reply}")
 
     def close(self) -> None:
         termios.tcsetattr(self._keys, termios.TCSADRAIN, self._mode)

@@ -79,23 +79,27 @@ def _is_header(line: bytes) -> bool:
 @click.command()
 @as_json
 @click.option("--limit", default=10, type=click.IntRange(1, 1000), show_default=True, help="At most this many.")
+@click.option("--explain", "why", is_flag=True, help="Show what each signal added to each score.")
 @click.argument("query", nargs=-1, required=True)
-def search(as_json: bool, limit: int, query: tuple[str, ...]) -> None:
+def search(as_json: bool, limit: int, why: bool, query: tuple[str, ...]) -> None:
     """Show the memories that fit QUERY best. With -, read a query a line and print JSON a line."""
     with connected() as box:
         if query == ("-",):
             for line in sys.stdin:
                 try:
-                    click.echo(json.dumps(box.call("search", query=line, limit=limit)))
+                    click.echo(json.dumps(box.call("search", query=line, limit=limit, explain=why)))
                 except MynahError as error:
                     click.echo(json.dumps({"error": str(error)}))
             return
-        found = box.call("search", query=" ".join(query), limit=limit)
+        found = box.call("search", query=" ".join(query), limit=limit, explain=why)
     if as_json:
         click.echo(json.dumps(found))
         return
     for source in found["sources"]:
         click.echo(f"{source['at'].replace('T', ' ')}  {_printable(source['text'])}")
+        if why:
+            parts = "  ".join(f"{signal} {share:+.2f}" for signal, share in source["why"].items())
+            click.echo(f"    {sum(source['why'].values()):.2f} = {parts}")
 
 
 def _printable(text: str) -> str:

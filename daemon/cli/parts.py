@@ -4,25 +4,39 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from datetime import date
+from datetime import date, datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 from audio.recognizer import Recognizer
 from audio.voice import Voice
+from daemon.dialogue.answering import Answerer
+from daemon.dialogue.doubt import Doubt
+from daemon.dialogue.evidence import Evidence
+from daemon.dialogue.features import Measurer
+from daemon.dialogue.forgetting import Forgetting, erase_overdue
+from daemon.dialogue.guessing import Guesser
+from daemon.dialogue.lists import Lists
+from daemon.dialogue.matching import Matcher
 from daemon.dialogue.orchestrator import Dialogue
+from daemon.dialogue.second_opinion import SecondOpinion
+from daemon.dialogue.telling import Telling
+from daemon.dialogue.wording import Wording
 from daemon.home import Home, models_folder
 from daemon.language import LANGUAGES
 from daemon.llm import LanguageModel
 from daemon.llm.llama import LlamaModel
 from daemon.memory.database import Database
-from daemon.memory.encoders import Embedder
+from daemon.memory.dictionary import Dictionary
+from daemon.memory.encoders import Embedder, Ranker, Reader
 from daemon.memory.extraction import Extractor
+from daemon.memory.graph import Graph
 from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.graph.neo4j import Neo4jGraph
 from daemon.memory.graph.tables import TableGraph
 from daemon.memory.journal import Journal
+from daemon.memory.keywords import Keywords
 from daemon.memory.recall import Recall
 from daemon.memory.records import Memory
 from daemon.memory.vectors import Vectors
@@ -57,6 +71,8 @@ class Parts:
         self.home = home
         self.settings = settings
         self.language = LANGUAGES[settings.language]
+        self.dictionary = Dictionary(self.language, settings.memory.aliases)
+        self.on_real_time = False  # a scripted chat has a clock of its own, and erases by that
         self.made: dict[str, Any] = {}
         self.making = threading.RLock()
         self._models = models_folder()
@@ -74,7 +90,7 @@ class Parts:
     @property
     @part
     def journal(self) -> Journal:
-        return Journal(self._open.enter_context(closing(Database(self.home.journal))), self.language.terms)
+        return Journal(self._open.enter_context(closing(Database(self.home.journal))), self.language)
 
     @property
     @part
@@ -97,7 +113,29 @@ class Parts:
     @property
     @part
     def recall(self) -> Recall:
-        return Recall(self.journal, self.vectors, self.mirror or TableGraph(self.journal), self.language)
+        return Recall(
+            self.journal, self.keywords, self.vectors, self.graph, self.ranker, self.language, self.dictionary
+        )
+
+    @property
+    @part
+    def keywords(self) -> Keywords:
+        return Keywords(self.journal)
+
+    @property
+    @part
+    def graph(self) -> Graph:
+        return self.mirror or TableGraph(self.journal)
+
+    @property
+    @part
+    def ranker(self) -> Ranker:
+        return Ranker(self._model("ranker"), self._threads)
+
+    @property
+    @part
+    def reader(self) -> Reader:
+        return Reader(self._model("reader"), self._threads)
 
     @property
     @part
@@ -118,20 +156,44 @@ class Parts:
     @part
     def writer(self) -> Writer:
         vectors, mirror = self.vectors, self.mirror
-        extractor = Extractor(self.journal, self.llm, self.language, self.language.entity)
-        jobs: list[Job] = [
-            lambda _: vectors.advance(),
-            *([mirror.advance] if mirror else []),
-            extractor.advance,
-        ]
+        extractor = Extractor(self.journal, self.llm, self.language, self.dictionary.entity)
+        jobs: list[Job] = [lambda _: vectors.advance()]
+        if mirror:
+            jobs.append(mirror.advance)
+        if self.on_real_time:
+            jobs.append(lambda _: erase_overdue(self.journal, datetime.now()))
+        jobs += [extractor.advance, self.second_opinion.prepare]
         return self._open.enter_context(closing(Writer(jobs)))
+
+    @property
+    @part
+    def second_opinion(self) -> SecondOpinion:
+        return SecondOpinion(self.llm, self.language)
 
     @property
     def background_failures(self) -> list[str]:
         return self.writer.failures if "writer" in self.made else []
 
     def dialogue(self) -> Dialogue:
-        return Dialogue(self.journal, self.recall, self.llm, self.language)
+        """A new conversation."""
+        journal, keywords, recall, language = self.journal, self.keywords, self.recall, self.language
+        settings = self.settings.memory
+        matcher = Matcher(keywords, self.embedder, self.reader, language)
+        measurer = Measurer(matcher, self.ranker, self.reader, language, self.dictionary)
+        evidence = Evidence(journal, recall, keywords, self.graph, matcher, measurer, language)
+        wording = Wording(self.reader, language)
+        lists = Lists(journal, keywords, matcher, wording, language)
+        return Dialogue(
+            journal,
+            matcher,
+            Doubt(journal, keywords, matcher, language),
+            Telling(journal, keywords, language, settings),
+            Answerer(journal, evidence, lists, wording, self.second_opinion, language),
+            Forgetting(journal, recall, keywords, matcher, language),
+            Guesser(recall, self.llm, language) if settings.guesses else None,
+            language,
+            settings.names,
+        )
 
     def _model(self, role: Role) -> Path:
         return locate(choose(role, self.settings.language, getattr(self.settings.model, role)), self._models)

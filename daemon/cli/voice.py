@@ -60,6 +60,7 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
     from daemon.appliance.replier import Replier
 
     sound = parts.settings.audio
+    parts.on_real_time = True
     os.chdir(parts.home.folder)  # lgpio writes into the working directory
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel(parts.settings.pins, events)))

@@ -78,13 +78,12 @@ class Session:
     @validate_call
     def say(self, say: Utterance, at: LocalTime | None = None) -> Json:
         with self._parts.writer.giving_way():
-            return self._turn(say, say, at)
+            return self._turn(say, at)
 
     @validate_call
     def hear(self, audio: Base64Bytes, at: LocalTime | None = None) -> Json:
         with self._parts.writer.giving_way():
-            heard = hear_clip(self._parts.recognizer, audio)
-            return self._turn(heard, heard.text, at)
+            return self._turn(hear_clip(self._parts.recognizer, audio), at)
 
     @validate_call
     def settle(self, at: LocalTime | None = None) -> Json:
@@ -95,8 +94,11 @@ class Session:
         return {"settled": True}
 
     @validate_call
-    def search(self, query: Utterance, limit: Annotated[int, Field(ge=1, le=MAX_RESULTS)]) -> Json:
-        return {"sources": [_source(hit.memory) for hit in self._parts.recall.search(query, limit)]}
+    def search(
+        self, query: Utterance, limit: Annotated[int, Field(ge=1, le=MAX_RESULTS)], explain: bool = False
+    ) -> Json:
+        hits = self._parts.recall.search(query, limit, self._now(None))
+        return {"sources": [_source(hit.memory) | ({"why": hit.parts} if explain else {}) for hit in hits]}
 
     @validate_call
     def take_in(self, lines: list[str]) -> Json:
@@ -126,13 +128,13 @@ class Session:
     def _dialogue(self) -> Dialogue:
         return self._parts.dialogue()
 
-    def _turn(self, said: str | Heard, text: str, at: datetime | None) -> Json:
-        response = self._dialogue.respond(said, self._now(at))
+    def _turn(self, said: str | Heard, at: datetime | None) -> Json:
+        text, response = self._dialogue.respond(said, self._now(at))
         return {
             "heard": text,
             "intent": response.intent,
             "known": response.known,
-            "reply": response.reply,
+            "reply": " ".join([response.reply, *response.more]),
             "sources": [_source(memory) for memory in response.sources],
         }
 

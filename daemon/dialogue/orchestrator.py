@@ -1,73 +1,202 @@
 """One conversation: spoken and typed turns both come through here."""
 
 import logging
-from datetime import datetime
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 from audio.recognizer import Heard
+from daemon.dialogue.answering import Answerer
+from daemon.dialogue.citing import cite, play
+from daemon.dialogue.doubt import LIKELY, PERHAPS, SURELY, Doubt
+from daemon.dialogue.follow_ups import completed
+from daemon.dialogue.forgetting import Forgetting, erase_overdue
+from daemon.dialogue.guessing import Guesser
+from daemon.dialogue.matching import Matcher
 from daemon.dialogue.response import Response
+from daemon.dialogue.telling import Telling
 from daemon.language import Language
-from daemon.language.meaning import Act
-from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task, never
+from daemon.language.meaning import Act, Meaning, Question
+from daemon.llm import Stop, never
 from daemon.memory.database import SaveError
 from daemon.memory.journal import Journal
-from daemon.memory.recall import Recall
+from daemon.memory.records import Memory
 
 log = logging.getLogger(__name__)
 
-LETTERS = "ABC"
-NEAR_ENOUGH = 0.35
+ATTENTION = timedelta(minutes=2)  # how long "she" and "that" still mean the last turn
+NOISE_CONFIDENCE = 0.8  # a lone word heard less well than this is a knock or a cough
 
 
+@dataclass
+class Turn:
+    """What was said, and what the next turn may refer to."""
+
+    text: str
+    heard: Heard | None
+    at: datetime
+    stop: Stop = never
+    question: Question | None = None
+    kept: Memory | None = None
+    corrects: Memory | None = None  # what `kept` replaces once it is confirmed
+    offered: Sequence[Memory] = ()  # the box asked which of these to forget
+    reply: str = ""
+    sources: list[Memory] = field(default_factory=list)
+
+
+@dataclass
 class Dialogue:
-    def __init__(self, journal: Journal, recall: Recall, model: LanguageModel, language: Language) -> None:
-        self._journal = journal
-        self._recall = recall
-        self._model = model
-        self._language = language
-        self._choice = Task(*language.choice_prompt, max_tokens=1)
+    journal: Journal
+    matcher: Matcher
+    doubt: Doubt
+    telling: Telling
+    answerer: Answerer
+    forgetting: Forgetting
+    guesser: Guesser | None
+    language: Language
+    names: Sequence[str]
+    _last: Turn | None = None
 
-    def respond(self, said: str | Heard, at: datetime, stop: Stop = never) -> Response:
-        text = said if isinstance(said, str) else said.text
-        phrases = self._language.phrases
-        if not text:
-            return Response("unclear", phrases.heard_nothing)
-        match self._language.interpret(text).act:
-            case Act.ASK:
-                return self._answer(text, stop)
-            case Act.TELL | Act.FRAGMENT | Act.CORRECT:
-                return self._keep(text, at)
-            case Act.NOTHING | Act.YES | Act.NO:
-                return Response("unclear", phrases.nothing_to_keep)
-            case _:
-                return Response("command", phrases.unable)
-
-    def _keep(self, text: str, at: datetime) -> Response:
+    def respond(self, said: str | Heard, at: datetime, stop: Stop = never) -> tuple[str, Response]:
+        """The words as they were understood, and the response."""
+        if isinstance(said, str):
+            turn = Turn(said, None, at, stop)
+        else:
+            turn = Turn(self.language.mend_hearing(said.text, [*self.names, *self.journal.names()]), said, at, stop)
+        with suppress(SaveError):  # a full disk must not stop a question
+            erase_overdue(self.journal, at)
         try:
-            memory = self._journal.record(text, at)
+            response = self._route(turn, self._recent(at))
         except SaveError as error:
             log.error("%s", error)
-            return Response("tell", self._language.phrases.could_not_save, fault=True)
-        return Response("tell", self._language.phrases.kept.format(said=self._language.retell(text)), sources=(memory,))
+            response = Response("unclear", self.language.phrases.could_not_save, fault=True)
+        if response.intent != "unclear":
+            turn.reply, turn.sources = response.reply, list(response.sources)
+            self._last = turn
+        return turn.text, response
 
-    def _answer(self, question: str, stop: Stop) -> Response:
-        language = self._language
-        hits = self._recall.search(question, len(LETTERS))
-        near = [hit.memory for hit in hits if hit.signals.get("vectors", 0) > NEAR_ENOUGH]
-        if not near:
-            return Response("ask", language.phrases.not_told)
-        wanted = set(language.terms(question))
-        plain = [memory for memory in near if wanted <= set(language.terms(memory.text))]
-        if plain:
-            chosen = max(plain, key=lambda memory: memory.order)
-        else:
-            notes = [f"{letter}: {memory.text}" for letter, memory in zip(LETTERS, near, strict=False)]
-            prompt = "\n".join([*notes, f"Question: {question}"])
-            try:
-                *shares, none = self._model.weigh(self._choice, prompt, [*LETTERS[: len(near)], "N"], stop)
-            except (InterruptedCallError, ModelOutputError):
-                shares, none = [0.0], 1.0
-            if none > max(shares):
-                reply = language.phrases.not_sure.format(said=language.retell(near[0].text))
-                return Response("ask", reply, sources=(near[0],))
-            chosen = near[shares.index(max(shares))]
-        return Response("ask", language.sentence(language.retell(chosen.text)), known=True, sources=(chosen,))
+    def _recent(self, at: datetime) -> Turn:
+        """The last turn, less anything that has been forgotten since; or a blank one."""
+        last = self._last
+        if last is None or abs(at - last.at) > ATTENTION:
+            return Turn("", None, at)
+        last.sources = [memory for memory in last.sources if self.journal.get([memory.id])[0].live]
+        last.kept = last.kept if last.kept and last.sources else None
+        return last
+
+    def _route(self, turn: Turn, last: Turn) -> Response:
+        phrases = self.language.phrases
+        if not turn.text or self._is_noise(turn):
+            return Response("unclear", phrases.heard_nothing)
+        meaning = self.language.interpret(turn.text)
+        if response := self._settle_choice(turn, last, meaning) or self._amend(turn, last, meaning):
+            return response
+        match meaning.act:
+            case Act.ASK | Act.TELL:
+                return self._ask_or_keep(turn, last, meaning)
+            case Act.CORRECT:
+                return self._keep(turn, turn.text)
+            case Act.SPELL:
+                return self._keep(turn, turn.text, name=meaning.about)
+            case Act.FORGET:
+                return self._forget(turn, last, meaning.about)
+            case Act.BRING_BACK:
+                return self.forgetting.bring_back()
+            case Act.HOW_KNOWN if last.sources:
+                return cite(last.sources, turn.at, self.language)
+            case Act.PLAY if told := self.forgetting.fitting(meaning.about, turn.at) if meaning.about else last.sources:
+                return play(told[0], self.journal, self.language)
+            case Act.UNABLE:
+                return Response("command", phrases.unable)
+            case Act.SCRAP | Act.PLAY | Act.HOW_KNOWN | Act.WAS_A_QUESTION | Act.IMPORTANT:
+                return Response("command", phrases.nothing_recent)
+            case _:
+                return Response("unclear", phrases.nothing_to_keep)
+
+    def _amend(self, turn: Turn, last: Turn, meaning: Meaning) -> Response | None:
+        """A turn about the statement that was just kept."""
+        if (kept := last.kept) is None:
+            return None
+        match meaning.act:
+            case Act.YES if kept.doubtful:
+                return self.telling.confirm(kept, last.corrects)
+            case Act.NO if kept.doubtful:
+                return self.forgetting.scrap(kept, turn.at)
+            case Act.SCRAP:
+                return self.forgetting.scrap(kept, turn.at)
+            case Act.WAS_A_QUESTION:
+                self.forgetting.scrap(kept, turn.at)
+                return self._ask(turn, Turn("", None, turn.at), kept.text)
+            case Act.IMPORTANT:
+                return self.telling.emphasise(kept)
+            case Act.SPELL if response := self.telling.respell(kept, meaning.about, turn.at):
+                turn.kept = response.sources[0]
+                return response
+            case Act.CORRECT if text := self.language.substituted(self.language.tidy(kept.text), meaning.about):
+                return self._keep(turn, text, corrects=kept)
+        return None
+
+    def _settle_choice(self, turn: Turn, last: Turn, meaning: Meaning) -> Response | None:
+        """The reply to "do you mean this, or that?"."""
+        if not last.offered:
+            return None
+        if meaning.act in (Act.NO, Act.SCRAP):
+            return Response("command", self.language.phrases.left_alone)
+        if meaning.act is Act.YES and len(last.offered) == 1:
+            return self.forgetting.forget(last.offered, turn.at)
+        chosen = self.language.choose(turn.text, [memory.text for memory in last.offered])
+        return self.forgetting.forget([last.offered[i] for i in chosen], turn.at) if chosen else None
+
+    def _ask_or_keep(self, turn: Turn, last: Turn, meaning: Meaning) -> Response:
+        """A statement that is taken for a question is lost, so in doubt it is kept."""
+        follows = last.question and self.language.parse_question(turn.text, turn.at).instead is not None
+        if turn.text.endswith("?") or follows:
+            return self._ask(turn, last)
+        chance = self.doubt.chance_of_question(turn.text)
+        if chance >= LIKELY:
+            response = self._ask(turn, last)
+            if chance >= SURELY or response.known:
+                return response
+            turn.question = None
+        kept = self._keep(turn, turn.text, important=meaning.important)
+        in_doubt = self.language.phrases.kept_in_doubt.format(kept=kept.reply)
+        return replace(kept, reply=in_doubt) if chance >= PERHAPS else kept
+
+    def _keep(
+        self, turn: Turn, text: str, *, important: bool = False, corrects: Memory | None = None, name: str = ""
+    ) -> Response:
+        response = self.telling.keep(text, turn.heard, turn.at, important=important, corrects=corrects, name=name)
+        turn.kept, turn.corrects = response.sources[0], corrects
+        return response
+
+    def _ask(self, turn: Turn, last: Turn, text: str | None = None) -> Response:
+        asked = question = self.language.parse_question(text or turn.text, turn.at)
+        if asked.leans and last.question:
+            question = replace(completed(asked, last.question, self.matcher, self.language), already_said=last.reply)
+        turn.question = question
+        focus = last.sources[:1] if asked.leans else []
+        if self.guesser and question.open_ended:
+            return self.guesser.guess(question, turn.at, turn.stop)
+        response = self.answerer.answer(question, focus, turn.at, turn.stop)
+        if self.guesser and question.general and not response.known and not self._names_something_known(question):
+            return self.guesser.guess(question, turn.at, turn.stop)
+        return response
+
+    def _forget(self, turn: Turn, last: Turn, about: str) -> Response:
+        fitting = self.forgetting.fitting(about, turn.at) if about else []
+        if last.kept in fitting or (not fitting and self.language.points_back(turn.text)):
+            fitting = last.sources[:1]  # what was said a moment ago
+        if not fitting:
+            return Response("forget", self.language.phrases.nothing_to_forget)
+        if len(fitting) > 1 or not self.forgetting.is_exactly(about, fitting[0]):
+            turn.offered = fitting
+            return self.forgetting.ask_which(fitting)
+        return self.forgetting.forget(fitting, turn.at)
+
+    def _names_something_known(self, question: Question) -> bool:
+        return any(term.rare and term.known for term in self.matcher.terms(question))
+
+    def _is_noise(self, turn: Turn) -> bool:
+        heard = turn.heard
+        return bool(heard and heard.confidence < NOISE_CONFIDENCE and len(turn.text.split()) == 1)

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,3 +14,5 @@ class Response:
     known: bool = False  # the reply is given as the answer, from memory
     sources: tuple[Memory, ...] = ()
     fault: bool = False  # the box failed, not the speaker
+    more: Iterable[str] = ()  # sentences that follow the reply, made as they are read, once
+    clip: bytes | None = None  # to be played after it

@@ -12,7 +12,6 @@ class Act(Enum):
     NOTHING = auto()
     TELL = auto()
     ASK = auto()
-    FRAGMENT = auto()  # no verb: a question if it adds nothing to what is known, else a statement
     FORGET = auto()
     UNABLE = auto()  # a request for something that the box can't do
     CORRECT = auto()  # "no, Wednesday"
@@ -38,3 +37,50 @@ class Dated(NamedTuple):
     day: date
     words: str
     relative: bool  # the words would name another day if they were said today
+
+
+class Wanted(Enum):
+    """The kind of thing that would answer a question."""
+
+    PLACE = auto()
+    PERSON = auto()
+    DAY = auto()
+    CLOCK = auto()
+    NUMBER = auto()
+    YES_OR_NO = auto()
+    THING = auto()
+
+
+TYPED = (Wanted.PLACE, Wanted.DAY, Wanted.CLOCK, Wanted.NUMBER)  # can be recognised from the words alone
+
+
+@dataclass(frozen=True)
+class Question:
+    lead_in: str  # "I'm at the shop"
+    core: str  # "what size is Sam"
+    wanted: Wanted
+    day: date | None = None  # a day that it names
+    past: bool = False
+    about_telling: bool = False  # "what did I tell you..."
+    earlier: bool = False  # "what was it before"
+    plural: bool = False  # its form asks for several things
+    single: bool = False  # its form asks for one
+    leans: bool = False  # it needs the last turn to make sense
+    instead: str | None = None  # "what about X" gives X; "the other one" gives ""
+    already_said: str = ""  # the last reply, if this follows it
+    open_ended: bool = False  # it asks for ideas
+    general: bool = False  # it may be about the world, and is not about the household or medicine
+
+    @property
+    def text(self) -> str:
+        return f"{self.lead_in}. {self.core}?" if self.lead_in else f"{self.core}?"
+
+
+class Cues(NamedTuple):
+    """What a statement's wording says about its place among the others."""
+
+    changes: bool  # "now", "moved to"
+    adds: bool  # "as well"
+    removes: bool  # "take it off"
+    leans: bool  # "and she..."
+    negative: bool

@@ -15,3 +15,24 @@ class Phrases:
     stuck: str
     could_not_save: str
     went_wrong: str
+    heard_badly: str
+    and_so_on: str
+    done: str
+    no: str
+    told_on: str
+    runs_out: str
+    and_more: str
+    cited: str
+    playing: str
+    no_clip: str
+    nothing_recent: str
+    forgotten: str
+    which: str
+    or_else: str
+    left_alone: str
+    nothing_to_forget: str
+    brought_back: str
+    nothing_to_bring_back: str
+    guess: str
+    no_guess: str
+    kept_in_doubt: str

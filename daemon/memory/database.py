@@ -35,7 +35,13 @@ MIGRATIONS = (
 
     CREATE TABLE clips (memory INTEGER PRIMARY KEY REFERENCES memories, opus BLOB NOT NULL) STRICT;
 
+    CREATE TABLE names (
+        memory INTEGER PRIMARY KEY REFERENCES memories,  -- in which it was spelt out
+        name TEXT NOT NULL
+    ) STRICT;
+
     CREATE VIRTUAL TABLE keywords USING fts5 (terms, tokenize = 'unicode61');
+    CREATE VIRTUAL TABLE sounds USING fts5 (terms, tokenize = 'unicode61');
 
     CREATE TABLE extractions (
         memory INTEGER PRIMARY KEY REFERENCES memories,

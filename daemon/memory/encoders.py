@@ -58,6 +58,10 @@ class Span(NamedTuple):
 
 
 class Reader(_Encoder):
+    def is_rare(self, word: str) -> bool:
+        """Names are: a cased vocabulary has no token for one in lower case."""
+        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) > 1
+
     def read(self, question: str, text: str) -> Span:
         """The stretch of the text that answers the question best."""
         tokens, logits = self._run(question, text)

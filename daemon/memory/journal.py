@@ -5,9 +5,10 @@ import sqlite3
 import uuid
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
+from daemon.language import Language
 from daemon.memory.database import Database
 from daemon.memory.records import Change, Cursor, Memory, Triple
 
@@ -19,9 +20,12 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 class Journal:
     """Each change to a memory gives it the next revision: derived stores follow those numbers."""
 
-    def __init__(self, database: Database, terms: Callable[[str], Sequence[str]]) -> None:
+    def __init__(self, database: Database, language: Language) -> None:
         self.database = database
-        self._terms = terms
+        self._indexes: dict[str, Callable[[str], Iterable[str]]] = {
+            "keywords": language.terms,
+            "sounds": language.sounds,
+        }
         self.home_id, self._epoch = database.read("SELECT id, epoch FROM home")[0]
 
     def record(self, text: str, at: datetime, *, doubtful: bool = False, emphasis: int = 0) -> Memory:
@@ -50,8 +54,9 @@ class Journal:
                 ),
             ).fetchone()
             if memory.text:
-                terms = " ".join(self._terms(memory.text))
-                connection.execute("INSERT INTO keywords (rowid, terms) VALUES (?, ?)", (sequence, terms))
+                for table, analyse in self._indexes.items():
+                    row = (sequence, " ".join(analyse(memory.text)))
+                    connection.execute(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", row)
                 connection.execute("INSERT INTO extractions (memory) VALUES (?)", (sequence,))
         return replace(memory, sequence=sequence)
 
@@ -67,9 +72,17 @@ class Journal:
         with self.database.transaction() as connection:
             connection.execute("INSERT INTO clips VALUES (?, ?)", (memory.sequence, opus))
 
+    def set_name(self, memory: Memory, name: str) -> None:
+        """Note a name that was spelt out for this memory. It is forgotten with it."""
+        with self.database.transaction() as connection:
+            connection.execute("INSERT INTO names VALUES (?, ?)", (memory.sequence, name))
+
     def supersede(self, memory: Memory, newer: Memory) -> None:
         """Retire a memory, and keep it as history."""
         self._revise(memory, "replaced_by = ?", newer.id)
+
+    def reinstate(self, memory: Memory) -> None:
+        self._revise(memory, "replaced_by = NULL")
 
     def confirm(self, memory: Memory) -> None:
         self._revise(memory, "doubtful = 0")
@@ -90,12 +103,14 @@ class Journal:
             return
         with self.database.transaction() as connection:
             for memory in memories:
-                for table in ("clips", "extractions", "triples"):
+                for table in ("clips", "extractions", "names", "triples"):
                     connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.sequence,))
-                connection.execute("DELETE FROM keywords WHERE rowid = ?", (memory.sequence,))
+                for table in self._indexes:
+                    connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (memory.sequence,))
                 self._revise(memory, "text = ''")
-            # Until its segments are merged, the index keeps deleted terms.
-            connection.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
+            # Until its segments are merged, an index keeps deleted terms.
+            for table in self._indexes:
+                connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
         self.database.empty_log()
 
     def get(self, ids: Iterable[str]) -> list[Memory]:
@@ -106,6 +121,30 @@ class Journal:
         """For this package's own queries. `condition` is SQL, and never holds a user's words."""
         rows = self.database.read(f"SELECT * FROM memories WHERE {condition}", parameters)
         return [_memory(row) for row in rows]
+
+    def said_on(self, day: date, limit: int) -> list[Memory]:
+        bounds = (day.isoformat(), (day + timedelta(1)).isoformat())
+        return self.select(f"at >= ? AND at < ? AND {LIVE} ORDER BY at, sequence LIMIT ?", *bounds, limit)
+
+    def neighbours(self, memories: Iterable[Memory], reach: int) -> dict[int, Memory]:
+        """The live memories told up to `reach` places from these, by sequence."""
+        wanted = {memory.sequence + step for memory in memories for step in range(-reach, reach + 1)}
+        return {m.sequence: m for m in self.select(f"sequence {AMONG} AND {LIVE}", json.dumps(list(wanted)))}
+
+    def replaced_by(self, memory: Memory) -> list[Memory]:
+        """What this memory repeated or corrected, in any state."""
+        return self.select("replaced_by = ?", memory.id)
+
+    def forgotten(self, limit: int) -> list[Memory]:
+        """Those not yet erased, the latest first."""
+        return self.select("forgotten_at IS NOT NULL AND text != '' ORDER BY forgotten_at DESC LIMIT ?", limit)
+
+    def names(self, memory: Memory | None = None) -> list[str]:
+        query = "SELECT name FROM names JOIN memories ON sequence = memory WHERE forgotten_at IS NULL"
+        rows = (
+            self.database.read(f"{query} AND memory = ?", (memory.sequence,)) if memory else self.database.read(query)
+        )
+        return [row[0] for row in rows]
 
     def clip(self, memory: Memory) -> bytes | None:
         rows = self.database.read("SELECT opus FROM clips WHERE memory = ?", (memory.sequence,))

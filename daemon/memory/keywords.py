@@ -1,4 +1,4 @@
-"""Search by words, in the journal's FTS5 index."""
+"""Search by words and by their sounds, in the journal's FTS5 indexes."""
 
 import math
 from collections.abc import Iterable
@@ -12,27 +12,27 @@ class Keywords:
 
     def search(self, terms: Iterable[str], limit: int) -> dict[str, float]:
         """The BM25 score of the live memories that hold any of the terms, by id."""
-        query = " OR ".join(map(_literal, dict.fromkeys(terms)))
-        if not query:
-            return {}
-        rows = self._database.read(
-            "SELECT id, -bm25(keywords) AS score FROM keywords JOIN memories ON sequence = keywords.rowid"
-            f" WHERE keywords MATCH ? AND {LIVE} ORDER BY score DESC, sequence DESC LIMIT ?",
-            (query, limit),
-        )
-        return {row["id"]: row["score"] for row in rows}
+        return self._search("keywords", terms, limit)
+
+    def search_sounds(self, keys: Iterable[str], limit: int) -> dict[str, float]:
+        return self._search("sounds", keys, limit)
 
     def frequency(self, term: str) -> int:
-        """How many memories hold the term."""
-        query = (
-            "SELECT count(*) FROM keywords JOIN memories ON sequence = keywords.rowid"
-            f" WHERE keywords MATCH ? AND {LIVE}"
-        )
-        return int(self._database.read(query, (_literal(term),))[0][0])
+        """How many live memories hold the term."""
+        return int(self._database.read(f"SELECT count(*) {_matching('keywords')}", (_literal(term),))[0][0])
 
     def rarity(self, term: str) -> float:
         """From 1 for a term that at most one memory holds, falling towards 0."""
         return 1 / (1 + math.log(max(1, self.frequency(term))))
+
+    def _search(self, index: str, terms: Iterable[str], limit: int) -> dict[str, float]:
+        query = " OR ".join(map(_literal, sorted(set(terms))))
+        select = f"SELECT id, -bm25({index}) AS score {_matching(index)} ORDER BY score DESC, sequence DESC LIMIT ?"
+        return {row["id"]: row["score"] for row in self._database.read(select, (query, limit))} if query else {}
+
+
+def _matching(index: str) -> str:
+    return f"FROM {index} JOIN memories ON sequence = {index}.rowid WHERE {index} MATCH ? AND {LIVE}"
 
 
 def _literal(term: str) -> str:

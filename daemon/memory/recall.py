@@ -1,60 +1,133 @@
-"""Finds memories by their words, their meaning and their place in the graph."""
+"""Finds memories by their words, their meaning, their place in the graph and their time."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
 from daemon.language import Language
 from daemon.language.meaning import ME
+from daemon.memory.dictionary import Dictionary
+from daemon.memory.encoders import Ranker
 from daemon.memory.graph import Graph
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
 from daemon.memory.records import Memory
 from daemon.memory.vectors import Vectors
 
-POOL = 50
-EDGES_PER_NAME = 50
-WEIGHTS = {"keywords": 0.5, "vectors": 1.0, "graph": 0.1}
+POOL = 100
+RERANKED = 30
+EDGES_PER_NAME = 200
+HALF_LIFE = timedelta(days=30)
+RECENCY_FLOOR = 0.25
+SAME_BREATH = timedelta(minutes=5)
+# The share of a memory's score that goes to the one told this many places later.
+SPILL = {1: 0.4, -1: 0.25, 2: 0.15, -2: 0.1}
+WEIGHTS = {
+    "keywords": 1.0,
+    "sounds": 0.3,
+    "vectors": 1.5,
+    "graph": 0.1,
+    "neighbours": 1.0,
+    "day": 0.5,
+    "ranker": 0.1,
+    # These two only break ties.
+    "recency": 0.02,
+    "importance": 0.02,
+}
 
 
 @dataclass(frozen=True)
 class Hit:
     memory: Memory
-    signals: dict[str, float]
+    signals: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> dict[str, float]:
+        return {name: WEIGHTS[name] * value for name, value in self.signals.items()}
 
     @property
     def score(self) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.signals.items())
+        return sum(self.parts.values())
 
 
 class Recall:
-    def __init__(self, journal: Journal, vectors: Vectors, graph: Graph, language: Language) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        keywords: Keywords,
+        vectors: Vectors,
+        graph: Graph,
+        ranker: Ranker,
+        language: Language,
+        dictionary: Dictionary,
+    ) -> None:
         self._journal = journal
-        self._keywords = Keywords(journal)
+        self._keywords = keywords
         self._vectors = vectors
         self._graph = graph
+        self._ranker = ranker
         self._language = language
+        self._dictionary = dictionary
 
-    def search(self, query: str, limit: int) -> list[Hit]:
+    def search(self, query: str, limit: int, now: datetime) -> list[Hit]:
+        """The best live memories. There are always some, if any exist: whether one answers is decided later."""
+        hits = self._gather(query, max(POOL, limit), now)
+        self._spill(hits)
+        ranked = _best_first(list(hits.values()))[: max(limit, min(RERANKED, 3 * limit))]
+        for hit in ranked:
+            hit.signals["ranker"] = self._ranker.relevance(query, self._dictionary.in_terms_of(hit.memory.text, query))
+            age = max(timedelta(0), now - hit.memory.at)
+            hit.signals["recency"] = max(RECENCY_FLOOR, 0.5 ** (age / HALF_LIFE))
+            hit.signals["importance"] = min(hit.memory.emphasis, 3)
+        return _best_first(ranked)[:limit]
+
+    def _gather(self, query: str, pool: int, now: datetime) -> dict[int, Hit]:
         self._vectors.advance()  # what was said a moment ago
-        pool = max(POOL, limit)
-        by_words = self._keywords.search(self._language.terms(query), pool)
-        best = max(by_words.values(), default=1.0)
+        terms = self._language.terms(" ".join([query, *self._dictionary.other_names(query)]))
+        by_words = self._keywords.search(terms, pool)
+        unknown = {term for term in terms if not self._keywords.frequency(term)}  # so perhaps misheard
+        keys = [key for key, stems in self._language.sounds(query).items() if stems & unknown]
+        by_sound = self._keywords.search_sounds(keys, pool)
+        by_meaning = self._vectors.search(query, pool)
+        # What the vectors did not return is no nearer than the last that they did.
+        farthest = min(by_meaning.values(), default=0.0)
+        named = self._language.find_day(query, now)
         signals: dict[str, dict[str, float]] = defaultdict(dict)
         for name, scores in (
-            ("keywords", {id: score / best for id, score in by_words.items()}),
-            ("vectors", self._vectors.search(query, pool)),
+            ("keywords", _relative(by_words)),
+            ("sounds", _relative(by_sound)),
+            ("vectors", {id: cosine - farthest for id, cosine in by_meaning.items()}),
             ("graph", self._walk(query)),
+            ("day", {memory.id: 1.0 for memory in self._journal.said_on(named.day, pool)} if named else {}),
         ):
             for id, score in scores.items():
                 signals[id][name] = score
-        hits = [Hit(memory, signals[memory.id]) for memory in self._journal.get(signals) if memory.live]
-        return sorted(hits, key=lambda hit: (hit.score, hit.memory.order), reverse=True)[:limit]
+        return {m.sequence: Hit(m, signals[m.id]) for m in self._journal.get(signals) if m.live}
 
     def _walk(self, query: str) -> dict[str, float]:
-        said = self._language.words(query)
-        spans = (said[start : start + size] for start in range(len(said)) for size in (1, 2, 3))
-        names = {self._language.entity(" ".join(span)) for span in spans} - {"", ME}
+        """Two hops from the entities that the query names, and never through "me", which reaches everything."""
+        names = self._dictionary.entities(query) - {ME}
         near = self._graph.edges(names, EDGES_PER_NAME)
         bridges = {name for edge in near for name in (edge.subject, edge.object)} - names - {ME}
         far = self._graph.edges(bridges, EDGES_PER_NAME)
         return {edge.memory: 0.5 for edge in far} | {edge.memory: 1.0 for edge in near}
+
+    def _spill(self, hits: dict[int, Hit]) -> None:
+        """A remark such as "she can't do Fridays" is found by way of what was said just before it."""
+        best = _best_first(list(hits.values()))[:RERANKED]
+        around = self._journal.neighbours((hit.memory for hit in best), max(SPILL))
+        for memory, score in [(hit.memory, hit.score) for hit in best]:
+            for step, share in SPILL.items():
+                other = around.get(memory.sequence + step)
+                if other and abs(other.at - memory.at) <= SAME_BREATH:
+                    signals = hits.setdefault(other.sequence, Hit(other)).signals
+                    signals["neighbours"] = max(signals.get("neighbours", 0), share * score)
+
+
+def _relative(scores: dict[str, float]) -> dict[str, float]:
+    best = max(scores.values(), default=1.0)
+    return {id: score / best for id, score in scores.items()}
+
+
+def _best_first(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (hit.score, hit.memory.order), reverse=True)

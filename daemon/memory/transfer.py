@@ -46,6 +46,7 @@ class Record(BaseModel):
     doubtful: bool = False
     emphasis: int = Field(default=0, ge=0, le=1_000_000)
     triples: list[Triple] = []
+    name: Text | None = Field(default=None, max_length=100)
     clip: bytes | None = None
 
 
@@ -86,6 +87,8 @@ def _add(journal: Journal, id: str, record: Record, now: datetime) -> None:
     )
     if record.triples:
         journal.set_triples(memory, record.triples)
+    if record.name and memory.text:
+        journal.set_name(memory, record.name)
     if record.clip and memory.text:
         journal.set_clip(memory, record.clip)
 
@@ -102,5 +105,6 @@ def _record(journal: Journal, memory: Memory) -> Record:
         doubtful=memory.doubtful,
         emphasis=memory.emphasis,
         triples=journal.triples(memory),
+        name=next(iter(journal.names(memory)), None),
         clip=journal.clip(memory),
     )

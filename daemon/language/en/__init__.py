@@ -1,23 +1,41 @@
 """English. This module is a `daemon.language.Language`."""
 
-from daemon.language.en.dates import find_day, find_end, say_day
-from daemon.language.en.entities import entity, extraction_prompt, relation, supports
+from daemon.language.en.asking import question_signs
+from daemon.language.en.choices import choose, points_back
+from daemon.language.en.dates import find_day, find_end, say_day, with_date
+from daemon.language.en.entities import entity, relation, supports
 from daemon.language.en.intents import interpret
+from daemon.language.en.lists import as_entry, listed, removed_terms, without_item
 from daemon.language.en.phrases import phrases
-from daemon.language.en.retelling import retell, sentence, tidy
-from daemon.language.en.speech import speakable
-from daemon.language.en.words import terms, words
-
-choice_prompt = (
-    "Say which note answers the question. Reply with its letter, or N if none does.",
-    (
-        ("A: the trombone is in the boathouse\nB: the oboe is in the loft\nQuestion: where is the oboe", "B"),
-        ("A: the falconer is mister quill\nQuestion: who is the blacksmith", "N"),
-        ("A: ottoline flies on the ninth\nB: barnaby likes rum\nQuestion: when does ottoline travel", "A"),
-    ),
+from daemon.language.en.prompts import (
+    choice_form,
+    choice_options,
+    choice_prompt,
+    extraction_prompt,
+    guess_form,
+    guess_prompt,
 )
+from daemon.language.en.questions import holds, parse_question
+from daemon.language.en.retelling import retell, sentence, substituted, tidy
+from daemon.language.en.sounds import mend_hearing, misheard_as, respelt, sounds
+from daemon.language.en.speech import speakable
+from daemon.language.en.statements import (
+    bridging_terms,
+    clauses,
+    cues,
+    fills_place_of,
+    halves,
+    is_whole,
+    modifiers,
+    without_joiner,
+)
+from daemon.language.en.words import content_words, terms, words
 
 __all__ = [
-    "choice_prompt", "entity", "extraction_prompt", "find_day", "find_end", "interpret", "phrases", "relation",
-    "retell", "say_day", "sentence", "speakable", "supports", "terms", "tidy", "words",
+    "as_entry", "bridging_terms", "choice_form", "choice_options", "choice_prompt", "choose", "clauses",
+    "content_words", "cues", "entity", "extraction_prompt", "fills_place_of", "find_day", "find_end", "guess_form",
+    "guess_prompt", "halves", "holds", "interpret", "is_whole", "listed", "mend_hearing", "misheard_as",
+    "modifiers", "parse_question", "phrases", "points_back", "question_signs", "relation", "removed_terms",
+    "respelt", "retell", "say_day", "sentence", "sounds", "speakable", "substituted", "supports", "terms", "tidy", "with_date",
+    "without_item", "without_joiner", "words",
 ]  # fmt: skip

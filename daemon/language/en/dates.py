@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from num2words import num2words
 
 from daemon.language.en.numbers import COUNT, ORDINAL, value
-from daemon.language.en.words import IRREGULAR_VERBS, any_of, expanded, word_set
+from daemon.language.en.words import IRREGULAR_VERBS, STOP_WORDS, any_of, expanded, word_set
 from daemon.language.meaning import Dated
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -32,6 +32,7 @@ LOOKS_AHEAD = re.compile(
 WEEKDAY, MONTH, NEAR = any_of(WEEKDAYS), any_of(MONTHS), any_of(NEAR_DAYS)
 SPAN = rf"(?P<count>{COUNT}) (?P<unit>{any_of(DAYS_IN | MONTHS_IN)})s?"
 ANCHOR = rf"(?P<anchor>today|tomorrow|yesterday|{WEEKDAY})"
+BOUNDS = "from|by|until|till|for|since|to|on|starting|before|after"
 YEAR = r"(?: (?P<year>(?:19|20)\d\d))?"
 
 Match = re.Match[str]
@@ -103,8 +104,13 @@ RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
         lambda m, today, past: _weekday(m["day"], today, past),
     ),
 )
-BARE_WEEKDAY = re.compile(rf"(?<!every )(?<!each )(?<!\ba )\b(?:on )?(?P<day>{WEEKDAY})\b")
+BARE_WEEKDAY = re.compile(
+    rf"(?<!every )(?<!each )(?<!\ba )\b(?P<on>on )?(?P<day>{WEEKDAY})\b"
+    # Not "Sunday lunches", where it says what kind.
+    rf"(?(on)|(?= (?:{any_of(STOP_WORDS)}|morning|afternoon|evening|night)\b|$))"
+)
 DURATION = re.compile(rf"(?<!every )(?<!times )(?<!twice )(?<!once )\b(?:for )?{SPAN}\b(?! old| ago)")
+RELATIVE_TIME = re.compile(rf"\b(?:{NEAR}|(?:last|next|this) (?:{WEEKDAY}|week|month|year))\b")
 ONLY_A_TIME = re.compile(
     rf"(?:(?:the|of|last|next|this|past|in|ago|{COUNT}|{ORDINAL}) )*"
     rf"(?:{NEAR}|{WEEKDAY}s?|{any_of(set(MONTHS) - {'april', 'may', 'june'})}|{MONTH} (?:the )?{ORDINAL}|of {MONTH}"
@@ -145,3 +151,22 @@ def say_day(day: date, today: date) -> str:
     ordinal = num2words(day.day, to="ordinal_num")
     said = f"{WEEKDAYS[day.weekday()].title()}, {MONTHS[day.month - 1].title()} {ordinal}"
     return said if abs((day - today).days) < 300 else f"{said}, {day.year}"
+
+
+def with_date(text: str, at: datetime, today: date) -> tuple[str, str]:
+    """The text with "yesterday" and its like turned into dates, and those dates as they are said."""
+    days, past, unread = [], is_past(text), " ".join(expanded(text))
+    while at.date() != today and (dated := find_day(unread, at, past)):
+        unread = unread.replace(dated.words, "then", 1)
+        if dated.relative:
+            days.append((dated.words, say_day(dated.day, today), dated.day == today))
+    # By way of a mark, so that a date that was put in is not taken for the next one's words.
+    for number, (said, _, is_today) in enumerate(days):
+        phrase = r"\W+".join(map(re.escape, said.split()))
+        pattern = rf"(?i)(?:\b({BOUNDS}) )?(?:\bthe )?\b{phrase}\b(?!')"
+        found = re.search(pattern, text)
+        if found:
+            lead = f"{found[1] or ''} today,".strip() if is_today else found[1] or "on"
+            text = f"{text[: found.start()]}{lead} \0{number}\0{text[found.end() :]}"
+    text = re.sub(r"\0(\d+)\0", lambda mark: days[int(mark[1])][1], text)
+    return text, " ".join(f"today {day}" for _, day, _ in days)

@@ -1,6 +1,6 @@
 """The names in triples, and the check of a triple against its utterance."""
 
-from daemon.language.en.dates import ONLY_A_TIME
+from daemon.language.en.dates import ONLY_A_TIME, RELATIVE_TIME
 from daemon.language.en.retelling import tidy
 from daemon.language.en.words import (
     AUXILIARIES,
@@ -18,28 +18,6 @@ from daemon.language.en.words import (
 )
 from daemon.language.meaning import ME
 
-# Its nouns are rare on purpose: one that leaks into a reply is easy to see, and is dropped by `supports`.
-extraction_prompt = (
-    "List the facts in the note, one a line, as: subject | relation | object. "
-    "Use the note's own words. Write none if it has no fact.",
-    (
-        ("i left the trombone in the boathouse", "trombone | is in | boathouse"),
-        (
-            "so my cousin is ottoline and she doesn't drink rum",
-            "me | cousin | ottoline\nottoline | doesn't drink | rum",
-        ),
-        ("right well anyway", "none"),
-        (
-            "barnaby's fencing class has moved to the observatory he's thrilled",
-            "barnaby | has | fencing class\nfencing class | is at | observatory",
-        ),
-        (
-            "the falconer is mister quill he charges ninety",
-            "mister quill | is | falconer\nmister quill | charges | ninety",
-        ),
-    ),
-)
-
 SAME_RELATION = {
     "are": "is", "am": "is", "have": "has", "has got": "has", "have got": "has", "owns": "has",
     "loves": "likes", "love": "likes", "like": "likes", "enjoys": "likes", "works for": "works at",
@@ -51,7 +29,7 @@ NEGATION_REACH = 3  # words
 
 def entity(name: str) -> str:
     """The name that the graph uses. Empty for what is no entity, such as "it" or a date."""
-    said = words(name)
+    said = words(RELATIVE_TIME.sub("", " ".join(words(name))))
     if said and set(said) <= FIRST_PERSON:
         return ME
     while said and said[0] in DETERMINERS | PREPOSITIONS:

@@ -4,10 +4,11 @@ import re
 
 from daemon.language.en.dates import MONTHS, WEEKDAYS
 from daemon.language.en.numbers import ORDINALS, is_number
-from daemon.language.en.words import HESITATIONS, OPENERS, any_of, words
+from daemon.language.en.words import HESITATIONS, OPENERS, PREPOSITIONS, any_of, words
 
 LEAD_INS = (
-    r"(?:please )?(?:remember|note|make a note)(?: that)?(?= \w)", r"(?:don't|do not) (?:let me )?forget(?: that)?",
+    r"(?:please )?(?:remember|note|make a note)(?: that)?(?= (?!to )\w)",
+    r"(?:don't|do not) (?:let me )?forget(?: that)?",
     "before i forget", "just so you know", "for the record", "by the way", "note to self", "fyi", "guess what",
     r"(?:this is|that's|it's) (?:very |really )?important", r"is this (?:\w+ )?(?:on|working)", "where was i",
     r"i don't know if i(?:'ve)? (?:said|told you|mentioned)(?: this)?(?: but)?", "oh yes", "you know what",
@@ -17,7 +18,7 @@ SOFT_OPENER = re.compile(r"^(?:right|well|look)(?:[,.:!] +| +(?=(?:so|then|now|i
 ASIDE = re.compile(rf"[ ,]+(?:{any_of(HESITATIONS)}|by the way|oh what was it)\b,?", re.I)
 REPAIR = re.compile(
     r"[ ,.—-]+(?:no,? wait|wait,? no|no,? sorry|sorry,? no|sorry,? i mean|no,? i mean|no,? actually|actually,? no"
-    r"|no,? make that|(?:no,? )?(?:scratch that|hang on|that's not right|that's wrong|tell a lie)"
+    r"|no,? make that|(?:no,? )?(?:scratch that|hang on|that's not right|that's wrong|tell a lie|i beg your pardon)"
     r"|i mean|or rather|sorry|wait|no)[ ,.—-]+",
     re.I,
 )
@@ -50,20 +51,30 @@ def tidy(text: str) -> str:
         is_sure = len(words(marker[0])) > 1  # "no" alone is more often just a word
         if slip := _slip(before, after, REPAIR_REACH if is_sure else 1):
             tidied = " ".join([*before[: slip.start], *after])
-    return tidied or text
+    return re.sub(r"(?i)[ ,]+i mean\b,?(?= is | are )", "", tidied) or text
 
 
 def substituted(statement: str, correction: str) -> str | None:
     """The statement with a correction such as "Wednesday" put where it belongs, if there is one such place."""
-    said, fix = statement.split(), correction.split()
-    kind = _class_of(fix[0])
-    runs = [start for start in range(len(said)) if kind and _run(said, start, kind)]
-    if len(runs) != 1 or any(_class_of(word) != kind for word in fix):
-        return None
-    end = runs[0]
-    while end < len(said) and _class_of(said[end]) == kind:
-        end += 1
-    return " ".join([*said[: runs[0]], *fix, *said[end:]])
+    said = statement.rstrip(".").split()
+    fix = re.sub(r"^(?:it|that) (?:is|was) ", "", correction).split()
+    value = fix[1:] if fix[0] in PREPOSITIONS else fix
+    kind = _class_of(value[0]) if value else None
+    if kind and all(_class_of(word) == kind for word in value):
+        starts = [start for start in range(len(said)) if _run(said, start, kind)]
+        if len(starts) != 1:
+            return None
+        end = next((i for i in range(starts[0], len(said)) if _class_of(said[i]) != kind), len(said))
+        return " ".join([*said[: starts[0]], *value, *said[end:]])
+    # "The red pot" goes from "the" to "pot"; "under the mat" from "under" to the end.
+    keys = [" ".join(words(word)) for word in said]
+    ends = [i for i, key in enumerate(keys) if key == fix[-1]]
+    starts = [i for i, key in enumerate(keys[: ends[-1] if ends else None]) if key == fix[0]]
+    if starts and ends:
+        return " ".join([*said[: starts[-1]], *fix, *said[ends[-1] + 1 :]])
+    places = [i for i, key in enumerate(keys) if key in PREPOSITIONS and fix[0] in PREPOSITIONS]
+    starts = places or [i for i in starts if keys[i : i + 2] == fix[:2]]
+    return " ".join([*said[: starts[0]], *fix]) if len(starts) == 1 and len(fix) > 1 else None
 
 
 def retell(text: str) -> str:

@@ -45,7 +45,8 @@ STOP_WORDS = (
     DETERMINERS | SUBJECTS | THIRD_PERSON | FIRST_PERSON | AUXILIARIES | WH_WORDS | PREPOSITIONS | CONJUNCTIONS
     | (OPENERS - {"look"})
     | word_set(
-        "be been being having doing not no yes yours yourself himself herself as than then too very just really quite"
+        "be been being having doing not no yes yours yourself yourselves himself herself as than then too very"
+        " just really quite"
         " all both more most such only own same here again once ever still even much many lot thing things stuff"
         " anything something get gets got getting go goes going gonna tell told say said says know remind remember"
         " supposed meant ones let thanks thank like apparently honestly basically"
@@ -59,7 +60,9 @@ IRREGULAR_VERBS = _pairs(
     " written:write rang:ring broke:break broken:break chose:choose chosen:choose taught:teach fed:feed"
     " hung:hang flew:fly ran:run slept:sleep built:build heard:hear froze:freeze frozen:freeze drank:drink"
 )
-IRREGULAR = IRREGULAR_VERBS | _pairs("children:child kids:child kid:child men:man women:woman feet:foot teeth:tooth")
+IRREGULAR = IRREGULAR_VERBS | _pairs(
+    "goes:go children:child kids:child kid:child men:man women:woman feet:foot teeth:tooth"
+)
 # One name for what households call in several ways. The owner adds more in the settings.
 SAME_THING = _pairs(
     "dad:father daddy:father mum:mother mom:mother mummy:mother mommy:mother mam:mother"
@@ -111,7 +114,11 @@ def content_words(text: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     with _stemming:
-        return str(_stemmer.stemWord(SAME_THING.get(word) or IRREGULAR.get(word, word)))
+        return str(
+            _stemmer.stemWord(
+                SAME_THING.get(word) or SAME_THING.get(word.removesuffix("s")) or IRREGULAR.get(word, word)
+            )
+        )
 
 
 def terms(text: str) -> list[str]:

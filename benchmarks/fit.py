@@ -1,0 +1,103 @@
+"""Fits daemon/dialogue/weights.json, on every household but the unseen ones.
+
+Each of its three models is a softmax over some alternatives and "none of them". Run it twice: what a
+household's later turns look like depends a little on how the earlier ones were taken.
+"""
+
+import argparse
+import json
+import logging
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.households.score import judge
+from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, replay
+from daemon.dialogue import answering
+
+WEIGHTS = Path(__file__).parents[1] / "daemon/dialogue/weights.json"
+PENALTY = 0.15
+STEPS, RATE = 1500, 0.5
+# What is known beforehand: these can only count against an answer, and the other measures only for it.
+AGAINST = ("lacks_", "other_", "only_a_step", "wrong_kind", "answer_is_asked", "nothing_exact", "length")
+EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "ranker_usual")
+
+
+def cases(name, clips, ask_model):
+    """Yields a model's name and one case for it: a list of each alternative's measures and whether it is right."""
+    seen = {}
+
+    def record(owner, method):
+        real = getattr(owner, method)
+        setattr(owner, method, lambda *given: seen.setdefault(method, (given, real(*given)))[1])
+
+    def watch(parts, dialogue):
+        record(dialogue.doubt, "measures")
+        record(dialogue.answerer, "options")
+        record(dialogue.answerer, "reconsidered")
+        record(dialogue.answerer.second_opinion, "on")
+        if not ask_model:
+            dialogue.answerer.second_opinion = None
+
+    for event, *_ in replay(name, clips, watch):
+        if "measures" in seen and event["kind"] != "forget":
+            yield "question", [(seen["measures"][1], event["kind"] == "ask")]
+        if event["kind"] == "ask" and "reconsidered" in seen:
+
+            def is_right(option, event=event):
+                return judge(event, option.answer.text, known=True) == "right"
+
+            yield "answer", [(c.features, is_right(option)) for option in seen["options"][1] for c in option.candidates]
+            if "on" in seen:
+                best = seen["reconsidered"][0][0]
+                yield "opinion", [({"first": answering.log_odds(best.chance), "second": seen["on"][1]}, is_right(best))]
+        seen.clear()
+
+
+def shares(measures, mask, weights):
+    odds = np.exp(measures @ weights) * mask
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def fit(all_cases, signed):
+    names = ["bias", *sorted({name for case in all_cases for measured, _ in case for name in measured})]
+    width = max(map(len, all_cases)) + 1  # the last row is "none", and has no measures
+    measures = np.zeros((len(all_cases), width, len(names)))
+    present, good = np.zeros((2, len(all_cases), width))
+    for i, case in enumerate(all_cases):
+        for j, (measured, right) in enumerate(case):
+            measures[i, j], present[i, j], good[i, j] = [1, *(measured.get(name, 0) for name in names[1:])], 1, right
+        present[i, -1], good[i, -1] = 1, not good[i].any()
+
+    signs = np.array([signed and name not in EITHER_WAY and (-1 if name.startswith(AGAINST) else 1) for name in names])
+    weights, momentum = np.zeros((2, len(names)))
+    for _ in range(STEPS):
+        pull = np.einsum("qc,qcf->f", shares(measures, good, weights) - shares(measures, present, weights), measures)
+        momentum = 0.9 * momentum + (pull - 2 * PENALTY * weights) / len(all_cases)
+        weights = weights + RATE * momentum
+        weights[weights * signs < 0] = 0
+    return {name: round(float(value), 2) for name, value in zip(names, weights, strict=True)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--audio", type=Path, metavar="CLIPS", help="learn from the households with clips here too")
+    parser.add_argument("--no-model", action="store_true", help="leave the language model's weights as they are")
+    options = parser.parse_args()
+    logging.disable(logging.WARNING)
+    runs = [(name, None) for name in (*TUNED_ON, *WITHOUT_TRIPLES)]
+    runs += [(name, options.audio) for name in TUNED_ON if options.audio and (options.audio / name).exists()]
+    by_model = defaultdict(list)
+    for name, clips in runs:
+        for model, case in cases(name, clips, ask_model=not options.no_model and not clips):
+            by_model[model].append(case)
+    weights = json.loads(WEIGHTS.read_text())
+    for model, all_cases in by_model.items():
+        weights[model] = fit(all_cases, signed=model == "answer")
+        print(f"{model}, from {len(all_cases)} cases: {weights[model]}")
+    WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""Replays households in this process with every model call cached: seconds a household, once the cache is warm."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+
+import diskcache
+import numpy as np
+
+from audio.clips import hear_clip
+from audio.recognizer import Heard
+from benchmarks.households.score import SETTLE_AFTER_S, read_events
+from daemon.cli.parts import Parts
+from daemon.home import Home, models_folder
+from daemon.llm import ModelOutputError, never
+from daemon.memory.extraction import Extractor
+from daemon.settings import load_settings
+
+HOUSEHOLDS = Path(__file__).parent / "households"
+TUNED_ON = ("en-01", "en-02", "en-03", "en-11", "en-12", "en-14", "en-15")
+# Replayed with extraction still queued, as it is after an import. The weights must serve then too.
+WITHOUT_TRIPLES = tuple(f"en-{number}" for number in range(21, 29))
+UNSEEN = ("en-04", "en-13", "en-16")
+
+
+@cache
+def calls():
+    """Delete this folder after changing a model or the audio path."""
+    return diskcache.Cache(models_folder().parent / "model-calls")
+
+
+def remembered(key, compute):
+    key = repr(key)
+    if key not in calls():
+        calls()[key] = compute()
+    return calls()[key]
+
+
+def new_parts(kind, folder):
+    return kind(Home(Path(folder)), load_settings(Path(folder, "config.toml"), os.environ))
+
+
+@cache
+def engines():
+    """The real models, each loaded at its first miss."""
+    return new_parts(Parts, tempfile.gettempdir() + "/unused")
+
+
+class Remembering:
+    def __init__(self, role):
+        self.name = role
+
+    def __getattr__(self, method):
+        return lambda *given: remembered(
+            (self.name, method, given), lambda: getattr(getattr(engines(), self.name), method)(*given)
+        )
+
+
+class RememberingModel:
+    NAME = "model-q4_0.gguf:smollm2-1.7b"
+
+    def __init__(self):
+        self.live_calls = 0
+
+    def prepare(self, task, stop=never):
+        pass
+
+    def write(self, task, text, stop=never):
+        def whole():
+            try:
+                return "".join(engines().llm.write(task, text))
+            except ModelOutputError:
+                return None
+
+        if (output := remembered((self.NAME, "write", task, text), whole)) is None:
+            raise ModelOutputError("the model's reply was cut off")
+        yield output
+
+    def weigh(self, task, text, options, stop=never):
+        self.live_calls += 1
+        return remembered((self.NAME, "weigh", task, text, options), lambda: engines().llm.weigh(task, text, options))
+
+
+class RememberingParts(Parts):
+    embedder, ranker, reader = Remembering("embedder"), Remembering("ranker"), Remembering("reader")
+
+    @cached_property
+    def llm(self):
+        return RememberingModel()
+
+
+def hear(clip):
+    def transcribe():
+        heard = hear_clip(engines().recognizer, clip.read_bytes())
+        return heard.text, heard.confidence
+
+    return Heard(*remembered(("heard", str(clip)), transcribe), gaps=False, samples=np.zeros(1600, np.float32))
+
+
+def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
+    """Yields each event, what was heard, the response, and whether the language model was needed live."""
+    with tempfile.TemporaryDirectory() as folder, closing(new_parts(RememberingParts, folder)) as parts:
+        dialogue = parts.dialogue()
+        adapt(parts, dialogue)
+        extractor = Extractor(parts.journal, parts.llm, parts.language, parts.dictionary.entity)
+        previous = datetime.min
+        for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
+            now = datetime.fromisoformat(event["at"])
+            settles = (now - previous).total_seconds() > SETTLE_AFTER_S and name not in WITHOUT_TRIPLES
+            while settles and extractor.advance(never):
+                pass
+            previous, calls_before = now, parts.llm.live_calls
+            said = hear(clips / name / f"{number:03}.wav") if clips else event["say"]
+            heard, response = dialogue.respond(said, now)
+            yield event, heard, response, parts.llm.live_calls > calls_before

@@ -1,0 +1,139 @@
+"""Answers a question from memory, or says that it can't."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from daemon.dialogue.changes import history, predecessor
+from daemon.dialogue.evidence import Evidence
+from daemon.dialogue.features import Candidate
+from daemon.dialogue.judgement import chances, log_odds
+from daemon.dialogue.lists import Lists
+from daemon.dialogue.response import Response
+from daemon.dialogue.second_opinion import SecondOpinion
+from daemon.dialogue.wording import Answer, Wording
+from daemon.language import Language
+from daemon.language.meaning import Question, Wanted
+from daemon.llm import InterruptedCallError, ModelOutputError, Stop
+from daemon.memory.journal import Journal
+from daemon.memory.records import Memory
+
+log = logging.getLogger(__name__)
+
+SURE = 0.45
+WORTH_MENTIONING = 0.15
+IN_THE_BALANCE = (0.12, 0.75)
+CLOSE_SECOND = 0.15
+MAX_CHAIN_WORDS = 36
+MOST_RECOUNTED = 3
+
+
+@dataclass(frozen=True)
+class Option:
+    """An answer that could be given, and the candidates that lead to it."""
+
+    answer: Answer
+    candidates: list[Candidate]
+    chance: float
+
+
+@dataclass
+class Answerer:
+    journal: Journal
+    evidence: Evidence
+    lists: Lists
+    wording: Wording
+    second_opinion: SecondOpinion | None
+    language: Language
+
+    def answer(self, question: Question, focus: list[Memory], now: datetime, stop: Stop) -> Response:
+        if recounted := self._recount(question, now):
+            return self._given(recounted)
+        options = self.options(question, focus, now)
+        best = self.reconsidered(_with_its_chain(options), question, stop) if options else None
+        if best is None or best.chance < WORTH_MENTIONING:
+            return Response("ask", self.language.phrases.not_told)
+        if best.chance < SURE or any(memory.doubtful for memory in best.answer.sources):
+            return self._unsure(best.answer)
+        return self._given(best.answer)
+
+    def options(self, question: Question, focus: list[Memory], now: datetime) -> list[Option]:
+        """The likeliest first. An outdated statement counts towards the one that replaced it."""
+        candidates = [c for c in self.evidence.gather(question, focus, now) if self._is_of_the_day(c, question)]
+        options: dict[str, Option] = {}
+        for candidate, chance in zip(candidates, chances("answer", [c.features for c in candidates]), strict=True):
+            answer = self._answer_from(candidate, candidates, question, now)
+            if answer and self._is_another(answer, question):
+                so_far = options.get(answer.text, Option(answer, [], 0))
+                options[answer.text] = Option(so_far.answer, [*so_far.candidates, candidate], so_far.chance + chance)
+        return sorted(options.values(), key=lambda option: option.chance, reverse=True)
+
+    def reconsidered(self, option: Option, question: Question, stop: Stop) -> Option:
+        """The language model is slow, so it is asked only where its word could tip the balance."""
+        if self.second_opinion and IN_THE_BALANCE[0] < option.chance < IN_THE_BALANCE[1]:
+            with suppress(InterruptedCallError, ModelOutputError):
+                opinion = self.second_opinion.on(option.answer.sources, question, stop)
+                measures = {"first": log_odds(option.chance), "second": opinion}
+                return replace(option, chance=chances("opinion", [measures])[0])
+        return option
+
+    def _answer_from(
+        self, candidate: Candidate, candidates: list[Candidate], question: Question, now: datetime
+    ) -> Answer | None:
+        if listed := self.lists.answer(question, candidate, now):
+            return listed
+        current: Candidate | None = history(candidate, candidates, question, self.language)[-1]
+        if question.earlier and current:
+            current = predecessor(current, candidates, question, self.language)
+        return self.wording.answer(current, question, now) if current else None
+
+    def _is_another(self, answer: Answer, question: Question) -> bool:
+        """ "What about Ann" is not answered by what was just said about Sam."""
+        if question.instead is None:
+            return True
+        named = set(self.language.sounds(question.instead))
+        told = set(self.language.sounds(" ".join(memory.text for memory in answer.sources)))
+        return bool(named & told) if named else answer.text != question.already_said
+
+    def _is_of_the_day(self, candidate: Candidate, question: Question) -> bool:
+        """ "Did I lock up last night" is not answered by another night, nor by a habit."""
+        if not (question.day and question.past and question.wanted is Wanted.YES_OR_NO):
+            return True
+        dated = self.language.find_day(candidate.text, candidate.memory.at)
+        return (dated.day if dated else candidate.memory.at.date()) == question.day
+
+    def _recount(self, question: Question, now: datetime) -> Answer | None:
+        """ "What did I tell you on Monday"."""
+        told = self.journal.said_on(question.day, 1000) if question.about_telling and question.day else []
+        asked = set(self.language.terms(question.core))
+        told = [memory for memory in told if asked & self.language.bridging_terms(memory.text)] or told
+        if not told:
+            return None
+        parts = [self.wording.retold(memory, now) for memory in told[:MOST_RECOUNTED]]
+        text = " ".join(self.language.sentence(said) for said, _ in parts)
+        if more := len(told[MOST_RECOUNTED:]):
+            text += " " + self.language.phrases.and_more.format(count=more)
+        return Answer(text, tuple(told[:MOST_RECOUNTED]), " ".join([str(more), *(day for _, day in parts)]))
+
+    def _given(self, answer: Answer) -> Response:
+        if not self.wording.is_grounded(answer):
+            log.error("An answer held a word that was never said, and was withheld")
+            return self._unsure(Answer(self.language.sentence(answer.sources[0].text), answer.sources[:1]))
+        return Response("ask", answer.text, known=True, sources=answer.sources)
+
+    def _unsure(self, answer: Answer) -> Response:
+        return Response("ask", self.language.phrases.not_sure.format(said=answer.text), sources=answer.sources)
+
+
+def _with_its_chain(options: list[Option]) -> Option:
+    """The best option. If the next best is the other link of the same chain, both are said."""
+    best, *others = options
+    for rival in others[:1]:
+        for start, end in ((best, rival), (rival, best)):
+            text = f"{start.answer.text} {end.answer.text}"
+            is_chain = end.answer.sources[1:] == start.answer.sources[:1] and not end.candidates[0].features["changes"]
+            if is_chain and rival.chance > CLOSE_SECOND * best.chance and len(text.split()) <= MAX_CHAIN_WORDS:
+                answer = Answer(text, end.answer.sources, f"{start.answer.computed} {end.answer.computed}")
+                return Option(answer, [*start.candidates, *end.candidates], best.chance + rival.chance)
+    return best

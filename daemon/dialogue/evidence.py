@@ -1,0 +1,69 @@
+"""Gathers the memories that might answer a question."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from daemon.dialogue.features import Candidate, Link, Measurer
+from daemon.dialogue.matching import Matcher, Term, coverage
+from daemon.language import Language
+from daemon.language.meaning import ME, Question
+from daemon.memory.graph import Graph
+from daemon.memory.journal import Journal
+from daemon.memory.keywords import Keywords
+from daemon.memory.recall import EDGES_PER_NAME, SAME_BREATH, Recall
+from daemon.memory.records import Memory
+
+RECALLED = 8
+CHAIN_STARTS = 3
+CHAINED = 4
+MAX_BRIDGE_FREQUENCY = 8  # a word in more memories than this links nothing in particular
+GRAPH_STRENGTH = 0.5
+
+
+@dataclass
+class Evidence:
+    journal: Journal
+    recall: Recall
+    keywords: Keywords
+    graph: Graph
+    matcher: Matcher
+    measurer: Measurer
+    language: Language
+
+    def gather(self, question: Question, focus: list[Memory], now: datetime) -> list[Candidate]:
+        """`focus` is what the last turn was about, if this question leans on it."""
+        terms = self.matcher.terms(question)
+        recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now)]
+        links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
+        chained = sorted(
+            (memory for memory in self.journal.get(links) if memory.live and memory not in recalled),
+            key=lambda memory: links[memory.id].strength + self.matcher.similarity(question.core, memory.text),
+            reverse=True,
+        )
+        memories = list(dict.fromkeys([*recalled, *chained[:CHAINED], *focus]))
+        around = self.journal.neighbours(memories, 1)
+        for memory in memories:
+            before = around.get(memory.sequence - 1)
+            if before and abs(memory.at - before.at) <= SAME_BREATH and self.language.cues(memory.text).leans:
+                links[memory.id] = Link(before, 1.0, in_graph=False, same_breath=True)
+        return self.measurer.measure(question, terms, [(memory, links.get(memory.id)) for memory in memories], focus)
+
+    def _links(self, terms: list[Term], starts: list[Memory]) -> dict[str, Link]:
+        """The memories one step on from each start, by a name that the question does not itself use."""
+        links: dict[str, Link] = {}
+        asked = {term.stem for term in terms}
+        for start in starts:
+            fit = coverage(self.matcher.likeness(terms, start.text))
+            names = {name for triple in self.journal.triples(start) for name in (triple.subject, triple.object)}
+            bridges = {name for name in names - {ME} if asked.isdisjoint(self.language.terms(name))}
+            in_graph = {edge.memory for edge in self.graph.edges(bridges, EDGES_PER_NAME)}
+            reached = dict.fromkeys(in_graph, GRAPH_STRENGTH)
+            # The model misses many names, and any rare word that two memories share may be one.
+            for stem in self.language.bridging_terms(start.text) - asked:
+                if len(holders := self.keywords.search([stem], MAX_BRIDGE_FREQUENCY + 1)) <= MAX_BRIDGE_FREQUENCY:
+                    reached |= {id: max(reached.get(id, 0), self.keywords.rarity(stem)) for id in holders}
+            for id, rarity in reached.items():
+                link = Link(start, fit * (rarity + GRAPH_STRENGTH * (id in in_graph)), id in in_graph)
+                if id != start.id and (id not in links or link.strength > links[id].strength):
+                    links[id] = link
+        return links

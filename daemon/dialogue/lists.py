@@ -1,0 +1,87 @@
+"""Lists that were gathered over days, less what has been taken off."""
+
+from datetime import datetime
+
+from daemon.dialogue.features import Candidate
+from daemon.dialogue.matching import Matcher, weight
+from daemon.dialogue.wording import Answer, Wording
+from daemon.language import Language
+from daemon.language.meaning import Question, Wanted
+from daemon.memory.journal import Journal
+from daemon.memory.keywords import Keywords
+from daemon.memory.records import Memory
+
+MOST_MEMBERS = 40
+BELONGS = 1.0
+ADDS_BONUS = 0.25
+RELATED_COSINE = 0.35
+FULL_WORDS = 38  # past this, only the items are said
+
+
+class Lists:
+    def __init__(self, journal: Journal, keywords: Keywords, matcher: Matcher, wording: Wording, language: Language):
+        self._journal = journal
+        self._keywords = keywords
+        self._matcher = matcher
+        self._wording = wording
+        self._language = language
+
+    def answer(self, question: Question, seed: Candidate, now: datetime) -> Answer | None:
+        """The list that the candidate belongs to, if it belongs to one and the question asks for one."""
+        language = self._language
+        if not (question.plural or question.wanted in (Wanted.THING, Wanted.PERSON)) or question.single:
+            return None
+        related = self._related(question, seed)
+        members = [memory for memory in related if not language.cues(memory.text).removes]
+        asked = set(language.terms(question.text))
+        left = {memory: self._without_removed(memory, asked, related) for memory in members}
+        shortened = any(text != language.tidy(memory.text) for memory, text in left.items())
+        is_gathered = question.plural or any(language.cues(memory.text).adds for memory in members)
+        if not ((shortened and (any(left.values()) or is_gathered)) or (is_gathered and len(members) > 1)):
+            return None
+        left = {memory: text for memory, text in left.items() if text}
+        if not left:
+            last = self._removals(members[-1], asked, related)[-1]
+            said_last, day = self._wording.retold(last, now)
+            return Answer(language.sentence(said_last), (last,), day)
+        told = [self._wording.retold(memory, now, text) for memory, text in left.items()]
+        said = [text for text, _ in told]
+        for brief in (False, True):
+            if len(" ".join(said).split()) > FULL_WORDS:
+                said = [self._wording.gist(text, question, brief) for text, _ in told]
+        text = " ".join(language.sentence(language.as_entry(part)) for part in said)
+        return Answer(text, tuple(left), " ".join(day for _, day in told))
+
+    def _related(self, question: Question, seed: Candidate) -> list[Memory]:
+        """The memories on the seed's topic, in order."""
+        language, matcher = self._language, self._matcher
+        if not seed.matched:
+            return []
+        stems = {term.stem for term in seed.matched} | language.bridging_terms(seed.text)
+        related = []
+        for memory in self._journal.get(self._keywords.search(stems, MOST_MEMBERS)):
+            named = weight(matcher.exact(list(seed.matched), memory.text)) / weight(seed.matched)
+            near = matcher.similarity(question.text, memory.text) + matcher.similarity(seed.memory.text, memory.text)
+            if memory == seed.memory or near + named / 2 + ADDS_BONUS * language.cues(memory.text).adds >= BELONGS:
+                related.append(memory)
+        return sorted(related, key=lambda memory: memory.order)
+
+    def _without_removed(self, member: Memory, asked: set[str], related: list[Memory]) -> str:
+        language = self._language
+        text = language.tidy(member.text)
+        for removal in self._removals(member, asked, related):
+            text = language.without_item(
+                text, language.bridging_terms(text) & language.removed_terms(removal.text) - asked
+            )
+        return text
+
+    def _removals(self, member: Memory, asked: set[str], related: list[Memory]) -> list[Memory]:
+        """The later statements that take something of this one off. They need not name the list."""
+        found = self._keywords.search(self._language.bridging_terms(member.text) - asked, MOST_MEMBERS)
+        return [
+            later
+            for later in sorted(self._journal.get(found), key=lambda memory: memory.order)
+            if later.order > member.order
+            and self._language.cues(later.text).removes
+            and (later in related or self._matcher.similarity(member.text, later.text) > RELATED_COSINE)
+        ]

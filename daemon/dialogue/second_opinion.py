@@ -1,0 +1,39 @@
+"""The language model's part in answering: it says whether a memory fits the question, and writes nothing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from daemon.dialogue.judgement import log_odds
+from daemon.language import Language
+from daemon.language.meaning import Question
+from daemon.llm import InterruptedCallError, LanguageModel, Stop, Task
+from daemon.memory.records import Memory
+
+BUDGET_WORDS = 60  # for the note, and for the question: each is about two seconds of reading
+
+
+class SecondOpinion:
+    def __init__(self, model: LanguageModel, language: Language) -> None:
+        self._model = model
+        self._language = language
+        self._task = Task(*language.choice_prompt, max_tokens=1)
+        self._prepared = False
+
+    def prepare(self, stop: Stop) -> bool:
+        """A job for the writer: read the examples before the first question needs them."""
+        if self._prepared:
+            return False
+        with suppress(InterruptedCallError):
+            self._model.prepare(self._task, stop)
+            self._prepared = True
+        return True
+
+    def on(self, sources: Sequence[Memory], question: Question, stop: Stop) -> float:
+        """The log odds that these memories, the answering one first, hold the answer."""
+        note = " ".join(f"{memory.text}." for memory in reversed(sources))
+        prompt = self._language.choice_form.format(note=_last_words(note), question=_last_words(question.text))
+        return log_odds(self._model.weigh(self._task, prompt, self._language.choice_options, stop)[0])
+
+
+def _last_words(text: str) -> str:
+    return " ".join(text.split()[-BUDGET_WORDS:])

@@ -1,0 +1,113 @@
+"""Puts an answer into words: the user's own, and dates that code worked out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from daemon.dialogue.features import Candidate
+from daemon.language import Language
+from daemon.language.meaning import TYPED, Question, Wanted
+from daemon.memory.encoders import Reader
+from daemon.memory.records import Memory
+
+SHORT_WORDS = 20
+READ_CLEARLY = 2.0  # log odds
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    sources: tuple[Memory, ...]
+    computed: str = ""  # the dates and counts in it that came from code
+
+
+class Wording:
+    def __init__(self, reader: Reader, language: Language) -> None:
+        self._reader = reader
+        self._language = language
+
+    def answer(self, candidate: Candidate, question: Question, now: datetime) -> Answer:
+        language, memory, today = self._language, candidate.memory, now.date()
+        sources = (memory, candidate.support) if candidate.support else (memory,)
+        if question.wanted is not Wanted.DAY:
+            said, day = self.retold(memory, now, self._excerpt(candidate, question))
+            if question.wanted is Wanted.YES_OR_NO and self._denies(candidate, question, said):
+                said = language.phrases.no.format(said=said)
+            return Answer(language.sentence(said), sources, day)
+
+        dated = language.find_day(candidate.text, memory.at)
+        end = language.find_end(candidate.text, memory.at)
+        if end and not question.past and (dated is None or dated.day <= memory.at.date()):
+            said, start = self.retold(memory, now, candidate.text)
+            day = language.say_day(end, today)
+            return Answer(language.phrases.runs_out.format(day=day, said=said), sources, f"{day} {start}")
+        if question.past and not language.holds(candidate.text, Wanted.DAY):
+            day = language.say_day(memory.at.date(), today)
+            said = language.retell(self._excerpt(candidate, question))
+            return Answer(language.phrases.told_on.format(day=day, said=said), sources, day)
+        said, day = self.retold(memory, now, self._excerpt(candidate, question))
+        return Answer(language.sentence(said), sources, day)
+
+    def retold(self, memory: Memory, now: datetime, excerpt: str | None = None) -> tuple[str, str]:
+        """The memory as the box says it today, and the date that was put into it, if any."""
+        return self._language.with_date(self._language.retell(excerpt or memory.text), memory.at, now.date())
+
+    def gist(self, text: str, question: Question, brief: bool) -> str:
+        """The clause that answers; or, if `brief`, only from the answer to that clause's end."""
+        span = self._reader.read(question.text, text)
+        read = [(start, end) for start, end in self._language.clauses(text) if start < span.end and span.start < end]
+        if not read or self._language.cues(text).negative:
+            return text
+        return self._language.without_joiner(text[span.start if brief else read[0][0] : read[-1][1]])
+
+    def is_grounded(self, answer: Answer) -> bool:
+        """Whether every word that carries meaning is the user's, code's or a fixed phrase's."""
+        allowed = [answer.computed, *(memory.text for memory in answer.sources), *vars(self._language.phrases).values()]
+        return set(self._language.terms(answer.text)) <= set(self._language.terms(" ".join(allowed)))
+
+    def _denies(self, candidate: Candidate, question: Question, said: str) -> bool:
+        """Only a plain denial of the very thing asked is a "no"."""
+        language = self._language
+        same = set(language.terms(question.core)) <= set(language.terms(said))
+        is_plain = same and len(language.clauses(said)) == 1 and not language.cues(question.core).negative
+        return is_plain and language.cues(said).negative
+
+    def _excerpt(self, candidate: Candidate, question: Question) -> str:
+        """As much of the statement as the question needs. In doubt, all of it."""
+        language, text, span = self._language, candidate.text, candidate.span
+        if half := self._half(candidate, question):
+            return half
+        bounds = language.clauses(text)
+        parts = [text[start:end] for start, end in bounds]
+        asked = {term.stem for term in candidate.matched}
+        read = [i for i, (start, end) in enumerate(bounds) if start < span.end and span.start < end]
+        if len(text.split()) <= SHORT_WORDS or span.odds < READ_CLEARLY or not read or not asked:
+            return text
+        kept = [max(range(len(parts)), key=lambda i: len(asked & set(language.terms(parts[i])))), *read]
+        kept += [
+            i for i, part in enumerate(parts) if question.wanted in TYPED and language.holds(part, question.wanted)
+        ]
+        # A later clause that takes something back is never left out.
+        kept += [i for i, part in enumerate(parts) if i > min(kept) and language.cues(part).changes]
+        return language.without_joiner(text[bounds[min(kept)][0] : bounds[max(kept)][1]])
+
+    def _half(self, candidate: Candidate, question: Question) -> str | None:
+        """Of two like facts told in one breath, the one that is asked for."""
+        language = self._language
+        asked = {term.stem for term in candidate.matched}
+        answer = candidate.text[candidate.span.start : candidate.span.end]
+        kinds = [question.wanted] if question.wanted in TYPED else [Wanted.NUMBER, Wanted.DAY]
+        for pair in language.halves(candidate.text):
+            first, second = (set(language.terms(half)) for half in pair)
+            both_hold = any(all(language.holds(half, kind) for half in pair) for kind in kinds)
+            are_alike = question.wanted not in TYPED and (first & second or all(map(language.is_whole, pair)))
+            if language.cues(pair[1]).changes or not (both_hold or are_alike):
+                continue
+            if question.instead == "":
+                said = set(language.terms(question.already_said))
+                return pair[len(said & (second - first)) < len(said & (first - second))]
+            # The second half leaves out what it shares with the first, so any word of its own points to it.
+            named = set(language.terms(question.instead)) if question.instead else asked
+            half = pair[1] if named & (second - first) else pair[0] if named & (first - second) else None
+            if half and (both_hold or answer in half or not named & (first if half is pair[1] else second)):
+                return half
+        return None

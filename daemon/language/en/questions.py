@@ -1,0 +1,126 @@
+"""What a question asks for."""
+
+import re
+from datetime import datetime
+
+from daemon.language.en.asking import AUX, OPENING, WH, is_fragment, question_start
+from daemon.language.en.dates import MONTH, NEAR, WEEKDAY, find_day
+from daemon.language.en.numbers import COUNT, ORDINAL, is_number
+from daemon.language.en.words import (
+    DETERMINERS,
+    FIRST_PERSON,
+    PLACE_PREPOSITIONS,
+    THIRD_PERSON,
+    any_of,
+    content_words,
+    expanded,
+)
+from daemon.language.meaning import Question, Wanted
+
+WANTS = (
+    (Wanted.CLOCK, r"\bwhat time\b"),
+    (
+        Wanted.DAY,
+        r"^(?:\w+ )?when\b|\b(?:what|which) (?:is the |was the )?(?:day|date|night|evening|morning|month)s?\b",
+    ),
+    (Wanted.NUMBER, r"\bhow (?:much|many|long|often|old|far|big|heavy)\b"),
+    (Wanted.PLACE, r"\bwhere(?:abouts)?\b|\b(?:can ?not|not) find\b"),
+    (Wanted.PERSON, r"^(?:\w+ )?who(?:m|se)?\b|\b(?:name|called)\b"),
+    (
+        Wanted.NUMBER,
+        r"\b(?:number|code|passcode|pin|combo|combination|size|dose|price|cost|rate|year|age|weight|temperature"
+        r"|pay|paying|charge|charging|owe)\b",
+    ),
+    (Wanted.YES_OR_NO, rf"^{AUX} (?!.*\b(?:{WH}|or|any\w*)\b)"),
+)
+HOLDS = {
+    Wanted.DAY: re.compile(
+        rf"\b(?:{WEEKDAY}s?|{MONTH}|{NEAR}|the {ORDINAL}|weeks?|weekends?|fortnight|days|months?)\b"
+    ),
+    Wanted.CLOCK: re.compile(rf"\b(?:(?:at|to|till|until|by|from|past|is) {COUNT}|noon|midnight|o'clock|\d+:\d+)"),
+    Wanted.PLACE: re.compile(rf"\b{any_of(PLACE_PREPOSITIONS)} \w"),
+}
+ABOUT_TELLING = re.compile(
+    r"\bwhat\b.*\b(?:i|we) (?:\w+ )?(?:tell|told|telling|say|said|saying|mention\w*|talking|on about|noted?"
+    r"|record\w*|log|logged)\b"
+)
+EARLIER = re.compile(r"\b(?:used? to be|previous(?:ly)?|originally|the old one|before(?: that| the change)?$)")
+PLURAL = re.compile(
+    r"\b(?:(?:what|where|who) (?:all|else)|(?<!ing )list|everything|everyone|things|(?:what"
+    r"|which) \w+[^s\W]s (?:are|am|do|does|did|have)|(?:what|which) (?:\w+ )?(?:ideas|items|jobs|foods|people))\b"
+)
+SINGLE = re.compile(
+    r"\b(?:which|how|called|name|colou?r|kind|sort|brand|who (?:has|does|did|do|is (?:the|my|our|it|got)))\b"
+)
+INSTEAD = re.compile(r"(?:(?:what|how) about|same for|for) (.+)")
+BARE = re.compile(r"(?:\w+ )?(?:what (?:time|day|date|size|colou?r)|how (?:much|many|long|often))")
+THE_OTHER = re.compile(r"(?:(?:what|how) about )?the other(?: \w+)?")
+IDEAS = re.compile(
+    r"\b(?:any (?:ideas?|suggestions?|tips) (?:for|on|what to)|suggest|(?:what|where) (?:could|might) (?:i|we)"
+    r"|give me (?:an |some )?ideas?"
+    r"|what (?:is|would be) a (?:good|nice)|what (?:shall|should|can) (?:i|we) (?:cook|make|bake|play|watch))\b"
+)
+# The forms in which people ask about the world and not about their own things.
+ABOUT_THE_WORLD = re.compile(
+    r"^(?:how many \w+(?: \w+)? (?:(?:are|is) (?:there )?)?(?:in|to|make) (?:an?|one|\d+) |what is an? "
+    r"|what does \w+ mean"
+    r"|how do you (?:spell|say|make|cook) |(?:what is|how \w+ is) the \w+(?: \w+)? (?:of|in) (?!the )\w+(?: \w+)?$"
+    r"|who (?:wrote|invented|painted|discovered|composed) |how long (?:do you|to|does it take to) \w+ (?:an? "
+    r"|\w+$)|why do (?!the )\w+s )"
+)
+PERSONAL = re.compile(r"\b(?:name|number|address|code|pin|password|birthday|age|size|price|date|time|colou?r|email)\b")
+MEDICAL = re.compile(
+    r"\b(?:medic\w*|meds|pills?|tablets?|capsules?|dos(?:e|es|age)|drugs?|prescri\w+|m[gl]|milligrams?|overdose|injections?"
+    r"|insulin|allerg\w+|symptoms?|pain\w*|\w*aches?|fever|cough|rash|blood|doctor|nurse|sick|ill|illness|disease|infect\w+"
+    r"|pregnan\w+|poison\w*|treat|cure|take|taking|vitamins?|antibiotics?|bleed\w*|chest|heart|hurts?|burn|wound"
+    r"|\w+(?:ol|ine|in|fen|pril|azole|pam|sone|phen|itis))\b"
+)
+
+
+def parse_question(text: str, now: datetime) -> Question:
+    whole = " ".join(expanded(text))
+    said = OPENING.sub("", whole) or whole
+    start = question_start(said) or 0
+    lead_in, core = said[:start].strip(), said[start:]
+    past = bool(re.search(r"\b(?:did|was|were|last)\b", core))
+    named = find_day(core, now, past)
+    follows = whole.startswith(("and ", "what about", "how about"))
+    instead = INSTEAD.fullmatch(core)
+    is_short = follows and question_start(said) is None and is_fragment(said)
+    harmless = not MEDICAL.search(re.sub(r"\b(?:in|again)\b", "", said))
+    return Question(
+        lead_in,
+        core,
+        wanted=next((wanted for wanted, pattern in WANTS if re.search(pattern, core)), Wanted.THING),
+        day=named.day if named else None,
+        past=past,
+        about_telling=bool(ABOUT_TELLING.search(core)),
+        earlier=bool(EARLIER.search(core)),
+        plural=bool(PLURAL.search(core)) and not re.match(r"(?:where|when) (?!all|else)", core),
+        single=bool(SINGLE.search(core)) and not PLURAL.search(core),
+        leans=follows or bool(BARE.fullmatch(core)) or not content_words(said) or _has_loose_pronoun(said),
+        instead="" if THE_OTHER.fullmatch(core) else instead[1] if instead else core if is_short else None,
+        open_ended=harmless and bool(IDEAS.search(said)),
+        general=harmless and bool(ABOUT_THE_WORLD.match(core)) and _is_impersonal(said),
+    )
+
+
+def holds(text: str, wanted: Wanted) -> bool:
+    """Whether the text has a value of that kind. True where the kind can't be seen from the words."""
+    said = expanded(text)
+    if wanted is Wanted.NUMBER:
+        pronoun = [word == "one" and before in DETERMINERS for before, word in zip(["", *said], said, strict=False)]
+        return any(is_number(word) and not skip for word, skip in zip(said, pronoun, strict=True))
+    return wanted not in HOLDS or bool(HOLDS[wanted].search(" ".join(said)))
+
+
+def _has_loose_pronoun(said: str) -> bool:
+    return not THIRD_PERSON.isdisjoint(said.split()) and len(content_words(said)) <= 2
+
+
+def _is_impersonal(said: str) -> bool:
+    return (
+        (FIRST_PERSON | THIRD_PERSON - {"it"}).isdisjoint(said.split())
+        and "'s" not in said
+        and not PERSONAL.search(said)
+    )

@@ -1,0 +1,160 @@
+"""A statement's clauses, and the words that tie it to other statements."""
+
+import re
+from itertools import pairwise
+
+from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS
+from daemon.language.en.lists import ADDS, REMOVES
+from daemon.language.en.numbers import is_number
+from daemon.language.en.retelling import value_class
+from daemon.language.en.words import (
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    PREPOSITIONS,
+    SUBJECTS,
+    WH_WORDS,
+    content_words,
+    expanded,
+    is_negative,
+    stem,
+    terms,
+    word_set,
+    words,
+)
+from daemon.language.meaning import Cues
+
+CHANGES = re.compile(
+    r"\b(?:(?<!just )now|any ?more|no longer|instead|after all|these days|from (?:here on|today|tomorrow|next)|actually"
+    r"|mov(?:ed|ing)|chang(?:ed|ing)|switch(?:ed|ing)|swapp(?:ed|ing)|shift(?:ed|ing)|reset|replaced|relocated|new"
+    r"|extended|rescheduled|postponed|pushed|bumped|raised|lowered|increased|reduced|doubled|halved|upped|dropped|outgr\w+"
+    r"|(?:up|down|back|forward) to|(?:gone|went|going) (?:up|down)|make (?:that|it)|turns out|starting"
+    r"|taken over|took over)\b"
+)
+JOINERS = word_set("and but so because though")
+# After these, a pronoun goes on with the same clause.
+BINDS = (
+    AUXILIARIES | PREPOSITIONS | WH_WORDS | DETERMINERS | JOINERS
+    | word_set("if unless while whenever as says said say think thinks reckons know time like than or one")
+)  # fmt: skip
+MIN_CLAUSE_WORDS = 3
+LEAN_REACH = 4  # words from the start
+
+
+def cues(text: str) -> Cues:
+    said = expanded(text)
+    joined = " ".join(said)
+    opening = said[:LEAN_REACH]
+    return Cues(
+        changes=bool(CHANGES.search(joined.removeprefix("now "))),
+        adds=bool(ADDS.search(joined)),
+        removes=bool(REMOVES.search(joined)),
+        leans=opening[:1] in (["and"], ["also"])
+        or not word_set("he she it they his her their that").isdisjoint(opening),
+        negative=is_negative(text),
+    )
+
+
+def clauses(text: str) -> list[tuple[int, int]]:
+    """Where each clause starts and ends. Speech has no punctuation, so this is a guess."""
+    tokens = list(re.finditer(r"\S+", text))
+    keys = ["".join(words(token[0])[:1]) for token in tokens]
+    starts = [0]
+    for position in range(1, len(tokens) - 1):
+        full_stop = tokens[position - 1][0].endswith((";", "!", "?"))
+        if position - starts[-1] >= MIN_CLAUSE_WORDS and (full_stop or _opens_clause(keys, position)):
+            starts.append(position)
+    ends = [*starts[1:], len(tokens)]
+    return [(tokens[a].start(), tokens[b - 1].end()) for a, b in zip(starts, ends, strict=True) if tokens]
+
+
+def without_joiner(clause: str) -> str:
+    first, _, rest = clause.partition(" ")
+    return (rest if first.lower() in JOINERS and rest else clause).rstrip(" ,;")
+
+
+def _opens_clause(keys: list[str], position: int) -> bool:
+    word, ahead = keys[position], expanded(" ".join(keys[position + 1 : position + 6]))
+    if word == "and" and _within_number(keys, position):
+        return False
+    if word == "and":  # it joins clauses only if a verb follows: not in "salt and pepper"
+        has_verb = not AUXILIARIES.isdisjoint(ahead) or any(re.search(r"[^s]s$", w) for w in ahead[1:-1])
+        owns = any(w.endswith("'s") for w in ahead[:3])
+        return bool(SUBJECTS.intersection(ahead[:1]) or ((has_verb or owns) and len(keys) - position > 3))
+    if word in JOINERS:
+        return True
+    if keys[position - 1] in BINDS:
+        return False
+    base, _, clitic = word.partition("'")
+    return base in ("i", "we", "he", "she", "they") or (bool(clitic) and base in ("it", "that", "there"))
+
+
+def bridging_terms(text: str) -> set[str]:
+    """The terms that could name a person or thing: no numbers, days or words of change."""
+    return {
+        term
+        for word in content_words(text)
+        if not (value_class(word) or ONLY_A_TIME.fullmatch(word) or CHANGES.fullmatch(word) or word in PAST_VERBS)
+        for term in terms(word)
+    }
+
+
+def halves(text: str) -> list[tuple[str, str]]:
+    """The ways in which the text could be two like facts side by side: "Sam is six and Ann nine"."""
+    said = text.split()
+    keys = ["".join(words(word)[:1]) for word in said]
+    inner = range(MIN_CLAUSE_WORDS, len(said) - 1)
+    cuts = [
+        i
+        for i in inner
+        if keys[i] == "and" and not _within_number(keys, i) and keys[i + 1].split("'")[0] not in SUBJECTS
+    ]
+    # With no "and", the second fact shows by going over the first one's opening again.
+    shapes = ["'s" if key.endswith("'s") and terms(key) else stem(key) for key in keys]
+    for first in range(min(MIN_CLAUSE_WORDS + 1, len(said))):
+        if terms(keys[first]) or keys[first] in ("go", "goes", "is", "are"):
+            lead = 0 if shapes[first] == "'s" else first
+            again = [i - lead for i in inner if i > first and shapes[i] == shapes[first]]
+            cuts += [cut for cut in again if cut >= MIN_CLAUSE_WORDS and keys[cut].split("'")[0] not in SUBJECTS]
+    return [(" ".join(said[:cut]), without_joiner(" ".join(said[cut:]))) for cut in dict.fromkeys(cuts)]
+
+
+def _within_number(keys: list[str], position: int) -> bool:
+    """ "Two hundred and five", "one and a half"."""
+    after = keys[position + 1 : position + 3]
+    return (keys[position - 1] in ("hundred", "thousand") and is_number(after[0])) or after in (
+        ["a", "half"],
+        ["a", "quarter"],
+    )
+
+
+def modifiers(text: str) -> dict[str, str]:
+    """For each term, the one just before it that narrows it: "green" for "bin"."""
+    said = expanded(text)
+    return {
+        head: modifier for before, word in pairwise(said) for modifier in terms(before)[:1] for head in terms(word)[:1]
+    }
+
+
+def fills_place_of(term: str, old: str, new: str) -> bool:
+    """Whether the new statement has something else where the old one has this term: "Ann is..." for "Sam is..."."""
+    said, others = expanded(old), expanded(new)
+    known = set(terms(old))
+    if _subject(said) == [term] and not known.issuperset(_subject(others)):
+        return True
+    places = {tuple(said[max(0, i - 2) : i]) for i, word in enumerate(said) if i and terms(word) == [term]}
+    return any(
+        tuple(others[max(0, i - 2) : i]) in places and not known.issuperset(terms(word)) and not value_class(word)
+        for i, word in enumerate(others)
+    )
+
+
+def _subject(said: list[str]) -> list[str]:
+    """The term of a one-word subject, if the statement opens with one."""
+    first, second, *_ = [*said[1 if said[:1] == ["the"] else 0 :], "", ""]
+    return terms(first) if first.endswith("'s") or second in AUXILIARIES or second.endswith("s") else []
+
+
+def is_whole(text: str) -> bool:
+    """Whether the words have a subject and a verb of their own, as far as can be seen."""
+    return any(word in BE or word.endswith("'s") for word in expanded(text)[1:-1])
