@@ -1,6 +1,6 @@
 """Fits daemon/dialogue/weights.json, on every household but the unseen ones.
 
-Each of its three models is a softmax over some alternatives and "none of them". Run it twice: what a
+Each of its models is a softmax over some alternatives and "none of them". Run it twice: what a
 household's later turns look like depends a little on how the earlier ones were taken.
 """
 
@@ -14,25 +14,27 @@ import numpy as np
 
 from benchmarks.households.score import judge
 from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, replay
-from daemon.dialogue import answering
+from daemon.dialogue.judgement import chances, log_odds
 
 WEIGHTS = Path(__file__).parents[1] / "daemon/dialogue/weights.json"
+WORTH_REPLACING = 0.2
 PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
 # What is known beforehand: these can only count against an answer, and the other measures only for it.
-AGAINST = ("lacks_", "other_", "only_a_step", "wrong_kind", "answer_is_asked", "nothing_exact", "length")
+AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "answer_is_asked", "nothing_exact")
 EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "ranker_usual")
 
 
 def cases(name, clips, ask_model):
     """Yields a model's name and one case for it: a list of each alternative's measures and whether it is right."""
-    seen = {}
+    seen, answerers = {}, []
 
     def record(owner, method):
         real = getattr(owner, method)
         setattr(owner, method, lambda *given: seen.setdefault(method, (given, real(*given)))[1])
 
     def watch(parts, dialogue):
+        answerers.append(dialogue.answerer)
         record(dialogue.doubt, "measures")
         record(dialogue.answerer, "options")
         record(dialogue.answerer, "reconsidered")
@@ -49,10 +51,27 @@ def cases(name, clips, ask_model):
                 return judge(event, option.answer.text, known=True) == "right"
 
             yield "answer", [(c.features, is_right(option)) for option in seen["options"][1] for c in option.candidates]
+            yield from change_cases(event, answerers[0], *seen["options"])
             if "on" in seen:
                 best = seen["reconsidered"][0][0]
-                yield "opinion", [({"first": answering.log_odds(best.chance), "second": seen["on"][1]}, is_right(best))]
+                yield "opinion", [({"first": log_odds(best.chance), "second": seen["on"][1]}, is_right(best))]
         seen.clear()
+
+
+def change_cases(event, answerer, given, options):
+    """For each likely candidate and each later one: is the later one the update that was asked for?"""
+    question, _, now = given
+    if question.earlier or event["type"] in ("list", "followup"):
+        return
+    candidates = [candidate for option in options for candidate in option.candidates]
+    right = [judge(event, answerer.wording.answer(c, question, now).text, True) == "right" for c in candidates]
+    for old, old_right, chance in zip(
+        candidates, right, chances("answer", [c.features for c in candidates]), strict=True
+    ):
+        for new, new_right in zip(candidates, right, strict=True):
+            measures = answerer.changes.measures(new, old, question) if chance > WORTH_REPLACING else None
+            if measures and (not new_right or (event["type"] == "update" and not old_right)):
+                yield "change", [(measures, new_right)]
 
 
 def shares(measures, mask, weights):

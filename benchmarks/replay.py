@@ -21,10 +21,10 @@ from daemon.memory.extraction import Extractor
 from daemon.settings import load_settings
 
 HOUSEHOLDS = Path(__file__).parent / "households"
-TUNED_ON = ("en-01", "en-02", "en-03", "en-11", "en-12", "en-14", "en-15")
+TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17)))
 # Replayed with extraction still queued, as it is after an import. The weights must serve then too.
 WITHOUT_TRIPLES = tuple(f"en-{number}" for number in range(21, 29))
-UNSEEN = ("en-04", "en-13", "en-16")
+UNSEEN = ("en-31", "en-32", "en-33")
 
 
 @cache

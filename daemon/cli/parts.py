@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from audio.recognizer import Recognizer
 from audio.voice import Voice
 from daemon.dialogue.answering import Answerer
+from daemon.dialogue.changes import Changes
 from daemon.dialogue.doubt import Doubt
 from daemon.dialogue.evidence import Evidence
 from daemon.dialogue.features import Measurer
@@ -188,7 +189,7 @@ class Parts:
             matcher,
             Doubt(journal, keywords, matcher, language),
             Telling(journal, keywords, language, settings),
-            Answerer(journal, evidence, lists, wording, self.second_opinion, language),
+            Answerer(journal, evidence, Changes(matcher, language), lists, wording, self.second_opinion, language),
             Forgetting(journal, recall, keywords, matcher, language),
             Guesser(recall, self.llm, language) if settings.guesses else None,
             language,

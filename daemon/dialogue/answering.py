@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from daemon.dialogue.changes import history, predecessor
+from daemon.dialogue.changes import Changes
 from daemon.dialogue.evidence import Evidence
 from daemon.dialogue.features import Candidate
 from daemon.dialogue.judgement import chances, log_odds
@@ -21,10 +21,10 @@ from daemon.memory.records import Memory
 
 log = logging.getLogger(__name__)
 
-SURE = 0.45
+SURE = 0.55
 WORTH_MENTIONING = 0.15
-IN_THE_BALANCE = (0.12, 0.75)
-CLOSE_SECOND = 0.15
+IN_THE_BALANCE = (0.15, 0.8)
+CLOSE_SECOND = 0.25
 MAX_CHAIN_WORDS = 36
 MOST_RECOUNTED = 3
 
@@ -42,6 +42,7 @@ class Option:
 class Answerer:
     journal: Journal
     evidence: Evidence
+    changes: Changes
     lists: Lists
     wording: Wording
     second_opinion: SecondOpinion | None
@@ -83,9 +84,9 @@ class Answerer:
     ) -> Answer | None:
         if listed := self.lists.answer(question, candidate, now):
             return listed
-        current: Candidate | None = history(candidate, candidates, question, self.language)[-1]
+        current: Candidate | None = self.changes.current(candidate, candidates, question)
         if question.earlier and current:
-            current = predecessor(current, candidates, question, self.language)
+            current = self.changes.previous(current, candidates, question)
         return self.wording.answer(current, question, now) if current else None
 
     def _is_another(self, answer: Answer, question: Question) -> bool:
@@ -135,5 +136,5 @@ def _with_its_chain(options: list[Option]) -> Option:
             is_chain = end.answer.sources[1:] == start.answer.sources[:1] and not end.candidates[0].features["changes"]
             if is_chain and rival.chance > CLOSE_SECOND * best.chance and len(text.split()) <= MAX_CHAIN_WORDS:
                 answer = Answer(text, end.answer.sources, f"{start.answer.computed} {end.answer.computed}")
-                return Option(answer, [*start.candidates, *end.candidates], best.chance + rival.chance)
+                return Option(answer, [*start.candidates, *end.candidates], best.chance)
     return best

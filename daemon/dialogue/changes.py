@@ -1,43 +1,68 @@
 """Which statement is the current one. It depends on the question: a lesson may change its day and keep its room."""
 
-from daemon.dialogue.features import Candidate
+from dataclasses import dataclass
+
+from daemon.dialogue.features import Candidate, Features
+from daemon.dialogue.judgement import chances
+from daemon.dialogue.matching import Matcher, weight
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question
 
-SHARED_WITH_CUE = 0.33  # of the question's terms that the older one has
-READER_MARGIN = 6.0  # log odds
+REPLACES = 0.22  # low, since giving an outdated answer costs more than giving a related one
+MAX_ANSWER_TERMS = 4
 
 
-def history(chosen: Candidate, candidates: list[Candidate], question: Question, language: Language) -> list[Candidate]:
-    """The chosen statement and those that replaced it in turn, the current one last."""
-    line = [chosen]
-    for other in sorted(candidates, key=lambda candidate: candidate.memory.order):
-        if other.memory.order > line[-1].memory.order and _replaces(other, chosen, question, language):
-            line.append(other)
-    return line
+@dataclass
+class Changes:
+    matcher: Matcher
+    language: Language
 
+    def current(self, chosen: Candidate, candidates: list[Candidate], question: Question) -> Candidate:
+        """The latest statement that replaces this one, or else itself."""
+        later = [other for other in candidates if self._replaces(other, chosen, question)]
+        return max([chosen, *later], key=lambda candidate: candidate.memory.order)
 
-def predecessor(
-    current: Candidate, candidates: list[Candidate], question: Question, language: Language
-) -> Candidate | None:
-    older = [
-        c for c in candidates if c.memory.order < current.memory.order and _replaces(current, c, question, language)
-    ]
-    fitting = [candidate for candidate in older if language.holds(candidate.text, question.wanted)]
-    return max(fitting, key=lambda candidate: candidate.memory.order, default=None)
+    def previous(self, current: Candidate, candidates: list[Candidate], question: Question) -> Candidate | None:
+        older = [other for other in candidates if self._replaces(current, other, question)]
+        fitting = [candidate for candidate in older if self.language.holds(candidate.text, question.wanted)]
+        return max(fitting, key=lambda candidate: candidate.memory.order, default=None)
 
+    def measures(self, new: Candidate, old: Candidate, question: Question) -> Features | None:
+        """The signs that `new` replaces `old`. None if it can't."""
+        language = self.language
+        if new.memory.order <= old.memory.order or new.memory.doubtful or not language.holds(new.text, question.wanted):
+            return None
+        shared = new.matched & old.matched
+        if any(language.fills_place_of(term.stem, old.text, new.text) for term in old.matched - shared):
+            return None  # it is about another thing of the same kind
+        kinds = [
+            {kind for kind in TYPED if language.holds(c.text[c.span.start : c.span.end], kind)} for c in (new, old)
+        ]
+        return {
+            "changes": language.cues(new.text).changes,
+            "shares": weight(shared) / (weight(old.matched) or 1),
+            "changes_what_it_shares": language.cues(new.text).changes
+            and any(not language.is_light(t.stem) for t in shared),
+            "shares_words": min(3, len(language.bridging_terms(new.text) & language.bridging_terms(old.text))) / 3,
+            "cosine": self.matcher.similarity(new.text, old.text),
+            "cosine_to_question": new.features["cosine_alone"],
+            "reader": new.features["reader"],
+            "same_kind": bool(kinds[0] & kinds[1]),
+            "typed": question.wanted in TYPED,
+            "other_modifier": new.features["other_modifier"] > old.features["other_modifier"],
+            "old_changes": language.cues(old.text).changes,
+        }
 
-def _replaces(new: Candidate, old: Candidate, question: Question, language: Language) -> bool:
-    shared = new.matched & old.matched
-    if new.memory.doubtful or not shared or not language.holds(new.text, question.wanted):
-        return False
-    lacking = old.matched - shared
-    if any(language.fills_place_of(term.stem, old.text, new.text) for term in lacking) or (
-        new.features["other_modifier"] > old.features["other_modifier"]
-    ):
-        return False  # it is about another thing of the same kind
-    if not language.cues(new.text).changes:
-        return shared == old.matched and new.span.odds > max(0, old.span.odds - READER_MARGIN)
-    is_readable = question.wanted in TYPED or new.span.odds > old.span.odds - 3 * READER_MARGIN
-    is_same_topic = new.features["cosine_alone"] > 0.4 * old.features["cosine_alone"]
-    return is_readable and is_same_topic and len(shared) >= SHARED_WITH_CUE * len(old.matched)
+    def _replaces(self, new: Candidate, old: Candidate, question: Question) -> bool:
+        measures = self.measures(new, old, question)
+        return measures is not None and (self._restates(new, old) or chances("change", [measures])[0] > REPLACES)
+
+    def _restates(self, new: Candidate, old: Candidate) -> bool:
+        """The same statement, but for its answer or a "not". That needs no weighing."""
+        frame = self.language.terms(old.text[: old.span.start] + " " + old.text[old.span.end :])
+        stems, cues = set(self.language.terms(new.text)), self.language.cues(new.text)
+        if cues.negative != self.language.cues(old.text).negative:
+            frame = self.language.terms(old.text)
+        elif cues.adds or len(stems) > len(frame) + MAX_ANSWER_TERMS:
+            return False
+        return bool(old.matched and frame) and old.matched <= new.matched and stems.issuperset(frame)

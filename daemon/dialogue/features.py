@@ -1,6 +1,5 @@
 """Measures how well each memory answers a question. `judgement` weighs the measures."""
 
-import math
 import statistics
 from dataclasses import dataclass
 
@@ -13,7 +12,6 @@ from daemon.memory.records import Memory
 
 LOG_ODDS_UNIT = 10  # brings the models' scores to about the range of the other measures
 MIN_CHAIN_GAIN = 0.1
-USUAL_WORDS = 12
 # A new memory has few candidates and a large one has many good ones. Neither should move the bar.
 USUAL_CANDIDATES = 10
 USUAL_RANGE = {"cosine": (0.1, 0.35), "ranker": (-1.1, -0.7)}
@@ -118,12 +116,12 @@ class Measurer:
         others = set(language.content_words(text)) - set(language.content_words(f"{question.text} {answer}"))
         return {
             "nothing_exact": not candidate.matched,
+            "only_a_name": bool(lacking and candidate.matched) and all(term.rare for term in candidate.matched),
             "lacks_known": sum(term.weight * (1 - likeness[term]) for term in lacking if term.known),
             "lacks_known_name": any(term.rare and term.known for term in lacking),
             "lacks_head": any(head in stems and modifier not in stems for head, modifier in asked.items()),
             "other_modifier": any(modifier in stems and head in held for head, modifier in asked.items()),
             "other_name": any(term.rare for term in lacking) and any(map(self.matcher.is_rare, others)),
-            "other_in_place": any(language.fills_place_of(stem, question.core, text) for stem in stems),
         }
 
     def _form(self, question: Question, text: str, answer: str) -> Features:
@@ -133,7 +131,6 @@ class Measurer:
             "answer_is_asked": set(language.terms(answer)) <= set(language.terms(question.text)),
             "both_negative": language.cues(question.core).negative and language.cues(text).negative,
             "changes": language.cues(text).changes,
-            "length": math.log((len(text.split()) + 1) / USUAL_WORDS),
         }
 
 

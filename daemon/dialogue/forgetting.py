@@ -32,7 +32,9 @@ class Forgetting:
 
     def fitting(self, about: str, now: datetime) -> list[Memory]:
         """The memories that the words could mean, the likeliest first."""
-        asked = {stem: self._keywords.rarity(stem) for stem in self._language.terms(about)}
+        named = self._language.find_day(about, now, past=True)
+        stems = set(self._language.terms(about)) - set(self._language.terms(named.words if named else ""))
+        asked = {stem: self._keywords.rarity(stem) for stem in stems}
         fits = {
             hit.memory: (sum(asked.get(stem, 0) for stem in set(self._language.terms(hit.memory.text))), hit.score)
             for hit in self._recall.search(about, CONSIDERED, now)
@@ -42,8 +44,14 @@ class Forgetting:
         if not best:
             return [memory for memory in ranked[:1] if self._matcher.similarity(about, memory.text) > SAME_COSINE]
         rivals = [memory for memory in ranked if fits[memory][0] >= RIVAL_SHARE * best]
+        rivals = [memory for memory in rivals if named and memory.at.date() == named.day] or rivals
         whole = best >= RIVAL_SHARE * sum(asked.values())
         return [m for m in rivals if whole or self._matcher.similarity(about, m.text) > NEAR_COSINE][:MOST_OFFERED]
+
+    def names_a_memory(self, about: str) -> bool:
+        stems = set(self._language.terms(about))
+        found = self._journal.get(self._keywords.search(stems, CONSIDERED))
+        return len(stems) > 1 and any(stems < set(self._language.terms(memory.text)) for memory in found)
 
     def is_exactly(self, about: str, memory: Memory) -> bool:
         """False if the request names another thing of the same kind."""

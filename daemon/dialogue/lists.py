@@ -12,7 +12,7 @@ from daemon.memory.keywords import Keywords
 from daemon.memory.records import Memory
 
 MOST_MEMBERS = 40
-BELONGS = 1.0
+BELONGS = 0.95
 ADDS_BONUS = 0.25
 RELATED_COSINE = 0.35
 FULL_WORDS = 38  # past this, only the items are said

@@ -10,8 +10,9 @@ from daemon.memory.encoders import Embedder, Floats, Reader
 from daemon.memory.keywords import Keywords
 
 LEAD_IN_WEIGHT = 0.5
+LIGHT_WEIGHT = 0.2
 UNRELATED_COSINE = 0.3  # about what any two words score
-MIN_SOUNDS = 3
+TELLING_SOUNDS = 4  # shorter keys are shared by many words
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,19 @@ class Matcher:
             for word in self._language.content_words(part):
                 for stem in self._language.terms(word):
                     known, rare = self._keywords.frequency(stem) > 0, self.is_rare(word)
-                    # Short keys are shared by many words, so they count only for a likely name.
-                    keys = {k for k, stems in sounds.items() if stems == {stem} and (rare or len(k) >= MIN_SOUNDS)}
-                    keys |= {k for k, stems in sounds.items() if stem in stems and len(k) > MIN_SOUNDS}
-                    weight = share * self._keywords.rarity(stem)
+                    keys = {key for key, stems in sounds.items() if stems == {stem} and len(key) >= TELLING_SOUNDS}
+                    weight = share * (LIGHT_WEIGHT if self._language.is_light(stem) else self._keywords.rarity(stem))
                     found[stem] = Term(word, stem, weight, known, rare and share == 1, frozenset(keys))
         return list(found.values())
 
     def exact(self, terms: Iterable[Term], text: str) -> set[Term]:
         """The terms that the text holds. One that no memory spells that way may be held by its sound."""
         stems, sounds = set(self._language.terms(text)), self._language.sounds(text)
-        return {t for t in terms if t.stem in stems or ((t.rare or not t.known) and not t.sounds.isdisjoint(sounds))}
+
+        def by_sound(term: Term) -> bool:
+            return not term.sounds.isdisjoint(sounds) or self._language.respelt(text, term.word) != text
+
+        return {term for term in terms if term.stem in stems or ((term.rare or not term.known) and by_sound(term))}
 
     def as_asked(self, terms: list[Term], text: str) -> str:
         """The text with misheard words spelt as the question spells them, for models that read only spelling."""

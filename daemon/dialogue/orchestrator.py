@@ -93,6 +93,8 @@ class Dialogue:
         if response := self._settle_choice(turn, last, meaning) or self._amend(turn, last, meaning):
             return response
         match meaning.act:
+            case Act.TELL if self.forgetting.names_a_memory(meaning.about):
+                return self._forget(turn, last, meaning.about)
             case Act.ASK | Act.TELL:
                 return self._ask_or_keep(turn, last, meaning)
             case Act.CORRECT:

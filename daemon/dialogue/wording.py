@@ -108,6 +108,7 @@ class Wording:
             # The second half leaves out what it shares with the first, so any word of its own points to it.
             named = set(language.terms(question.instead)) if question.instead else asked
             half = pair[1] if named & (second - first) else pair[0] if named & (first - second) else None
-            if half and (both_hold or answer in half or not named & (first if half is pair[1] else second)):
+            is_name = any(term.rare and term.stem in second - first for term in candidate.matched)
+            if half and (both_hold or is_name or answer in half or not named & (first if half is pair[1] else second)):
                 return half
         return None

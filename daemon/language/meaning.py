@@ -29,7 +29,7 @@ class Act(Enum):
 @dataclass(frozen=True)
 class Meaning:
     act: Act
-    about: str = ""  # what to forget, the correction, or the spelt name
+    about: str = ""  # the correction, the spelt name, or what is (or may be) to be forgotten
     important: bool = False
 
 

@@ -29,13 +29,13 @@ from daemon.language.en.statements import (
     modifiers,
     without_joiner,
 )
-from daemon.language.en.words import content_words, terms, words
+from daemon.language.en.words import content_words, is_light, terms, words
 
 __all__ = [
     "as_entry", "bridging_terms", "choice_form", "choice_options", "choice_prompt", "choose", "clauses",
     "content_words", "cues", "entity", "extraction_prompt", "fills_place_of", "find_day", "find_end", "guess_form",
-    "guess_prompt", "halves", "holds", "interpret", "is_whole", "listed", "mend_hearing", "misheard_as",
+    "guess_prompt", "halves", "holds", "interpret", "is_light", "is_whole", "listed", "mend_hearing", "misheard_as",
     "modifiers", "parse_question", "phrases", "points_back", "question_signs", "relation", "removed_terms",
-    "respelt", "retell", "say_day", "sentence", "sounds", "speakable", "substituted", "supports", "terms", "tidy", "with_date",
-    "without_item", "without_joiner", "words",
+    "respelt", "retell", "say_day", "sentence", "sounds", "speakable", "substituted", "supports", "terms", "tidy",
+    "with_date", "without_item", "without_joiner", "words",
 ]  # fmt: skip

@@ -25,7 +25,8 @@ from daemon.language.en.words import (
 AUX, DET, WH, SUBJECT = map(any_of, (AUXILIARIES, DETERMINERS, WH_WORDS, SUBJECTS))
 OPENING = re.compile(rf"^(?:{any_of(OPENERS)} )+")
 REQUEST = re.compile(
-    rf"\b(?:(?:remind|tell) (?:me|us) (?:again )?(?:{WH}|of|about|if|whether|{DET})|(?:^|you |please )give (?:me|us)"
+    rf"\b(?:(?:remind|tell) (?:me|us) (?:again )?(?:{WH}|of|about|if|whether|{DET})"
+    rf"|(?<!to )(?<!they )(?<!will )(?<!not )give (?:me|us) {DET}|^give me"
     rf"|read (?:me|back|out)|to know (?:{WH}|if|whether)|(?:wants?|needs?) to know|asking (?:{WH}|if|whether)"
     rf"|(?:i |^)(?:can not|cannot|do not) (?:find|remember|recall)|i (?:have )?(?:forget|forgot|forgotten) {WH}"
     rf"|(?:do|did) you (?:know|remember|recall|have)|(?:any (?:idea|ideas)|i wonder) (?:{WH}|for|if)|any ideas?$)\b"
@@ -132,6 +133,9 @@ def question_signs(text: str) -> dict[str, float]:
     found = said.split()
     signs: dict[str, float] = {
         "parsed": asks(text, said),
+        "no_subject": bool(re.match(rf"(?:did|had|have|was|am) (?!{SUBJECT} |{DET} )", said)),
+        "wh_relative": bool(re.search(r" (?:which|who) (?:is|was|are) ", said)),
+        "needs": bool(re.match(r"i (?:need|want) (?:his|her|my|the|our) ", said)),
         "parsed_at_start": question_start(said) == 0,
         "wh": bool(re.search(rf"\b{WH}\b", said)),
         "wh_late": bool(re.search(rf"\b{WH}(?: \S+){{0,5}}$", said)),
@@ -145,4 +149,4 @@ def question_signs(text: str) -> dict[str, float]:
         "adds": bool(ADDS.search(said)),
         "length": math.log(len(found) + 1) - 2,
     }
-    return signs | {"marked": any(signs[name] for name in ("parsed", "wh", "any", "inverted"))}
+    return signs | {"marked": any(signs[name] for name in ("parsed", "wh", "any", "inverted", "needs"))}

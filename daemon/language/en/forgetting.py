@@ -33,19 +33,30 @@ ERASE_A_SECRET = re.compile(
     r"(?:password|passcode|pin|code|combination|combo|number|details)\b"
 )
 REGRET_TO_THE_BOX = re.compile(rf"^(?:\w+ ){{0,3}}i {REGRET.pattern} you (?:that|about .*)$")
-SECRET = re.compile(r"\b(?:password|passcode|pin|secret|private|confidential|in confidence)\b")
+SECRET = re.compile(
+    r"\b(?:password|passcode|pin|combination|secret|private|confidential|in confidence|you (?:knowing"
+    r"|should not (?:have|know)))\b"
+)
 ERASE_IT = re.compile(
     rf"(?<!not )(?<!never )(?<!i )(?<!to )(?<!you )\b(?:{ERASE}|(?!take ){ALSO_OF_THINGS}|rub"
     rf"|take(?= \w+ out)) (?:it|that|this)\b"
 )
 FORGETTING_WORDS = re.compile(
-    rf"\b(?:rub|{ERASE}|{ALSO_OF_THINGS}|{FORGET_IDIOM.pattern}|{REGRET.pattern}|better|never|bit|note|part|business|last)\b"
+    rf"\b(?:rub|{ERASE}|{ALSO_OF_THINGS}|{FORGET_IDIOM.pattern}|{REGRET.pattern}|knowing|want|better|never|bit"
+    rf"|note|part|business|last (?:one|thing))\b"
 )
 
 # What follows one of these is the reason for forgetting, and not the thing to forget.
 NEXT_CLAUSE = re.compile(
-    r" (?:he|she|they|(?:it|that) is|this (?:thing|box)|i (?:will|do|am|should)|so|because|before|in case|will you)\b.*"
+    r" (?:he|she|they|(?:it|that|there) is|this (?:thing|box)|i (?:will|do|am|should)|so|because|before"
+    r"|in case|will you)\b.*"
 )
+
+
+def perhaps_to_forget(said: str) -> str:
+    """The object of an order such as "wipe the gate word", which could as well be a chore."""
+    order = re.match(rf"(?:wipe|scrub|scrap|strike|ditch|get rid of) ({DET} .+)", said)
+    return NEXT_CLAUSE.sub("", order[1]) if order else ""
 
 
 def orders_forgetting(said: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from daemon.language.en.asking import DET, MAX_FRAGMENT_WORDS, OPENING, asks
-from daemon.language.en.forgetting import orders_forgetting, to_forget
+from daemon.language.en.forgetting import orders_forgetting, perhaps_to_forget, to_forget
 from daemon.language.en.words import (
     any_of,
     content_words,
@@ -73,4 +73,4 @@ def interpret(text: str) -> Meaning:
         return Meaning(Act.NOTHING)
     if match := CORRECTION.fullmatch(said):
         return Meaning(Act.CORRECT, match[1])
-    return Meaning(Act.TELL, important=bool(IMPORTANCE.search(said)))
+    return Meaning(Act.TELL, perhaps_to_forget(said), important=bool(IMPORTANCE.search(said)))

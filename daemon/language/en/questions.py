@@ -44,6 +44,7 @@ ABOUT_TELLING = re.compile(
     r"\bwhat\b.*\b(?:i|we) (?:\w+ )?(?:tell|told|telling|say|said|saying|mention\w*|talking|on about|noted?"
     r"|record\w*|log|logged)\b"
 )
+TOLD_YOU = re.compile(r"\bi (?:told|was telling) you\b")
 EARLIER = re.compile(r"\b(?:used? to be|previous(?:ly)?|originally|the old one|before(?: that| the change)?$)")
 PLURAL = re.compile(
     r"\b(?:(?:what|where|who) (?:all|else)|(?<!ing )list|everything|everyone|things|(?:what"
@@ -52,7 +53,7 @@ PLURAL = re.compile(
 SINGLE = re.compile(
     r"\b(?:which|how|called|name|colou?r|kind|sort|brand|who (?:has|does|did|do|is (?:the|my|our|it|got)))\b"
 )
-INSTEAD = re.compile(r"(?:(?:what|how) about|same for|for) (.+)")
+INSTEAD = re.compile(r"(?:(?:what|how) about|same for) (.+)")
 BARE = re.compile(r"(?:\w+ )?(?:what (?:time|day|date|size|colou?r)|how (?:much|many|long|often))")
 THE_OTHER = re.compile(r"(?:(?:what|how) about )?the other(?: \w+)?")
 IDEAS = re.compile(
@@ -83,7 +84,8 @@ def parse_question(text: str, now: datetime) -> Question:
     start = question_start(said) or 0
     lead_in, core = said[:start].strip(), said[start:]
     past = bool(re.search(r"\b(?:did|was|were|last)\b", core))
-    named = find_day(core, now, past)
+    about_telling = bool(ABOUT_TELLING.search(core) or TOLD_YOU.search(lead_in))
+    named = find_day(said if about_telling else core, now, past)
     follows = whole.startswith(("and ", "what about", "how about"))
     instead = INSTEAD.fullmatch(core)
     is_short = follows and question_start(said) is None and is_fragment(said)
@@ -94,7 +96,7 @@ def parse_question(text: str, now: datetime) -> Question:
         wanted=next((wanted for wanted, pattern in WANTS if re.search(pattern, core)), Wanted.THING),
         day=named.day if named else None,
         past=past,
-        about_telling=bool(ABOUT_TELLING.search(core)),
+        about_telling=about_telling,
         earlier=bool(EARLIER.search(core)),
         plural=bool(PLURAL.search(core)) and not re.match(r"(?:where|when) (?!all|else)", core),
         single=bool(SINGLE.search(core)) and not PLURAL.search(core),

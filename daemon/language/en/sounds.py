@@ -7,7 +7,7 @@ from functools import lru_cache
 import jellyfish
 
 from daemon.language.en.speech import CODE
-from daemon.language.en.words import STOP_WORDS, any_of, content_words, terms, word_set, words
+from daemon.language.en.words import any_of, content_words, terms, word_set, words
 
 DIGITS = word_set("zero oh one two three four five six seven eight nine")
 HEARD_FOR_DIGIT = {
@@ -25,7 +25,7 @@ USUAL_CODE_DIGITS = 4
 MAX_PIECES = 3  # "a man he" for one name
 MIN_NAME_SOUNDS = 3
 MAX_NAME_LETTERS = 12
-NEAR_SPELLING = 0.55
+NEAR_SPELLING = {0: 1.0, 1: 1.0, 2: 0.85, 3: 0.72, 4: 0.55}  # by the length of the key
 # Pairs that differ only in voicing, or nearly so.
 ALIKE = str.maketrans({"B": "P", "0": "T", "J": "X", "H": None, "W": None, "Y": None})
 
@@ -56,7 +56,7 @@ def respelt(text: str, word: str) -> str:
     for size in range(1, MAX_PIECES + 1):
         for start in range(len(said) - size + 1):
             run = " ".join(said[start : start + size])
-            if sound(run) == sound(word) and content_words(run):
+            if _is_misheard(run, word):
                 return " ".join([*said[:start], word, *said[start + size :]])
     return text
 
@@ -96,19 +96,21 @@ def misheard_as(name: str, text: str) -> str | None:
     return best if best and likeness(best) > 1 else None
 
 
+def _is_misheard(run: str, word: str) -> bool:
+    """A key alone is too coarse, so the spelling must be near too: the nearer, the shorter the key."""
+    if sound(run) != sound(word) or not content_words(run):
+        return False
+    needed = NEAR_SPELLING.get(len(sound(word)), min(NEAR_SPELLING.values()))
+    return jellyfish.jaro_similarity(run.removesuffix("'s").replace(" ", ""), word) >= needed
+
+
 def _with_names(text: str, names: Iterable[str]) -> str:
-    by_sound = {sound(name.lower()): name.lower() for name in names if len(sound(name.lower())) >= MIN_NAME_SOUNDS}
+    known = [name.lower() for name in names]
     said, mended = text.split(), []
     while said:
         for size in range(1, MAX_PIECES + 1):
             span = " ".join(said[:size])
-            name = by_sound.get(sound(span))
-            # A key alone is too coarse to overwrite a word by: the spelling must be near too.
-            if (
-                name
-                and span not in STOP_WORDS
-                and jellyfish.jaro_similarity(span.replace(" ", ""), name) > NEAR_SPELLING
-            ):
+            if name := next((name for name in known if _is_misheard(span, name)), None):
                 mended.append(name + ("'s" if span.endswith("'s") else ""))
                 break
         else:

@@ -16,6 +16,7 @@ from daemon.language.en.words import (
     WH_WORDS,
     content_words,
     expanded,
+    is_light,
     is_negative,
     stem,
     terms,
@@ -25,7 +26,8 @@ from daemon.language.en.words import (
 from daemon.language.meaning import Cues
 
 CHANGES = re.compile(
-    r"\b(?:(?<!just )now|any ?more|no longer|instead|after all|these days|from (?:here on|today|tomorrow|next)|actually"
+    r"\b(?:(?<!just )now|any ?more|no longer|instead|after all|these days|as of|from (?:here on|today|tomorrow"
+    r"|next)|actually"
     r"|mov(?:ed|ing)|chang(?:ed|ing)|switch(?:ed|ing)|swapp(?:ed|ing)|shift(?:ed|ing)|reset|replaced|relocated|new"
     r"|extended|rescheduled|postponed|pushed|bumped|raised|lowered|increased|reduced|doubled|halved|upped|dropped|outgr\w+"
     r"|(?:up|down|back|forward) to|(?:gone|went|going) (?:up|down)|make (?:that|it)|turns out|starting"
@@ -96,6 +98,7 @@ def bridging_terms(text: str) -> set[str]:
         for word in content_words(text)
         if not (value_class(word) or ONLY_A_TIME.fullmatch(word) or CHANGES.fullmatch(word) or word in PAST_VERBS)
         for term in terms(word)
+        if not is_light(term)
     }
 
 
@@ -157,4 +160,4 @@ def _subject(said: list[str]) -> list[str]:
 
 def is_whole(text: str) -> bool:
     """Whether the words have a subject and a verb of their own, as far as can be seen."""
-    return any(word in BE or word.endswith("'s") for word in expanded(text)[1:-1])
+    return any(word in BE or word.endswith("'s") for word in expanded(text)[:-1])

@@ -39,7 +39,8 @@ CONJUNCTIONS = word_set("and but so because or though although since if unless w
 NEGATIONS = word_set("not no never cannot nobody nothing none neither nor without")
 HESITATIONS = word_set("um umm uh uhh er erm ah hmm hm mm huh eh")
 OPENERS = HESITATIONS | word_set(
-    "okay ok so well oh hey hi hello right alright now and but actually anyway also yeah please mynah listen look dear"
+    "okay ok nah so well oh hey hi hello right alright now and but actually anyway also yeah please mynah"
+    " listen look dear"
 )
 STOP_WORDS = (
     DETERMINERS | SUBJECTS | THIRD_PERSON | FIRST_PERSON | AUXILIARIES | WH_WORDS | PREPOSITIONS | CONJUNCTIONS
@@ -70,6 +71,7 @@ SAME_THING = _pairs(
     " granddad:grandfather auntie:aunt hubby:husband dr:doctor mr:mister tv:television telly:television"
     " colour:color neighbour:neighbor neighbours:neighbor favourite:favorite grey:gray"
 )
+LIGHT_VERBS = word_set("put take keep need want make come give use leave go call find look see think")
 CONTRACTED_STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'ll": "will", "'d": "would"}
 TAKES_IS = SUBJECTS | WH_WORDS | {"that", "here"}
@@ -131,3 +133,8 @@ def terms(text: str) -> list[str]:
 
 def is_negative(text: str) -> bool:
     return not NEGATIONS.isdisjoint(expanded(text))
+
+
+def is_light(term: str) -> bool:
+    """Whether it is one of the verbs that go with anything, and so say little about the topic."""
+    return term in LIGHT_VERBS

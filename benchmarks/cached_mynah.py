@@ -1,0 +1,16 @@
+"""`mynah`, with the language model's replies cached. They are greedy, so only the timing differs.
+
+python benchmarks/households/score.py --command 'python -m benchmarks.cached_mynah' HOUSEHOLD...
+"""
+
+from benchmarks.replay import RememberingModel
+from daemon.cli import main, parts
+
+
+class CachedParts(parts.Parts):
+    llm = RememberingModel()
+
+
+if __name__ == "__main__":
+    parts.Parts = CachedParts
+    main()
