@@ -84,6 +84,7 @@ def _is_header(line: bytes) -> bool:
 def search(as_json: bool, limit: int, why: bool, query: tuple[str, ...]) -> None:
     """Show the memories that fit QUERY best. With -, read a query a line and print JSON a line."""
     with connected() as box:
+        box.call("index")
         if query == ("-",):
             for line in sys.stdin:
                 try:

@@ -153,7 +153,7 @@ class Dialogue:
     def _ask_or_keep(self, turn: Turn, last: Turn, meaning: Meaning) -> Response:
         """A statement that is taken for a question is lost, so in doubt it is kept."""
         follows = last.question and self.language.parse_question(turn.text, turn.at).instead is not None
-        if turn.text.endswith("?") or follows:
+        if turn.text.endswith("?") or (follows and not self.language.cues(turn.text).adds):
             return self._ask(turn, last)
         chance = self.doubt.chance_of_question(turn.text)
         if chance >= LIKELY:
