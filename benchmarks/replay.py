@@ -21,10 +21,11 @@ from daemon.memory.extraction import Extractor
 from daemon.settings import load_settings
 
 HOUSEHOLDS = Path(__file__).parent / "households"
-TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17)))
+TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17), *range(31, 34)))
 # Replayed with extraction still queued, as it is after an import. The weights must serve then too.
 WITHOUT_TRIPLES = tuple(f"en-{number}" for number in range(21, 29))
-UNSEEN = ("en-31", "en-32", "en-33")
+# Never read, never fitted on, and replayed without triples too.
+UNSEEN = ("en-41", "en-42", "en-43")
 
 
 @cache
@@ -110,7 +111,7 @@ def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
         previous = datetime.min
         for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
             now = datetime.fromisoformat(event["at"])
-            settles = (now - previous).total_seconds() > SETTLE_AFTER_S and name not in WITHOUT_TRIPLES
+            settles = (now - previous).total_seconds() > SETTLE_AFTER_S and name not in (*WITHOUT_TRIPLES, *UNSEEN)
             while settles and extractor.advance(never):
                 pass
             previous, calls_before = now, parts.llm.live_calls

@@ -61,7 +61,7 @@ class Answerer:
 
     def options(self, question: Question, focus: list[Memory], now: datetime) -> list[Option]:
         """The likeliest first. An outdated statement counts towards the one that replaced it."""
-        candidates = [c for c in self.evidence.gather(question, focus, now) if self._is_of_the_day(c, question)]
+        candidates = [c for c in self.evidence.gather(question, focus, now) if self._can_settle(c, question)]
         options: dict[str, Option] = {}
         for candidate, chance in zip(candidates, chances("answer", [c.features for c in candidates]), strict=True):
             answer = self._answer_from(candidate, candidates, question, now)
@@ -97,10 +97,12 @@ class Answerer:
         told = set(self.language.sounds(" ".join(memory.text for memory in answer.sources)))
         return bool(named & told) if named else answer.text != question.already_said
 
-    def _is_of_the_day(self, candidate: Candidate, question: Question) -> bool:
-        """ "Did I lock up last night" is not answered by another night, nor by a habit."""
-        if not (question.day and question.past and question.wanted is Wanted.YES_OR_NO):
+    def _can_settle(self, candidate: Candidate, question: Question) -> bool:
+        """A yes or no needs the very thing: "did I lock up last night" is not settled by another night or a habit."""
+        if question.wanted is not Wanted.YES_OR_NO or not question.past:
             return True
+        if not (candidate.matched and question.day):
+            return bool(candidate.matched)
         dated = self.language.find_day(candidate.text, candidate.memory.at)
         return (dated.day if dated else candidate.memory.at.date()) == question.day
 

@@ -6,9 +6,10 @@ from daemon.dialogue.features import Candidate, Features
 from daemon.dialogue.judgement import chances
 from daemon.dialogue.matching import Matcher, weight
 from daemon.language import Language
-from daemon.language.meaning import TYPED, Question
+from daemon.language.meaning import TYPED, Question, Wanted
 
 REPLACES = 0.22  # low, since giving an outdated answer costs more than giving a related one
+SAME_THING = 0.6
 MAX_ANSWER_TERMS = 4
 
 
@@ -55,7 +56,10 @@ class Changes:
 
     def _replaces(self, new: Candidate, old: Candidate, question: Question) -> bool:
         measures = self.measures(new, old, question)
-        return measures is not None and (self._restates(new, old) or chances("change", [measures])[0] > REPLACES)
+        if measures is None:
+            return False
+        has_moved = question.wanted is Wanted.PLACE and measures["changes"] and measures["shares"] >= SAME_THING
+        return bool(has_moved) or self._restates(new, old) or chances("change", [measures])[0] > REPLACES
 
     def _restates(self, new: Candidate, old: Candidate) -> bool:
         """The same statement, but for its answer or a "not". That needs no weighing."""

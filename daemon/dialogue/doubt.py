@@ -1,14 +1,17 @@
 """Is it a question? Grammar alone misses "boiler model", and a recogniser garbles "where's"."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from daemon.dialogue.judgement import chances
 from daemon.dialogue.matching import Matcher
 from daemon.language import Language
+from daemon.language.meaning import Wanted
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
 
 NEAREST = 3
+LONG_LEAD_IN = 8  # words
 PERHAPS, LIKELY, SURELY = 0.3, 0.5, 0.75
 
 
@@ -19,9 +22,13 @@ class Doubt:
     matcher: Matcher
     language: Language
 
-    def chance_of_question(self, text: str) -> float:
+    def chance_of_question(self, text: str, now: datetime) -> float:
         measures = self.measures(text)
         chance = chances("question", [measures])[0]
+        lead_in = self.language.parse_question(text, now).lead_in
+        has_fact = len(lead_in.split()) >= LONG_LEAD_IN and self.language.holds(lead_in, Wanted.NUMBER)
+        if has_fact or self.language.cues(lead_in).adds:
+            return min(chance, PERHAPS)  # a rhetorical question after a fact, or one to put on a list
         if measures["marked"] or (measures["no_verb"] and measures["nothing_new"]):
             return chance
         # With no mark of a question, whatever could be news is kept.

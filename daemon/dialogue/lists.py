@@ -13,9 +13,12 @@ from daemon.memory.records import Memory
 
 MOST_MEMBERS = 40
 BELONGS = 0.95
-ADDS_BONUS = 0.25
+BELONGS_UNCUED = 1.2
+CUE_BONUS = 0.25
+CUED_SHARE = 0.25
+MOST_UNCUED = 2  # memories that say nothing of adding, and may not belong
 RELATED_COSINE = 0.35
-FULL_WORDS = 38  # past this, only the items are said
+FULL_WORDS = 38
 
 
 class Lists:
@@ -44,13 +47,16 @@ class Lists:
             last = self._removals(members[-1], asked, related)[-1]
             said_last, day = self._wording.retold(last, now)
             return Answer(language.sentence(said_last), (last,), day)
+        return self._said(left, question, now)
+
+    def _said(self, left: dict[Memory, str], question: Question, now: datetime) -> Answer:
+        """In full if that is short enough, or else just the clause of each that answers."""
+        language = self._language
         told = [self._wording.retold(memory, now, text) for memory, text in left.items()]
-        said = [text for text, _ in told]
-        for brief in (False, True):
-            if len(" ".join(said).split()) > FULL_WORDS:
-                said = [self._wording.gist(text, question, brief) for text, _ in told]
-        text = " ".join(language.sentence(language.as_entry(part)) for part in said)
-        return Answer(text, tuple(left), " ".join(day for _, day in told))
+        said = [language.as_entry(text) for text, _ in told]
+        if len(" ".join(said).split()) > FULL_WORDS:
+            said = [self._wording.gist(text, question) for text in said]
+        return Answer(" ".join(map(language.sentence, said)), tuple(left), " ".join(day for _, day in told))
 
     def _related(self, question: Question, seed: Candidate) -> list[Memory]:
         """The memories on the seed's topic, in order."""
@@ -58,13 +64,23 @@ class Lists:
         if not seed.matched:
             return []
         stems = {term.stem for term in seed.matched} | language.bridging_terms(seed.text)
-        related = []
-        for memory in self._journal.get(self._keywords.search(stems, MOST_MEMBERS)):
-            named = weight(matcher.exact(list(seed.matched), memory.text)) / weight(seed.matched)
+        found = self._journal.get(self._keywords.search(stems, MOST_MEMBERS))
+        named = {memory: matcher.exact(seed.matched, memory.text) for memory in found}
+        cued = {memory for memory in found if language.cues(memory.text).adds or language.cues(memory.text).removes}
+        # A name that is in every other memory is not a list's name.
+        holders = {term: [memory for memory in found if term in named[memory]] for term in seed.matched}
+        topic = {term for term, held in holders.items() if len(cued.intersection(held)) >= CUED_SHARE * len(held)}
+
+        def score(memory: Memory) -> float:
             near = matcher.similarity(question.text, memory.text) + matcher.similarity(seed.memory.text, memory.text)
-            if memory == seed.memory or near + named / 2 + ADDS_BONUS * language.cues(memory.text).adds >= BELONGS:
-                related.append(memory)
-        return sorted(related, key=lambda memory: memory.order)
+            on_topic = weight(named[memory] & topic if topic else named[memory]) / weight(topic or seed.matched)
+            return near + on_topic / 2 + CUE_BONUS * (memory in cued)
+
+        if not (topic or question.plural):
+            return []
+        related = sorted((m for m in found if m != seed.memory and score(m) >= BELONGS), key=score, reverse=True)
+        plain = [memory for memory in related if memory not in cued and score(memory) >= BELONGS_UNCUED][:MOST_UNCUED]
+        return sorted([seed.memory, *plain, *cued.intersection(related)], key=lambda memory: memory.order)
 
     def _without_removed(self, member: Memory, asked: set[str], related: list[Memory]) -> str:
         language = self._language

@@ -155,7 +155,7 @@ class Dialogue:
         follows = last.question and self.language.parse_question(turn.text, turn.at).instead is not None
         if turn.text.endswith("?") or (follows and not self.language.cues(turn.text).adds):
             return self._ask(turn, last)
-        chance = self.doubt.chance_of_question(turn.text)
+        chance = self.doubt.chance_of_question(turn.text, turn.at)
         if chance >= LIKELY:
             response = self._ask(turn, last)
             if chance >= SURELY or response.known:

@@ -9,7 +9,7 @@ from daemon.language.meaning import TYPED, Question, Wanted
 from daemon.memory.encoders import Reader
 from daemon.memory.records import Memory
 
-SHORT_WORDS = 20
+SHORT_WORDS = 18
 READ_CLEARLY = 2.0  # log odds
 
 
@@ -51,13 +51,13 @@ class Wording:
         """The memory as the box says it today, and the date that was put into it, if any."""
         return self._language.with_date(self._language.retell(excerpt or memory.text), memory.at, now.date())
 
-    def gist(self, text: str, question: Question, brief: bool) -> str:
-        """The clause that answers; or, if `brief`, only from the answer to that clause's end."""
+    def gist(self, text: str, question: Question) -> str:
+        """The clauses that answer."""
         span = self._reader.read(question.text, text)
         read = [(start, end) for start, end in self._language.clauses(text) if start < span.end and span.start < end]
         if not read or self._language.cues(text).negative:
             return text
-        return self._language.without_joiner(text[span.start if brief else read[0][0] : read[-1][1]])
+        return self._language.without_joiner(text[read[0][0] : read[-1][1]])
 
     def is_grounded(self, answer: Answer) -> bool:
         """Whether every word that carries meaning is the user's, code's or a fixed phrase's."""
@@ -79,6 +79,14 @@ class Wording:
         bounds = language.clauses(text)
         parts = [text[start:end] for start, end in bounds]
         asked = {term.stem for term in candidate.matched}
+        upshot = language.upshot(text)
+        if (
+            asked
+            and asked & set(language.terms(text)) <= set(language.terms(upshot))
+            and language.holds(upshot, question.wanted)
+            and (question.wanted in TYPED or text[span.start : span.end] in upshot)
+        ):
+            return upshot
         read = [i for i, (start, end) in enumerate(bounds) if start < span.end and span.start < end]
         if len(text.split()) <= SHORT_WORDS or span.odds < READ_CLEARLY or not read or not asked:
             return text

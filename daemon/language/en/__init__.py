@@ -27,6 +27,7 @@ from daemon.language.en.statements import (
     halves,
     is_whole,
     modifiers,
+    upshot,
     without_joiner,
 )
 from daemon.language.en.words import content_words, is_light, terms, words
@@ -37,5 +38,6 @@ __all__ = [
     "guess_prompt", "halves", "holds", "interpret", "is_light", "is_whole", "listed", "mend_hearing", "misheard_as",
     "modifiers", "parse_question", "phrases", "points_back", "question_signs", "relation", "removed_terms",
     "respelt", "retell", "say_day", "sentence", "sounds", "speakable", "substituted", "supports", "terms", "tidy",
-    "with_date", "without_item", "without_joiner", "words",
+
+    "upshot", "with_date", "without_item", "without_joiner", "words",
 ]  # fmt: skip

@@ -48,7 +48,8 @@ AUX_FIRST = re.compile(
     rf"|(?:{any_of(BE)}|does|did|has|can|could|should|would) (?!not\b)\w)"
 )
 AUX_LATER = re.compile(
-    r"\b(?:(?:do|did|have|can|should|am|shall|could) (?:i|we)|(?:is|are|was) there(?= an?\b| any| some)"
+    r"\b(?:(?:do|did|have|can|should|am|shall|could) (?:i|we)|(?:is|are|does|do) (?:either|any) of|(?:is|are"
+    r"|was) there(?= an?\b| any| some)"
     r"|(?:does|did|has|is|can) (?:he|she)) (?!\w+ed\b$)"
 )
 # A wh-word that is itself the subject needs no inversion: "what opens the shed".

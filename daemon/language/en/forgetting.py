@@ -23,7 +23,7 @@ ORDER_TO_FORGET = re.compile(rf"\b(?:{ERASE}\b|{ALSO_OF_THINGS} (?:out |off )?(?
 FORGET_IDIOM = re.compile(
     r"\b(?:(?:out of|from|off) your (?:head|mind|memory|brain|records?|notes)|pretend (?:i|you) (?:never|did not)"
     r"|(?:want|need|like) you to forget|you (?:never|did not) hear[d]? (?:that|it|this|about)|stop remembering"
-    r"|(?:do not|not to) (?:keep|store|save) (?:that|what i)|(?:^|(?<!i ))(?<!we )do not remember (?:that|it"
+    r"|(?:do not|not to|you not) (?:keep|store|save) (?:that|what i)|(?:^|(?<!i ))(?<!we )do not remember (?:that|it"
     r"|what i)|strike .* from the record)\b"
 )
 REGRET = re.compile(r"\b(?:should|ought) (?:not|never) (?:to )?have (?:told|said|mentioned|repeated|put|given)\b")
@@ -34,11 +34,11 @@ ERASE_A_SECRET = re.compile(
 )
 REGRET_TO_THE_BOX = re.compile(rf"^(?:\w+ ){{0,3}}i {REGRET.pattern} you (?:that|about .*)$")
 SECRET = re.compile(
-    r"\b(?:password|passcode|pin|combination|secret|private|confidential|in confidence|you (?:knowing"
+    r"\b(?:password|passcode|pin|combination|secret|private|confidential|in confidence|telling you|you (?:knowing"
     r"|should not (?:have|know)))\b"
 )
 ERASE_IT = re.compile(
-    rf"(?<!not )(?<!never )(?<!i )(?<!to )(?<!you )\b(?:{ERASE}|(?!take ){ALSO_OF_THINGS}|rub"
+    rf"(?<!not )(?<!never )(?<!i )(?<!to )(?<!if you )(?<!when you )\b(?:{ERASE}|(?!take ){ALSO_OF_THINGS}|rub"
     rf"|take(?= \w+ out)) (?:it|that|this)\b"
 )
 FORGETTING_WORDS = re.compile(
@@ -77,7 +77,7 @@ def to_forget(said: str) -> str:
     verbs = (pattern.search(said) for pattern in (ERASE_IT, ORDER_TO_FORGET, FORGET_IDIOM))
     verb = next(filter(None, verbs), None)
     before, after = (said[: verb.start()], said[verb.end() :]) if verb else ("", said)
-    told = re.split(r"\b(?:told you|said|mentioned|repeated)\b", before)[-1]
+    told = re.split(r"\b(?:told you|telling you|said|mentioned|repeated)\b", before)[-1]
     told = NEXT_CLAUSE.sub("", re.sub(r"^ (?:about|that) ", "", told))
     is_object = not (verb and verb[0].endswith((" it", " that", " this"))) or re.match(r" (?:\w+ )?about ", after)
     for part in (NEXT_CLAUSE.sub("", after) if is_object else "", told, before):

@@ -29,7 +29,8 @@ CHANGES = re.compile(
     r"\b(?:(?<!just )now|any ?more|no longer|instead|after all|these days|as of|from (?:here on|today|tomorrow"
     r"|next)|actually"
     r"|mov(?:ed|ing)|chang(?:ed|ing)|switch(?:ed|ing)|swapp(?:ed|ing)|shift(?:ed|ing)|reset|replaced|relocated|new"
-    r"|extended|rescheduled|postponed|pushed|bumped|raised|lowered|increased|reduced|doubled|halved|upped|dropped|outgr\w+"
+    r"|extended|lent|borrowed|(?:taken|took) (?:\w+ ){1,4}out|rescheduled|postponed|pushed|bumped|raised"
+    r"|lowered|increased|reduced|doubled|halved|upped|dropped|outgr\w+"
     r"|(?:up|down|back|forward) to|(?:gone|went|going) (?:up|down)|make (?:that|it)|turns out|starting"
     r"|taken over|took over)\b"
 )
@@ -39,6 +40,7 @@ BINDS = (
     AUXILIARIES | PREPOSITIONS | WH_WORDS | DETERMINERS | JOINERS
     | word_set("if unless while whenever as says said say think thinks reckons know time like than or one")
 )  # fmt: skip
+COMMON_VERBS = BE | word_set("has have go goes get gets take takes")
 MIN_CLAUSE_WORDS = 3
 LEAN_REACH = 4  # words from the start
 
@@ -110,7 +112,7 @@ def halves(text: str) -> list[tuple[str, str]]:
     cuts = [
         i
         for i in inner
-        if keys[i] == "and" and not _within_number(keys, i) and keys[i + 1].split("'")[0] not in SUBJECTS
+        if keys[i] in ("and", "but") and not _within_number(keys, i) and keys[i + 1].split("'")[0] not in SUBJECTS
     ]
     # With no "and", the second fact shows by going over the first one's opening again.
     shapes = ["'s" if key.endswith("'s") and terms(key) else stem(key) for key in keys]
@@ -160,4 +162,9 @@ def _subject(said: list[str]) -> list[str]:
 
 def is_whole(text: str) -> bool:
     """Whether the words have a subject and a verb of their own, as far as can be seen."""
-    return any(word in BE or word.endswith("'s") for word in expanded(text)[:-1])
+    return any(word in COMMON_VERBS or word.endswith("'s") for word in expanded(text)[:-1])
+
+
+def upshot(text: str) -> str:
+    """What follows the reason: "the hall is shut so choir is at the school"."""
+    return re.split(r",? so (?=(?:the|my|our|\w+'s|\w+ is) )(?!it|that|he|she|they)", text)[-1]

@@ -99,7 +99,9 @@ def expanded(text: str) -> list[str]:
     result = []
     for word in words(text):
         base, apostrophe, clitic = word.partition("'")
-        if word.endswith("n't"):
+        if word == "gimme":
+            result += ["give", "me"]
+        elif word.endswith("n't"):
             result += [CONTRACTED_STEMS.get(word[:-3], word[:-3]), "not"]
         elif apostrophe + clitic in CLITICS and (clitic != "s" or base in TAKES_IS):
             result += [base, CLITICS[apostrophe + clitic]]
