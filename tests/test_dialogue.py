@@ -210,7 +210,17 @@ def test_that_was_a_question(talk):
     assert talk.parts.journal.count() == 1
 
 
-@pytest.mark.parametrize("statement", ["sam likes olives", "what we need is a longer hose", "olives top shelf"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "sam likes olives",
+        "what we need is a longer hose",
+        "olives top shelf",
+        "ida is my aunt",
+        "ann can't have any nuts",
+        "the shed is where the olives are",
+    ],
+)
 def test_in_doubt_a_statement_is_kept(talk, statement):
     talk.tell("ann likes olives", statement)
     assert talk.parts.journal.count() == 2

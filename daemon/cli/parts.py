@@ -87,6 +87,7 @@ class Parts:
 
     def close(self) -> None:
         self._open.close()
+        self.made.clear()
 
     @property
     @part
@@ -141,7 +142,7 @@ class Parts:
     @property
     @part
     def llm(self) -> LanguageModel:
-        return LlamaModel(self._model("llm"), self._threads)
+        return self._open.enter_context(closing(LlamaModel(self._model("llm"), self._threads)))
 
     @property
     @part

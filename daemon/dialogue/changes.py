@@ -36,6 +36,10 @@ class Changes:
         shared = new.matched & old.matched
         if any(language.fills_place_of(term.stem, old.text, new.text) for term in old.matched - shared):
             return None  # it is about another thing of the same kind
+        if old.support and old.features["same_breath"] and not language.cues(new.text).leans:
+            named = language.bridging_terms(old.support.text)
+            if named.isdisjoint(language.terms(new.text)):
+                return None  # the old one's "she" is somebody else
         kinds = [
             {kind for kind in TYPED if language.holds(c.text[c.span.start : c.span.end], kind)} for c in (new, old)
         ]

@@ -29,10 +29,11 @@ class Doubt:
         has_fact = len(lead_in.split()) >= LONG_LEAD_IN and self.language.holds(lead_in, Wanted.NUMBER)
         if has_fact or self.language.cues(lead_in).adds:
             return min(chance, PERHAPS)  # a rhetorical question after a fact, or one to put on a list
-        if measures["marked"] or (measures["no_verb"] and measures["nothing_new"]):
+        could_ask = measures["marked"] or measures["no_verb"]
+        if measures["may_ask"] or (could_ask and measures["nothing_new"]):
             return chance
-        # With no mark of a question, whatever could be news is kept.
-        return min(chance, PERHAPS) if measures["no_verb"] else 0
+        # Without the form of a question, whatever could be news is kept.
+        return min(chance, PERHAPS) if could_ask else 0
 
     def measures(self, text: str) -> dict[str, float]:
         language = self.language

@@ -78,6 +78,11 @@ class LlamaModel:
         odds = np.exp(scores - scores.max())
         return [float(share) for share in odds / odds.sum()]
 
+    def close(self) -> None:
+        with self._lock:
+            self._put_by.clear()
+            self._llama.close()
+
     def tokens(self, task: Task, text: str) -> list[int]:
         """The whole prompt. The user's text is encoded apart, so that it can't spell a control token."""
         before, after = self._frame(task)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 from daemon.language.en.dates import PAST_VERBS
 from daemon.language.en.lists import ADDS
@@ -142,7 +143,7 @@ def question_signs(text: str) -> dict[str, float]:
         "wh_late": bool(re.search(rf"\b{WH}(?: \S+){{0,5}}$", said)),
         "wh_then_is": bool(re.search(rf"\b{WH} (?!{AUX} )\S+ .*\b(?:is|was) \S+ \S", said)),
         "any": bool(re.search(r"\bany(?:thing|one|body|where)?\b(?! more)", said)),
-        "inverted": bool(re.search(rf"\b{AUX} (?:i|we|he|she|they|there|my)\b", said)),
+        "inverted": bool(re.search(rf"\b{AUX} (?:i|we|he|she|they|there) \w", said)),
         "no_verb": is_fragment(said),
         "has_number": any(map(is_number, found)),
         "ends_with_number": any(map(is_number, found[-1:])),
@@ -150,4 +151,12 @@ def question_signs(text: str) -> dict[str, float]:
         "adds": bool(ADDS.search(said)),
         "length": math.log(len(found) + 1) - 2,
     }
-    return signs | {"marked": any(signs[name] for name in ("parsed", "wh", "any", "inverted", "needs"))}
+    # "The shed is where the bikes are" has a wh-word too, but something governs it.
+    is_open = any(
+        word in ("what", "which", "where", "how") and before not in EMBEDS for before, word in pairwise(["", *found])
+    )
+    marked = any(signs[name] for name in ("parsed", "wh", "any", "inverted", "needs"))
+    return signs | {
+        "marked": marked,
+        "may_ask": signs["parsed"] or (is_open and not signs["wh_relative"] and not signs["wh_then_is"]),
+    }
