@@ -39,14 +39,14 @@ def main():
     parser.add_argument("households", nargs="*", default=TUNED_ON, help=f"unseen: {' '.join(UNSEEN)}")
     parser.add_argument("--audio", type=Path, metavar="CLIPS", help="made by households/speak.py")
     parser.add_argument("-v", "--verbose", action="count", default=0, help="print each miss; twice, every reply")
-    parser.add_argument("--without", choices=SWITCHES, help="switch one signal off")
+    parser.add_argument("--without", choices=SWITCHES, action="append", default=[], help="switch a signal off")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
 
     outcomes, misrouted, live = [], [], []
     for name in options.households:
         for event, heard, response, used_model in replay(
-            name, options.audio, lambda *wiring: switch_off(options.without, *wiring)
+            name, options.audio, lambda *wiring: [switch_off(signal, *wiring) for signal in options.without]
         ):
             if event["kind"] == "ask":
                 verdict = judge(event, response.reply, response.known)

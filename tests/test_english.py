@@ -20,7 +20,10 @@ talk = st.lists(st.sampled_from(VOCABULARY), max_size=14).map(" ".join)
     [
         (Act.ASK, ["where's the hose", "i'm at the shop what size is ben", "is the gate locked", "remind me who mows"]),
         (Act.ASK, ["i can't find the hose", "router password", "The hose is in the shed?", "wheres the hose"]),
-        (Act.TELL, ["when the fuse blows push the red switch", "who to ring for logs is pete", "will is my nephew"]),
+        (
+            Act.TELL,
+            ["when the fuse blows push the red switch", "who to ring for logs is pete", "can opener is in the tin"],
+        ),
         (
             Act.TELL,
             ["the man who does the hedge is pete", "ben wants a drum for his birthday", "i always forget my hat"],

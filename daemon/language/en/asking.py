@@ -46,7 +46,7 @@ RELATIVE = re.compile(
 )
 AUX_FIRST = re.compile(
     rf"^(?:{AUX} (?:not )?(?:{SUBJECT}|any\w+|some\w+)\b"
-    rf"|(?:{any_of(BE)}|does|did|has|can|could|should|would) (?!not\b)\w)"
+    rf"|(?:{any_of(BE)}|does|did|has|can|could|should|would) (?!not\b|\w+ {any_of(BE)} )\w)"
 )
 AUX_LATER = re.compile(
     r"\b(?:(?:do|did|have|can|should|am|shall|could) (?:i|we)|(?:is|are|does|do) (?:either|any) of|(?:is|are"
