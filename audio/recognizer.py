@@ -1,15 +1,15 @@
 """Speech to text with Vosk, decoded on a thread while the speech is still arriving."""
 
+import difflib
 import json
 import queue
-import statistics
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import vosk
@@ -20,6 +20,12 @@ from audio.conditioner import Conditioner
 FULL_SCALE = 32_767
 # Vosk mishears a word that has no quiet before it.
 LEAD_IN = np.zeros(SPEECH_RATE // 4, np.float32)
+MAX_READINGS = 8
+
+
+class Reading(NamedTuple):
+    text: str
+    odds: float  # the log odds against the likeliest reading, so 0 or less
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Heard:
     confidence: float  # the mean over its words
     gaps: bool  # the card dropped some of the sound
     samples: Samples  # at SPEECH_RATE
+    others: tuple[Reading, ...] = ()  # what else the sound could have been
 
 
 class Recognizer:
@@ -49,7 +56,7 @@ class Recognizer:
             decoder = self._idle.get_nowait()
         except queue.Empty:
             decoder = vosk.KaldiRecognizer(self._model, SPEECH_RATE)
-            decoder.SetWords(True)
+            decoder.SetMaxAlternatives(MAX_READINGS)
         yield decoder
         self._idle.put(decoder)
 
@@ -97,6 +104,18 @@ class Transcription:
             accept(conditioner.process(block))
         accept(conditioner.flush())
         # The button marks the end, so Vosk's own end-points, which would cut the context, go unused.
-        words = json.loads(decoder.FinalResult()).get("result", [])
-        confidence = statistics.fmean(word["conf"] for word in words) if words else 0.0
-        return Heard(" ".join(word["word"] for word in words), confidence, self._gaps, np.concatenate(pieces))
+        best, *others = readings = _readings(decoder.FinalResult())
+        return Heard(best.text, _confidence(readings), self._gaps, np.concatenate(pieces), tuple(others))
+
+
+def _readings(result: str) -> list[Reading]:
+    found = json.loads(result).get("alternatives") or [{"text": "", "confidence": 0}]
+    return [Reading(each["text"].strip(), each["confidence"] - found[0]["confidence"]) for each in found]
+
+
+def _confidence(readings: list[Reading]) -> float:
+    """Vosk gives either alternatives or confidences. A word's confidence is the share of the readings that have it."""
+    best = readings[0].text.split()
+    matchers = (difflib.SequenceMatcher(None, best, reading.text.split(), autojunk=False) for reading in readings)
+    agreed = [sum(block.size for block in matcher.get_matching_blocks()) for matcher in matchers]
+    return float(np.average(agreed, weights=np.exp([reading.odds for reading in readings]))) / max(1, len(best))

@@ -8,6 +8,7 @@ import argparse
 import json
 import logging
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -42,16 +43,22 @@ def cases(name, clips, ask_model):
         if not ask_model:
             dialogue.answerer.second_opinion = None
 
+    said = {}
     for event, *_ in replay(name, clips, watch):
+        said[datetime.fromisoformat(event["at"])] = event["say"]
         if "measures" in seen and event["kind"] != "forget":
             yield "question", [(seen["measures"][1], event["kind"] == "ask")]
         if event["kind"] == "ask" and "reconsidered" in seen:
 
             def is_right(option, event=event):
-                return judge(event, option.answer.text, known=True) == "right"
+                """The right note is right though a word of it was misheard: that is what the user had confirmed."""
+                meant = " ".join(said[memory.at] for memory in option.answer.sources) if clips else option.answer.text
+                return "right" in (judge(event, text, known=True) for text in (option.answer.text, meant))
 
             yield "answer", [(c.features, is_right(option)) for option in seen["options"][1] for c in option.candidates]
-            yield from change_cases(event, answerers[0], *seen["options"])
+            yield from half_cases(event, answerers[0].wording.twins, *seen["options"])
+            if not clips:
+                yield from change_cases(event, answerers[0], *seen["options"])
             if "on" in seen:
                 best = seen["reconsidered"][0][0]
                 yield "opinion", [({"first": log_odds(best.chance), "second": seen["on"][1]}, is_right(best))]
@@ -72,6 +79,23 @@ def change_cases(event, answerer, given, options):
             measures = answerer.changes.measures(new, old, question) if chance > WORTH_REPLACING else None
             if measures and (not new_right or (event["type"] == "update" and not old_right)):
                 yield "change", [(measures, new_right)]
+
+
+def half_cases(event, twins, given, options):
+    """Where it matters whether a likely statement is cut in two: is a half right, or only the whole?"""
+    question = given[0]
+
+    def is_right(text):
+        return judge(event, text, known=True) == "right"
+
+    for candidate in (option.candidates[0] for option in options[:2] if "expect" in event and question.instead != ""):
+        halves = [(measures, is_right(half)) for half, measures in twins.measures(candidate, question).items()]
+        if is_right(candidate.text):
+            halves = [half for half in halves if not half[1]]
+        elif not any(right for _, right in halves):
+            continue
+        if halves:
+            yield "half", halves
 
 
 def shares(measures, mask, weights):
@@ -106,7 +130,7 @@ def main():
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     runs = [(name, None) for name in (*TUNED_ON, *WITHOUT_TRIPLES)]
-    runs += [(name, options.audio) for name in TUNED_ON if options.audio and (options.audio / name).exists()]
+    runs += [(name, options.audio) for name, _ in runs if options.audio and (options.audio / name).exists()]
     by_model = defaultdict(list)
     for name, clips in runs:
         for model, case in cases(name, clips, ask_model=not options.no_model and not clips):

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
@@ -12,7 +13,6 @@ import diskcache
 import numpy as np
 
 from audio.clips import hear_clip
-from audio.recognizer import Heard
 from benchmarks.households.score import SETTLE_AFTER_S, read_events
 from daemon.cli.parts import Parts
 from daemon.home import Home, models_folder
@@ -23,9 +23,9 @@ from daemon.settings import load_settings
 HOUSEHOLDS = Path(__file__).parent / "households"
 TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17), *range(31, 34)))
 # Replayed with extraction still queued, as it is after an import. The weights must serve then too.
-WITHOUT_TRIPLES = tuple(f"en-{number}" for number in range(21, 29))
+WITHOUT_TRIPLES = tuple(f"en-{number}" for number in (*range(21, 29), *range(51, 54)))
 # Never read, never fitted on, and replayed without triples too.
-UNSEEN = ("en-41", "en-42", "en-43")
+UNSEEN = ("en-41", "en-42", "en-43", "en-61", "en-62", "en-63")
 
 
 @cache
@@ -97,9 +97,9 @@ class RememberingParts(Parts):
 def hear(clip):
     def transcribe():
         heard = hear_clip(engines().recognizer, clip.read_bytes())
-        return heard.text, heard.confidence
+        return replace(heard, samples=np.zeros(1600, np.float32))
 
-    return Heard(*remembered(("heard", str(clip)), transcribe), gaps=False, samples=np.zeros(1600, np.float32))
+    return remembered(("readings", str(clip)), transcribe)
 
 
 def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
@@ -109,10 +109,11 @@ def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
         adapt(parts, dialogue)
         extractor = Extractor(parts.journal, parts.llm, parts.language, parts.dictionary.entity)
         previous = datetime.min
+        # Each change to hearing changes the words, and extracting them all again would take an hour.
+        with_triples = name in TUNED_ON and not clips
         for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
             now = datetime.fromisoformat(event["at"])
-            settles = (now - previous).total_seconds() > SETTLE_AFTER_S and name not in (*WITHOUT_TRIPLES, *UNSEEN)
-            while settles and extractor.advance(never):
+            while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and extractor.advance(never):
                 pass
             previous, calls_before = now, parts.llm.live_calls
             said = hear(clips / name / f"{number:03}.wav") if clips else event["say"]

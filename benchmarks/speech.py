@@ -25,7 +25,7 @@ CARD_RATE = 48_000
 def vosk_alone(recognizer: Recognizer, samples: Samples, rate: int) -> str:
     with recognizer.decoder() as decoder:
         decoder.AcceptWaveform((soxr.resample(samples, rate, SPEECH_RATE).clip(-1, 1) * 32767).astype("<i2").tobytes())
-        return str(json.loads(decoder.FinalResult())["text"])
+        return str(json.loads(decoder.FinalResult())["alternatives"][0]["text"])
 
 
 def through_mynah(recognizer: Recognizer, samples: Samples, rate: int) -> str:

@@ -54,10 +54,11 @@ def test_edges_are_found_from_either_end(journal, edges):
     assert edges(["nothing"], 10) == edges([], 10) == set()
 
 
-def test_a_hub_gives_its_newest_edges(journal, edges):
+def test_a_hub_is_not_walked_and_its_edges_are_found_from_their_other_ends(journal, edges):
     for thing in ("rake", "hoe", "axe", "saw"):
         tell(journal, thing, "is in", "barn")
-    assert {edge.subject for edge in edges(["barn"], 2)} == {"axe", "saw"}
+    assert len(edges(["barn"], 4)) == 4
+    assert {edge.subject for edge in edges(["barn", "hoe"], 3)} == {"hoe"}
 
 
 def test_what_is_replaced_or_forgotten_goes_and_what_is_restored_returns(journal, edges):

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import date, datetime
 from functools import wraps
@@ -18,11 +19,13 @@ from daemon.dialogue.evidence import Evidence
 from daemon.dialogue.features import Measurer
 from daemon.dialogue.forgetting import Forgetting, erase_overdue
 from daemon.dialogue.guessing import Guesser
+from daemon.dialogue.hearing import Hearing
 from daemon.dialogue.lists import Lists
 from daemon.dialogue.matching import Matcher
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.dialogue.second_opinion import SecondOpinion
 from daemon.dialogue.telling import Telling
+from daemon.dialogue.twins import Twins
 from daemon.dialogue.wording import Wording
 from daemon.home import Home, models_folder
 from daemon.language import LANGUAGES
@@ -79,6 +82,7 @@ class Parts:
         self._models = models_folder()
         self._threads = settings.model.threads or min(MAX_THREADS, len(os.sched_getaffinity(0)))
         self._open = ExitStack()
+        self._cores = self._open.enter_context(ThreadPoolExecutor(self._threads, "encoder"))
 
     def start(self) -> Writer:
         """Load all that a typed turn needs, and set the writer going."""
@@ -97,7 +101,7 @@ class Parts:
     @property
     @part
     def embedder(self) -> Embedder:
-        return Embedder(self._model("embedder"), self._threads)
+        return Embedder(self._model("embedder"))
 
     @property
     @part
@@ -116,7 +120,14 @@ class Parts:
     @part
     def recall(self) -> Recall:
         return Recall(
-            self.journal, self.keywords, self.vectors, self.graph, self.ranker, self.language, self.dictionary
+            self.journal,
+            self.keywords,
+            self.vectors,
+            self.graph,
+            self.ranker,
+            self.language,
+            self.dictionary,
+            self._cores,
         )
 
     @property
@@ -132,12 +143,12 @@ class Parts:
     @property
     @part
     def ranker(self) -> Ranker:
-        return Ranker(self._model("ranker"), self._threads)
+        return Ranker(self._model("ranker"))
 
     @property
     @part
     def reader(self) -> Reader:
-        return Reader(self._model("reader"), self._threads)
+        return Reader(self._model("reader"))
 
     @property
     @part
@@ -181,20 +192,20 @@ class Parts:
         journal, keywords, recall, language = self.journal, self.keywords, self.recall, self.language
         settings = self.settings.memory
         matcher = Matcher(keywords, self.embedder, self.reader, language)
-        measurer = Measurer(matcher, self.ranker, self.reader, language, self.dictionary)
+        measurer = Measurer(matcher, self.ranker, self.reader, language, self.dictionary, self._cores)
         evidence = Evidence(journal, recall, keywords, self.graph, matcher, measurer, language)
-        wording = Wording(self.reader, language)
+        wording = Wording(self.reader, Twins(matcher, language), language)
         lists = Lists(journal, keywords, matcher, wording, language)
         return Dialogue(
             journal,
             matcher,
-            Doubt(journal, keywords, matcher, language),
+            Hearing(journal, keywords, language, settings.names),
+            Doubt(journal, keywords, language),
             Telling(journal, keywords, language, settings),
             Answerer(journal, evidence, Changes(matcher, language), lists, wording, self.second_opinion, language),
             Forgetting(journal, recall, keywords, matcher, language),
             Guesser(recall, self.llm, language) if settings.guesses else None,
             language,
-            settings.names,
         )
 
     def _model(self, role: Role) -> Path:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from daemon.dialogue.judgement import chances
-from daemon.dialogue.matching import Matcher
 from daemon.language import Language
 from daemon.language.meaning import Wanted
 from daemon.memory.journal import Journal
@@ -19,7 +18,6 @@ PERHAPS, LIKELY, SURELY = 0.3, 0.5, 0.75
 class Doubt:
     journal: Journal
     keywords: Keywords
-    matcher: Matcher
     language: Language
 
     def chance_of_question(self, text: str, now: datetime) -> float:
@@ -40,11 +38,9 @@ class Doubt:
         stems, cues = set(language.terms(text)), language.cues(text)
         nearest = self.journal.get(self.keywords.search(stems, NEAREST))
         news = min((len(stems - set(language.terms(memory.text))) for memory in nearest), default=len(stems))
-        # A question tells little that is new, and a question mark hardly changes how it reads.
+        # A question tells little that is new.
         return language.question_signs(text) | {
             "news": min(news, 6) / 3,
             "nothing_new": news == 0,
             "changes": cues.changes,
-            "reads_as_question": 10
-            * (self.matcher.similarity(text, f"{text}?") - self.matcher.similarity(text, f"{text}.")),
         }

@@ -10,7 +10,7 @@ from daemon.language.meaning import ME, Question
 from daemon.memory.graph import Graph
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
-from daemon.memory.recall import EDGES_PER_NAME, SAME_BREATH, Recall
+from daemon.memory.recall import SAME_BREATH, Recall
 from daemon.memory.records import Memory
 
 RECALLED = 8
@@ -56,7 +56,7 @@ class Evidence:
             fit = coverage(self.matcher.likeness(terms, start.text))
             names = {name for triple in self.journal.triples(start) for name in (triple.subject, triple.object)}
             bridges = {name for name in names - {ME} if asked.isdisjoint(self.language.terms(name))}
-            in_graph = {edge.memory for edge in self.graph.edges(bridges, EDGES_PER_NAME)}
+            in_graph = {edge.memory for edge in self.graph.edges(bridges)}
             reached = dict.fromkeys(in_graph, GRAPH_STRENGTH)
             # The model misses many names, and any rare word that two memories share may be one.
             for stem in self.language.bridging_terms(start.text) - asked:

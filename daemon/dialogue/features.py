@@ -1,8 +1,10 @@
 """Measures how well each memory answers a question. `judgement` weighs the measures."""
 
 import statistics
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
+from daemon.dialogue.judgement import weighed
 from daemon.dialogue.matching import Matcher, Term, coverage
 from daemon.language import Language
 from daemon.language.meaning import Question
@@ -12,6 +14,8 @@ from daemon.memory.records import Memory
 
 LOG_ODDS_UNIT = 10  # brings the models' scores to about the range of the other measures
 MIN_CHAIN_GAIN = 0.1
+HOPELESS = 2.0  # log odds below the best, by nearness alone
+UNREAD_ODDS = -10
 # A new memory has few candidates and a large one has many good ones. Neither should move the bar.
 USUAL_CANDIDATES = 10
 USUAL_RANGE = {"cosine": (0.1, 0.35), "ranker": (-1.1, -0.7)}
@@ -46,41 +50,65 @@ class Measurer:
     reader: Reader
     language: Language
     dictionary: Dictionary
+    cores: Executor
 
     def measure(
         self, question: Question, terms: list[Term], found: list[tuple[Memory, Link | None]], focus: list[Memory]
     ) -> list[Candidate]:
-        candidates = []
-        for memory, link in found:
-            candidate = self._candidate(question, terms, memory, link)
-            candidate.features["in_focus"] = memory in focus
-            candidate.features["follows_focus"] = bool(link and link.same_breath and link.start in focus)
-            candidates.append(candidate)
+        texts = [self._as_asked(memory, question, terms) for memory, _ in found]
+        nearness = list(self.cores.map(lambda each: self._nearness(question, each[0]), texts))
+        promise = [weighed("answer", near) for near in nearness]
+
+        def measured(position: int) -> Candidate:
+            (memory, link), (text, alike) = found[position], texts[position]
+            follows = bool(link and link.same_breath and link.start in focus)
+            features = nearness[position] | {"in_focus": memory in focus, "follows_focus": follows}
+            features |= {"spoken": question.spoken, "other_sound": alike and 4 * (1 - alike)}
+            # Reading takes most of an answer's time. What has no chance of its own may still be a later change.
+            slack = HOPELESS * (1 + (follows or self.language.cues(text).changes))
+            return self._candidate(
+                question, terms, memory, text, link, features, max(promise) - promise[position] < slack
+            )
+
+        candidates = list(self.cores.map(measured, range(len(found))))
         for candidate in candidates:
             candidate.features |= _among(candidate, candidates)
         return candidates
 
-    def _candidate(self, question: Question, terms: list[Term], memory: Memory, link: Link | None) -> Candidate:
+    def _as_asked(self, memory: Memory, question: Question, terms: list[Term]) -> tuple[str, float]:
+        """The memory in the question's names and spellings, and how alike a misheard word sounded, if one did."""
+        text = self.matcher.as_asked(terms, self.dictionary.in_terms_of(self.language.tidy(memory.text), question.text))
+        doubted = {term.stem for term in terms if question.spoken and not term.known}
+        return self.language.in_words_of(text, f"{question.lead_in} {question.core}", doubted)
+
+    def _candidate(
+        self,
+        question: Question,
+        terms: list[Term],
+        memory: Memory,
+        text: str,
+        link: Link | None,
+        features: Features,
+        worth_reading: bool,
+    ) -> Candidate:
         tidied = self.language.tidy(memory.text)
-        text = self.matcher.as_asked(terms, self.dictionary.in_terms_of(tidied, question.text))
         # A lead-in may hold the clue or only distract, so the question is read with it and without.
-        whole = self.reader.read(question.text, text)
-        core = self.reader.read(f"{question.core}?", text) if question.lead_in else whole
-        span = max(whole, core, key=lambda read: read.odds)
+        wordings = dict.fromkeys([question.text, f"{question.core}?"] if worth_reading else [])
+        spans = (self.reader.read(wording, text) for wording in wordings)
+        span = max(spans, key=lambda read: read.odds, default=Span(0, len(text), UNREAD_ODDS))
         likeness = self.matcher.likeness(terms, text)
-        features = self._relevance(question, text, span)
-        features["cosine_alone"] = features["cosine"]
+        features |= {"reader": _scaled(span.odds), "cosine_alone": features["cosine"]}
         answer = text[span.start : span.end]
-        place = span if text == tidied else Span(0, len(tidied), span.odds)
+        start = span.start if text == tidied else tidied.find(answer)
+        place = Span(start, start + len(answer), span.odds) if start >= 0 else Span(0, len(tidied), span.odds)
         candidate = Candidate(memory, tidied, place, self.matcher.exact(terms, text), features)
         if link:
             likeness = self._follow(candidate, question, link, likeness)
         features |= self._gaps(candidate, question, likeness, answer) | self._form(question, text, answer)
         return candidate
 
-    def _relevance(self, question: Question, text: str, span: Span) -> Features:
+    def _nearness(self, question: Question, text: str) -> Features:
         return {
-            "reader": _scaled(span.odds),
             "ranker": _scaled(self.ranker.relevance(question.text, text)),
             "cosine": self.matcher.similarity(question.text, text),
         }
@@ -102,9 +130,8 @@ class Measurer:
         features["same_breath"] = link.same_breath
         features["chain_answers"] = span.start > len(support)
         if features["chain_answers"]:
-            features |= {
-                name: max(features[name], value) for name, value in self._relevance(question, both, span).items()
-            }
+            together = self._nearness(question, both) | {"reader": _scaled(span.odds)}
+            features |= {name: max(features[name], value) for name, value in together.items()}
         return joint
 
     def _gaps(self, candidate: Candidate, question: Question, likeness: dict[Term, float], answer: str) -> Features:

@@ -8,13 +8,15 @@ from importlib.resources import files
 WEIGHTS = json.loads((files("daemon.dialogue") / "weights.json").read_bytes())
 
 
+def weighed(model: str, measures: Mapping[str, float]) -> float:
+    """As log odds."""
+    weights: dict[str, float] = WEIGHTS[model]
+    return weights["bias"] + sum(weights.get(name, 0) * value for name, value in measures.items())
+
+
 def chances(model: str, alternatives: Sequence[Mapping[str, float]]) -> list[float]:
     """They add up to less than 1: the rest is the chance that none of the alternatives is right."""
-    weights: dict[str, float] = WEIGHTS[model]
-    odds = [
-        math.exp(weights["bias"] + sum(weights.get(name, 0) * value for name, value in measures.items()))
-        for measures in alternatives
-    ]
+    odds = [math.exp(weighed(model, measures)) for measures in alternatives]
     return [each / (1 + sum(odds)) for each in odds]
 
 

@@ -9,6 +9,7 @@ from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
+from daemon.memory.recall import SAME_BREATH
 from daemon.memory.records import Memory
 
 MOST_MEMBERS = 40
@@ -19,6 +20,7 @@ CUED_SHARE = 0.25
 MOST_UNCUED = 2  # memories that say nothing of adding, and may not belong
 RELATED_COSINE = 0.35
 FULL_WORDS = 38
+AFTERTHOUGHTS = 3
 
 
 class Lists:
@@ -34,12 +36,14 @@ class Lists:
         language = self._language
         if not (question.plural or question.wanted in (Wanted.THING, Wanted.PERSON)) or question.single:
             return None
-        related = self._related(question, seed)
+        related = self._with_afterthoughts(self._related(question, seed) or [seed.memory])
         members = [memory for memory in related if not language.cues(memory.text).removes]
         asked = set(language.terms(question.text))
         left = {memory: self._without_removed(memory, asked, related) for memory in members}
         shortened = any(text != language.tidy(memory.text) for memory, text in left.items())
-        is_gathered = question.plural or any(language.cues(memory.text).adds for memory in members)
+        is_gathered = question.plural or any(
+            language.cues(m.text).adds or language.is_afterthought(m.text) for m in members
+        )
         if not ((shortened and (any(left.values()) or is_gathered)) or (is_gathered and len(members) > 1)):
             return None
         left = {memory: text for memory, text in left.items() if text}
@@ -81,6 +85,15 @@ class Lists:
         related = sorted((m for m in found if m != seed.memory and score(m) >= BELONGS), key=score, reverse=True)
         plain = [memory for memory in related if memory not in cued and score(memory) >= BELONGS_UNCUED][:MOST_UNCUED]
         return sorted([seed.memory, *plain, *cued.intersection(related)], key=lambda memory: memory.order)
+
+    def _with_afterthoughts(self, related: list[Memory]) -> list[Memory]:
+        """ "Oh, and a torch too" names no list. It belongs to whatever was said just before it."""
+        found = {memory.sequence: memory for memory in related}
+        for sequence, memory in sorted(self._journal.neighbours(related, AFTERTHOUGHTS).items()):
+            before = found.get(sequence - 1)
+            if before and abs(memory.at - before.at) <= SAME_BREATH and self._language.is_afterthought(memory.text):
+                found[sequence] = memory
+        return sorted(found.values(), key=lambda memory: memory.order)
 
     def _without_removed(self, member: Memory, asked: set[str], related: list[Memory]) -> str:
         language = self._language

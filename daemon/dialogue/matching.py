@@ -38,7 +38,7 @@ class Matcher:
             sounds = self._language.sounds(part)
             for word in self._language.content_words(part):
                 for stem in self._language.terms(word):
-                    known, rare = self._keywords.frequency(stem) > 0, self.is_rare(word)
+                    known, rare = self._keywords.holds(stem), self.is_rare(word)
                     keys = {key for key, stems in sounds.items() if stems == {stem} and len(key) >= TELLING_SOUNDS}
                     weight = share * (LIGHT_WEIGHT if self._language.is_light(stem) else self._keywords.rarity(stem))
                     found[stem] = Term(word, stem, weight, known, rare and share == 1, frozenset(keys))

@@ -13,6 +13,7 @@ from daemon.dialogue.doubt import LIKELY, PERHAPS, SURELY, Doubt
 from daemon.dialogue.follow_ups import completed
 from daemon.dialogue.forgetting import Forgetting, erase_overdue
 from daemon.dialogue.guessing import Guesser
+from daemon.dialogue.hearing import Hearing
 from daemon.dialogue.matching import Matcher
 from daemon.dialogue.response import Response
 from daemon.dialogue.telling import Telling
@@ -37,6 +38,7 @@ class Turn:
     heard: Heard | None
     at: datetime
     stop: Stop = never
+    as_question: str | None = None  # how it was heard, if it was a question
     question: Question | None = None
     kept: Memory | None = None
     corrects: Memory | None = None  # what `kept` replaces once it is confirmed
@@ -49,13 +51,13 @@ class Turn:
 class Dialogue:
     journal: Journal
     matcher: Matcher
+    hearing: Hearing
     doubt: Doubt
     telling: Telling
     answerer: Answerer
     forgetting: Forgetting
     guesser: Guesser | None
     language: Language
-    names: Sequence[str]
     _last: Turn | None = None
 
     def respond(self, said: str | Heard, at: datetime, stop: Stop = never) -> tuple[str, Response]:
@@ -63,7 +65,8 @@ class Dialogue:
         if isinstance(said, str):
             turn = Turn(said, None, at, stop)
         else:
-            turn = Turn(self.language.mend_hearing(said.text, [*self.names, *self.journal.names()]), said, at, stop)
+            text, as_question = self.hearing.understood(said, at)
+            turn = Turn(text, said, at, stop, as_question)
         with suppress(SaveError):  # a full disk must not stop a question
             erase_overdue(self.journal, at)
         try:
@@ -156,11 +159,15 @@ class Dialogue:
         if turn.text.endswith("?") or (follows and not self.language.cues(turn.text).adds):
             return self._ask(turn, last)
         chance = self.doubt.chance_of_question(turn.text, turn.at)
-        if chance >= LIKELY:
-            response = self._ask(turn, last)
+        asked = turn.text
+        if turn.as_question and self.doubt.chance_of_question(turn.as_question, turn.at) >= SURELY:
+            asked = turn.as_question
+        if chance >= LIKELY or asked != turn.text:
+            response = self._ask(turn, last, asked)
             if chance >= SURELY or response.known:
+                turn.text = asked
                 return response
-            turn.question = None
+            turn.question, chance = None, max(chance, PERHAPS)
         kept = self._keep(turn, turn.text, important=meaning.important)
         in_doubt = self.language.phrases.kept_in_doubt.format(kept=kept.reply)
         return replace(kept, reply=in_doubt) if chance >= PERHAPS else kept
@@ -173,7 +180,7 @@ class Dialogue:
         return response
 
     def _ask(self, turn: Turn, last: Turn, text: str | None = None) -> Response:
-        asked = question = self.language.parse_question(text or turn.text, turn.at)
+        asked = question = replace(self.language.parse_question(text or turn.text, turn.at), spoken=bool(turn.heard))
         if asked.leans and last.question:
             question = replace(completed(asked, last.question, self.matcher, self.language), already_said=last.reply)
         turn.question = question

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from daemon.dialogue.features import Candidate
+from daemon.dialogue.twins import Twins
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
 from daemon.memory.encoders import Reader
@@ -21,7 +22,8 @@ class Answer:
 
 
 class Wording:
-    def __init__(self, reader: Reader, language: Language) -> None:
+    def __init__(self, reader: Reader, twins: Twins, language: Language) -> None:
+        self.twins = twins
         self._reader = reader
         self._language = language
 
@@ -74,7 +76,7 @@ class Wording:
     def _excerpt(self, candidate: Candidate, question: Question) -> str:
         """As much of the statement as the question needs. In doubt, all of it."""
         language, text, span = self._language, candidate.text, candidate.span
-        if half := self._half(candidate, question):
+        if half := self.twins.half(candidate, question):
             return half
         bounds = language.clauses(text)
         parts = [text[start:end] for start, end in bounds]
@@ -97,26 +99,3 @@ class Wording:
         # A later clause that takes something back is never left out.
         kept += [i for i, part in enumerate(parts) if i > min(kept) and language.cues(part).changes]
         return language.without_joiner(text[bounds[min(kept)][0] : bounds[max(kept)][1]])
-
-    def _half(self, candidate: Candidate, question: Question) -> str | None:
-        """Of two like facts told in one breath, the one that is asked for."""
-        language = self._language
-        asked = {term.stem for term in candidate.matched}
-        answer = candidate.text[candidate.span.start : candidate.span.end]
-        kinds = [question.wanted] if question.wanted in TYPED else [Wanted.NUMBER, Wanted.DAY]
-        for pair in language.halves(candidate.text):
-            first, second = (set(language.terms(half)) for half in pair)
-            both_hold = any(all(language.holds(half, kind) for half in pair) for kind in kinds)
-            are_alike = question.wanted not in TYPED and (first & second or all(map(language.is_whole, pair)))
-            if language.cues(pair[1]).changes or not (both_hold or are_alike):
-                continue
-            if question.instead == "":
-                said = set(language.terms(question.already_said))
-                return pair[len(said & (second - first)) < len(said & (first - second))]
-            # The second half leaves out what it shares with the first, so any word of its own points to it.
-            named = set(language.terms(question.instead)) if question.instead else asked
-            half = pair[1] if named & (second - first) else pair[0] if named & (first - second) else None
-            is_name = any(term.rare and term.stem in second - first for term in candidate.matched)
-            if half and (both_hold or is_name or answer in half or not named & (first if half is pair[1] else second)):
-                return half
-        return None

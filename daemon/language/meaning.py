@@ -69,6 +69,7 @@ class Question:
     instead: str | None = None  # "what about X" gives X; "the other one" gives ""
     already_said: str = ""  # the last reply, if this follows it
     open_ended: bool = False  # it asks for ideas
+    spoken: bool = False  # so its words, and those it is matched with, may be misheard
     general: bool = False  # it may be about the world, and is not about the household or medicine
 
     @property

@@ -1,5 +1,6 @@
 """The small transformer models, on onnxruntime. None of them writes a word."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,15 +15,16 @@ Floats = NDArray[np.float32]
 
 WINDOW_TOKENS = 256
 MAX_SPAN_TOKENS = 24
+REMEMBERED_CALLS = 128  # a turn's worth
 
 
 class _Encoder:
-    """A folder with one .onnx file and its tokenizer.json."""
+    """A folder with one .onnx file and its tokenizer.json. A call takes one core: texts this short split badly."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path) -> None:
         try:
             (model,) = folder.glob("*.onnx")
-            self._session = open_session(model, threads)
+            self._session = open_session(model, threads=1)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # neither library raises anything narrower
             raise MynahError(f"{folder} does not hold one ONNX model and a tokenizer.json.") from error
@@ -30,8 +32,9 @@ class _Encoder:
         self._tokenizer.enable_truncation(WINDOW_TOKENS)
         self._tokenizer.encode_special_tokens = True  # a user's "[SEP]" is only text
         self.name = f"{folder.name}/{model.name}/{model.stat().st_size}"
+        self._run = lru_cache(REMEMBERED_CALLS)(self._infer)
 
-    def _run(self, text: str, pair: str | None = None) -> tuple[Encoding, Floats]:
+    def _infer(self, text: str, pair: str | None = None) -> tuple[Encoding, Floats]:
         # One text a call: in a quantised model, a result would depend on the rest of its batch.
         tokens = self._tokenizer.encode(text, pair)
         inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}

@@ -66,7 +66,7 @@ class Journal:
             if connection.execute("DELETE FROM extractions WHERE memory = ?", (memory.sequence,)).rowcount:
                 rows = [(memory.sequence, *triple) for triple in triples]
                 connection.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?, ?)", rows)
-                self._revise(memory, "text = text")
+                self._revise(memory)
 
     def set_clip(self, memory: Memory, opus: bytes) -> None:
         with self.database.transaction() as connection:
@@ -79,23 +79,23 @@ class Journal:
 
     def supersede(self, memory: Memory, newer: Memory) -> None:
         """Retire a memory, and keep it as history."""
-        self._revise(memory, "replaced_by = ?", newer.id)
+        self._revise(memory, replaced_by=newer.id)
 
     def reinstate(self, memory: Memory) -> None:
-        self._revise(memory, "replaced_by = NULL")
+        self._revise(memory, replaced_by=None)
 
     def confirm(self, memory: Memory) -> None:
-        self._revise(memory, "doubtful = 0")
+        self._revise(memory, doubtful=False)
 
     def emphasise(self, memory: Memory) -> None:
-        self._revise(memory, "emphasis = emphasis + 1")
+        self._revise(memory, emphasis=memory.emphasis + 1)
 
     def forget(self, memory: Memory, at: datetime) -> None:
         """Hide a memory. Its words stay until `erase`."""
-        self._revise(memory, "forgotten_at = ?", at.isoformat())
+        self._revise(memory, forgotten_at=at.isoformat())
 
     def restore(self, memory: Memory) -> None:
-        self._revise(memory, "forgotten_at = NULL")
+        self._revise(memory, forgotten_at=None)
 
     def erase(self, memories: Sequence[Memory]) -> None:
         """Leave only a tombstone of each of these forgotten memories."""
@@ -107,7 +107,7 @@ class Journal:
                     connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.sequence,))
                 for table in self._indexes:
                     connection.execute(f"DELETE FROM {table} WHERE rowid = ?", (memory.sequence,))
-                self._revise(memory, "text = ''")
+                self._revise(memory, text="")
             # Until its segments are merged, an index keeps deleted terms.
             for table in self._indexes:
                 connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
@@ -165,10 +165,11 @@ class Journal:
         found = [(_memory(row), row["revision"]) for row in self.database.read(query, (after, limit))]
         return [Change(memory, self.triples(memory), revision) for memory, revision in found]
 
-    def _revise(self, memory: Memory, assignment: str, *values: Any) -> None:
+    def _revise(self, memory: Memory, **columns: Any) -> None:
+        assignments = "".join(f"{column} = ?, " for column in columns)
         with self.database.transaction() as connection:
-            statement = f"UPDATE memories SET {assignment}, revision = {NEXT_REVISION} WHERE id = ?"
-            connection.execute(statement, (*values, memory.id))
+            statement = f"UPDATE memories SET {assignments}revision = {NEXT_REVISION} WHERE id = ?"
+            connection.execute(statement, (*columns.values(), memory.id))
 
 
 def _memory(row: sqlite3.Row) -> Memory:

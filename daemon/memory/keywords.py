@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from daemon.memory.journal import LIVE, Journal
 
+COMMON = 500
+
 
 class Keywords:
     def __init__(self, journal: Journal) -> None:
@@ -17,9 +19,14 @@ class Keywords:
     def search_sounds(self, keys: Iterable[str], limit: int) -> dict[str, float]:
         return self._search("sounds", keys, limit)
 
+    def holds(self, term: str) -> bool:
+        """Whether any live memory has the term."""
+        return bool(self._database.read(f"SELECT 1 {_matching('keywords')} LIMIT 1", (_literal(term),)))
+
     def frequency(self, term: str) -> int:
-        """How many live memories hold the term."""
-        return int(self._database.read(f"SELECT count(*) {_matching('keywords')}", (_literal(term),))[0][0])
+        """How many live memories hold the term, up to the number at which it is simply common."""
+        query = f"SELECT count(*) FROM (SELECT 1 {_matching('keywords')} LIMIT {COMMON})"
+        return int(self._database.read(query, (_literal(term),))[0][0])
 
     def rarity(self, term: str) -> float:
         """From 1 for a term that at most one memory holds, falling towards 0."""

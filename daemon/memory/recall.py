@@ -1,8 +1,10 @@
 """Finds memories by their words, their meaning, their place in the graph and their time."""
 
 from collections import defaultdict
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 
 from daemon.language import Language
 from daemon.language.meaning import ME
@@ -16,7 +18,7 @@ from daemon.memory.vectors import Vectors
 
 POOL = 100
 RERANKED = 30
-EDGES_PER_NAME = 200
+BRIDGING = 8  # memories from which the second hop is made
 HALF_LIFE = timedelta(days=30)
 RECENCY_FLOOR = 0.25
 SAME_BREATH = timedelta(minutes=5)
@@ -47,7 +49,7 @@ class Hit:
 
     @property
     def score(self) -> float:
-        return sum(self.parts.values())
+        return _weighed(self.signals)
 
 
 class Recall:
@@ -60,6 +62,7 @@ class Recall:
         ranker: Ranker,
         language: Language,
         dictionary: Dictionary,
+        cores: Executor,
     ) -> None:
         self._journal = journal
         self._keywords = keywords
@@ -68,14 +71,16 @@ class Recall:
         self._ranker = ranker
         self._language = language
         self._dictionary = dictionary
+        self._cores = cores
 
     def search(self, query: str, limit: int, now: datetime) -> list[Hit]:
         """The best live memories. There are always some, if any exist: whether one answers is decided later."""
         hits = self._gather(query, max(POOL, limit), now)
         self._spill(hits)
-        ranked = _best_first(list(hits.values()))[: max(limit, min(RERANKED, 3 * limit))]
-        for hit in ranked:
-            hit.signals["ranker"] = self._ranker.relevance(query, self._dictionary.in_terms_of(hit.memory.text, query))
+        ranked = _best_first(list(hits.values()))[: max(limit, min(RERANKED, 2 * limit))]
+        texts = [self._dictionary.in_terms_of(self._language.tidy(hit.memory.text), query) for hit in ranked]
+        for hit, relevance in zip(ranked, self._cores.map(partial(self._ranker.relevance, query), texts), strict=True):
+            hit.signals["ranker"] = relevance
             age = max(timedelta(0), now - hit.memory.at)
             hit.signals["recency"] = max(RECENCY_FLOOR, 0.5 ** (age / HALF_LIFE))
             hit.signals["importance"] = min(hit.memory.emphasis, 3)
@@ -85,7 +90,7 @@ class Recall:
         self._vectors.advance()  # what was said a moment ago
         terms = self._language.terms(" ".join([query, *self._dictionary.other_names(query)]))
         by_words = self._keywords.search(terms, pool)
-        unknown = {term for term in terms if not self._keywords.frequency(term)}  # so perhaps misheard
+        unknown = {term for term in terms if not self._keywords.holds(term)}  # so perhaps misheard
         keys = [key for key, stems in self._language.sounds(query).items() if stems & unknown]
         by_sound = self._keywords.search_sounds(keys, pool)
         by_meaning = self._vectors.search(query, pool)
@@ -97,19 +102,21 @@ class Recall:
             ("keywords", _relative(by_words)),
             ("sounds", _relative(by_sound)),
             ("vectors", {id: cosine - farthest for id, cosine in by_meaning.items()}),
-            ("graph", self._walk(query)),
             ("day", {memory.id: 1.0 for memory in self._journal.said_on(named.day, pool)} if named else {}),
         ):
             for id, score in scores.items():
                 signals[id][name] = score
+        for id, score in self._walk(query, {id: _weighed(found) for id, found in signals.items()}).items():
+            signals[id]["graph"] = score
         return {m.sequence: Hit(m, signals[m.id]) for m in self._journal.get(signals) if m.live}
 
-    def _walk(self, query: str) -> dict[str, float]:
+    def _walk(self, query: str, scores: dict[str, float]) -> dict[str, float]:
         """Two hops from the entities that the query names, and never through "me", which reaches everything."""
         names = self._dictionary.entities(query) - {ME}
-        near = self._graph.edges(names, EDGES_PER_NAME)
-        bridges = {name for edge in near for name in (edge.subject, edge.object)} - names - {ME}
-        far = self._graph.edges(bridges, EDGES_PER_NAME)
+        near = self._graph.edges(names)
+        best = sorted({edge.memory for edge in near}, key=lambda id: (scores.get(id, 0), id), reverse=True)[:BRIDGING]
+        bridges = {name for edge in near if edge.memory in best for name in (edge.subject, edge.object)}
+        far = self._graph.edges(bridges - names - {ME})
         return {edge.memory: 0.5 for edge in far} | {edge.memory: 1.0 for edge in near}
 
     def _spill(self, hits: dict[int, Hit]) -> None:
@@ -122,6 +129,10 @@ class Recall:
                 if other and abs(other.at - memory.at) <= SAME_BREATH:
                     signals = hits.setdefault(other.sequence, Hit(other)).signals
                     signals["neighbours"] = max(signals.get("neighbours", 0), share * score)
+
+
+def _weighed(signals: dict[str, float]) -> float:
+    return sum(WEIGHTS[name] * value for name, value in signals.items())
 
 
 def _relative(scores: dict[str, float]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from daemon.language.en.choices import choose, points_back
 from daemon.language.en.dates import find_day, find_end, say_day, with_date
 from daemon.language.en.entities import entity, relation, supports
 from daemon.language.en.intents import interpret
-from daemon.language.en.lists import as_entry, listed, removed_terms, without_item
+from daemon.language.en.lists import as_entry, is_afterthought, listed, removed_terms, without_item
 from daemon.language.en.phrases import phrases
 from daemon.language.en.prompts import (
     choice_form,
@@ -15,6 +15,7 @@ from daemon.language.en.prompts import (
     guess_form,
     guess_prompt,
 )
+from daemon.language.en.pronunciation import in_words_of
 from daemon.language.en.questions import holds, parse_question
 from daemon.language.en.retelling import retell, sentence, substituted, tidy
 from daemon.language.en.sounds import mend_hearing, misheard_as, respelt, sounds
@@ -33,11 +34,52 @@ from daemon.language.en.statements import (
 from daemon.language.en.words import content_words, is_light, terms, words
 
 __all__ = [
-    "as_entry", "bridging_terms", "choice_form", "choice_options", "choice_prompt", "choose", "clauses",
-    "content_words", "cues", "entity", "extraction_prompt", "fills_place_of", "find_day", "find_end", "guess_form",
-    "guess_prompt", "halves", "holds", "interpret", "is_light", "is_whole", "listed", "mend_hearing", "misheard_as",
-    "modifiers", "parse_question", "phrases", "points_back", "question_signs", "relation", "removed_terms",
-    "respelt", "retell", "say_day", "sentence", "sounds", "speakable", "substituted", "supports", "terms", "tidy",
-
-    "upshot", "with_date", "without_item", "without_joiner", "words",
+    "as_entry",
+    "bridging_terms",
+    "choice_form",
+    "choice_options",
+    "choice_prompt",
+    "choose",
+    "clauses",
+    "content_words",
+    "cues",
+    "entity",
+    "extraction_prompt",
+    "fills_place_of",
+    "find_day",
+    "find_end",
+    "guess_form",
+    "guess_prompt",
+    "halves",
+    "holds",
+    "in_words_of",
+    "interpret",
+    "is_afterthought",
+    "is_light",
+    "is_whole",
+    "listed",
+    "mend_hearing",
+    "misheard_as",
+    "modifiers",
+    "parse_question",
+    "phrases",
+    "points_back",
+    "question_signs",
+    "relation",
+    "removed_terms",
+    "respelt",
+    "retell",
+    "say_day",
+    "sentence",
+    "sounds",
+    "speakable",
+    "substituted",
+    "supports",
+    "terms",
+    "tidy",
+    "upshot",
+    "with_date",
+    "without_item",
+    "without_joiner",
+    "words",
 ]  # fmt: skip

@@ -28,7 +28,8 @@ OPENING = re.compile(rf"^(?:{any_of(OPENERS)} )+")
 REQUEST = re.compile(
     rf"\b(?:(?:remind|tell) (?:me|us) (?:again )?(?:{WH}|of|about|if|whether|{DET})"
     rf"|(?<!to )(?<!they )(?<!will )(?<!not )give (?:me|us) {DET}|^give me"
-    rf"|read (?:me|back|out)|to know (?:{WH}|if|whether)|(?:wants?|needs?) to know|asking (?:{WH}|if|whether)"
+    rf"|read (?:me|back|out)|to know (?:{WH}|if|whether)|(?:wants?|needs?) to know|asking (?:(?:on |in "
+    rf"|for )?{WH}|if|whether)"
     rf"|(?:i |^)(?:can not|cannot|do not) (?:find|remember|recall)|i (?:have )?(?:forget|forgot|forgotten) {WH}"
     rf"|(?:do|did) you (?:know|remember|recall|have)|(?:any (?:idea|ideas)|i wonder) (?:{WH}|for|if)|any ideas?$)\b"
 )
@@ -51,13 +52,13 @@ AUX_FIRST = re.compile(
 AUX_LATER = re.compile(
     r"\b(?:(?:do|did|have|can|should|am|shall|could) (?:i|we)|(?:is|are|does|do) (?:either|any) of|(?:is|are"
     r"|was) there(?= an?\b| any| some)"
-    r"|(?:does|did|has|is|can) (?:he|she)) (?!\w+ed\b$)"
+    r"|(?:is|does|did|has) any(?:one|body)(?! who)|(?:does|did|has|is|can) (?:he|she)) (?!\w+ed\b$)"
 )
 # A wh-word that is itself the subject needs no inversion: "what opens the shed".
 WH_SUBJECT = re.compile(
     rf"\b(?:(?:what|how many|how much) (?!{NOT_IN_WH_PHRASE} )\w+ \w|which (?!{NOT_IN_WH_PHRASE} |{AUX} )\w+ \w+$)"
 )
-ELLIPTICAL = re.compile(r"\b(?:what|how) about\b|\bhow (?:often|much|many|long) for\b")
+ELLIPTICAL = re.compile(r"\b(?:what|how) about\b|\bhow (?:often|much|many|long) for\b|\b(?:now what|what now)$")
 EMBEDS = BE | word_set("know knows knew see about on that of so nor neither ask asked check for")
 WH_FIRST = re.compile(rf"^(?:{any_of(PREPOSITIONS)} )?(?P<wh>{WH})\b(?P<rest>.*)")
 # "What we need is...", "who to call is...", "when the light blinks...": the wh-word opens a statement.

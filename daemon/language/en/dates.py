@@ -94,7 +94,7 @@ RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
     (rf"(?:in|within) (?:about |another )?{SPAN}(?: time)?", True, lambda m, today, _: _later(today, m)),
     (rf"{SPAN} from now", True, lambda m, today, _: _later(today, m)),
     (rf"(?P<day>{NEAR})", True, lambda m, today, _: today + timedelta(NEAR_DAYS[m["day"]])),
-    (rf"(?:last|this past) (?P<day>{WEEKDAY})", True, lambda m, today, _: _weekday(m["day"], today, True)),
+    (rf"(?:last|this past) (?P<day>{WEEKDAY})(?! of | in )", True, lambda m, today, _: _weekday(m["day"], today, True)),
     (rf"next week (?:on )?(?P<day>{WEEKDAY})", True, _in_next_week),
     (rf"(?:on )?(?P<day>{WEEKDAY}) (?:of )?next week", True, _in_next_week),
     (rf"next (?P<day>{WEEKDAY})", True, _in_next_week),
@@ -105,7 +105,7 @@ RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
     ),
 )
 BARE_WEEKDAY = re.compile(
-    rf"(?<!every )(?<!each )(?<!\ba )\b(?P<on>on )?(?P<day>{WEEKDAY})\b"
+    rf"(?<!every )(?<!each )(?<!\ba )(?<!last )(?<!first )\b(?P<on>on )?(?P<day>{WEEKDAY})\b"
     # Not "Sunday lunches", where it says what kind.
     rf"(?(on)|(?= (?:{any_of(STOP_WORDS)}|morning|afternoon|evening|night)\b|$))"
 )

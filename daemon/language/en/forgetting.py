@@ -23,14 +23,16 @@ ORDER_TO_FORGET = re.compile(rf"\b(?:{ERASE}\b|{ALSO_OF_THINGS} (?:out |off )?(?
 FORGET_IDIOM = re.compile(
     r"\b(?:(?:out of|from|off) your (?:head|mind|memory|brain|records?|notes)|pretend (?:i|you) (?:never|did not)"
     r"|(?:want|need|like) you to forget|you (?:never|did not) hear[d]? (?:that|it|this|about)|stop remembering"
+    r"|you (?:must|should) not remember"
     r"|(?:do not|not to|you not) (?:keep|store|save) (?:that|what i)|(?:^|(?<!i ))(?<!we )do not remember (?:that|it"
     r"|what i)|strike .* from the record)\b"
 )
 REGRET = re.compile(r"\b(?:should|ought) (?:not|never) (?:to )?have (?:told|said|mentioned|repeated|put|given)\b")
 ERASE_A_SECRET = re.compile(
-    rf"(?:^|(?<=so )|(?<=please ))(?:wipe|scrub|scratch|scrap|strike|remove|drop|lose|bin|ditch"
+    rf"(?:^|(?<=so )|(?<=please )|(?<=can you )|(?<=could you ))(?:wipe|scrub|scratch|scrap|strike|remove|drop"
+    rf"|lose|bin|ditch"
     rf"|get rid of) {DET} (?:\w+'?s? ){{0,4}}"
-    r"(?:password|passcode|pin|code|combination|combo|number|details)\b"
+    r"(?:password|passcode|pin|code|combination|combo|login|number|details)\b"
 )
 REGRET_TO_THE_BOX = re.compile(rf"^(?:\w+ ){{0,3}}i {REGRET.pattern} you (?:that|about .*)$")
 SECRET = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from daemon.language.en.words import AUXILIARIES, DETERMINERS, content_words, expanded, terms
+from daemon.language.en.words import AUXILIARIES, DETERMINERS, SUBJECTS, content_words, expanded, terms
 
 ADDS = re.compile(
     r"\b(?:add(?:ed|ing)?|also|as well|too(?! (?:much|many|big|small|late|early|hot|cold))|either|another|plus|so far"
@@ -18,6 +18,7 @@ REMOVES = re.compile(
     r"|used up|finished the|ate the|eaten the|already|(?:bought|got|found|picked up) the|grown out|turns out)\b"
 )
 ORDER_TO_ADD = re.compile(r"^(?:add|put|stick|throw) (.+?) (?:to|on|onto|in with) .+", re.I)
+BARE_ITEM_WORDS = 4
 ITEM_REACH = 3  # words back to its article: "a pair of"
 
 
@@ -71,6 +72,16 @@ def _item_bounds(said: list[str], hits: list[int], joints: list[int]) -> list[tu
 def _introduces(word: str) -> bool:
     """Whether an item may follow this word, which is then no item itself."""
     return not terms(word) or terms(word)[0] in ("need", "want", "buy", "bring", "take", "pack")
+
+
+def is_afterthought(text: str) -> bool:
+    """Whether it only adds an item to what was just said: "oh and a torch", "and she wants a hat too"."""
+    said = " ".join(expanded(text))
+    opening = re.match(r"(?:oh )?(?:and|also|plus|or) (.+)", said)
+    is_bare = (
+        opening and len(opening[1].split()) <= BARE_ITEM_WORDS and (AUXILIARIES | SUBJECTS).isdisjoint(said.split())
+    )
+    return bool(is_bare or (opening and ADDS.search(said)))
 
 
 def as_entry(text: str) -> str:

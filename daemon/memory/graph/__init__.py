@@ -3,6 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
+# Like "me", an entity with more edges than this leads everywhere. Its edges are still found from their other ends.
+MAX_DEGREE = 200
+
 
 class Edge(NamedTuple):
     subject: str
@@ -16,5 +19,5 @@ class GraphUnavailableError(Exception):
 
 
 class Graph(Protocol):
-    def edges(self, names: Collection[str], per_name: int) -> set[Edge]:
-        """The newest valid edges that touch each of the named entities."""
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        """The valid edges that touch the named entities. A hub, with more than `most` edges, gives none."""

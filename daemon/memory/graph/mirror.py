@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from daemon.llm import Stop
 from daemon.memory.derived import advance
-from daemon.memory.graph import Edge, GraphUnavailableError
+from daemon.memory.graph import MAX_DEGREE, Edge, GraphUnavailableError
 from daemon.memory.graph.neo4j import Neo4jGraph
 from daemon.memory.graph.tables import TableGraph
 from daemon.memory.journal import Journal
@@ -43,13 +43,13 @@ class MirroredGraph:
     def in_step(self) -> bool:
         return self._in_step_at == self._journal.head()
 
-    def edges(self, names: Collection[str], per_name: int) -> set[Edge]:
-        if self.in_step:
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        if names and self.in_step:
             try:
-                return _result(_in_background(lambda: self._read(names, per_name)), READ_DEADLINE_S)
+                return _result(_in_background(lambda: self._read(names, most)), READ_DEADLINE_S)
             except GraphUnavailableError as error:
                 self._fail(error)
-        return self._tables.edges(names, per_name)
+        return self._tables.edges(names, most)
 
     def advance(self, stop: Stop) -> bool:
         """The writer's step. True if there may be more to do at once."""
@@ -79,10 +79,10 @@ class MirroredGraph:
     def retry_now(self) -> None:
         self._next_try = 0.0
 
-    def _read(self, names: Collection[str], per_name: int) -> set[Edge]:
+    def _read(self, names: Collection[str], most: int) -> set[Edge]:
         if self._server.cursor() != self._in_step_at:
             raise GraphUnavailableError("it no longer holds this home")
-        edges = self._server.edges(names, per_name)
+        edges = self._server.edges(names, most)
         self.reads += 1
         return edges
 

@@ -8,7 +8,7 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
-from daemon.memory.graph import Edge, GraphUnavailableError
+from daemon.memory.graph import MAX_DEGREE, Edge, GraphUnavailableError
 from daemon.memory.records import Change, Cursor, Memory
 from daemon.settings import Neo4jSettings
 
@@ -51,16 +51,13 @@ APPLY = """
     SET h.epoch = $epoch, h.revision = $revision
 """
 
+# The count is read from the node, so a hub's edges are never touched.
 EDGES = """
     UNWIND $names AS name
     MATCH (e:Entity {home: $home, name: name})
-    CALL (e) {
-        MATCH (e)-[r:REL {valid: true}]-()
-        WITH DISTINCT r, startNode(r).name AS subject, endNode(r).name AS object
-        ORDER BY r.sequence DESC, subject, r.type, object LIMIT $per_name
-        RETURN subject, r.type AS relation, object, r.source AS source
-    }
-    RETURN subject, relation, object, source
+    WHERE COUNT { (e)--() } <= $most
+    MATCH (e)-[r:REL {valid: true}]-()
+    RETURN startNode(r).name, r.type, endNode(r).name, r.source
 """
 
 CURSOR = "MATCH (h:Home {id: $home}) RETURN h.epoch, h.revision"
@@ -82,8 +79,8 @@ class Neo4jGraph:
             telemetry_disabled=True,
         )
 
-    def edges(self, names: Collection[str], per_name: int) -> set[Edge]:
-        return {Edge(*row) for row in self._run(EDGES, names=list(names), per_name=per_name)}
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        return {Edge(*row) for row in self._run(EDGES, names=list(names), most=most)}
 
     def cursor(self) -> Cursor | None:
         rows = self._run(CURSOR)

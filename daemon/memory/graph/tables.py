@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from daemon.memory.graph import Edge
-from daemon.memory.journal import LIVE, Journal
+from daemon.memory.graph import MAX_DEGREE, Edge
+from daemon.memory.journal import Journal
 
-EDGES = f"""
-    SELECT subject, relation, object, id FROM triples JOIN memories ON sequence = memory
-    WHERE (subject = ? OR object = ?) AND {LIVE}
-    ORDER BY memory DESC, subject, relation, object LIMIT ?
+# With no ORDER BY, the limit stops the scan: a hub costs no more than any other entity.
+EDGES = """
+    SELECT subject, relation, object, id, replaced_by IS NULL FROM triples JOIN memories ON sequence = memory
+    WHERE (subject = ?1 OR object = ?1) AND forgotten_at IS NULL LIMIT ?2
 """
 
 
@@ -16,5 +16,6 @@ class TableGraph:
     def __init__(self, journal: Journal) -> None:
         self._database = journal.database
 
-    def edges(self, names: Collection[str], per_name: int) -> set[Edge]:
-        return {Edge(*row) for name in names for row in self._database.read(EDGES, (name, name, per_name))}
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        found = (self._database.read(EDGES, (name, most + 1)) for name in names)
+        return {Edge(*edge) for rows in found if len(rows) <= most for *edge, valid in rows if valid}

@@ -1,0 +1,42 @@
+"""Chooses among the recogniser's readings, with what it does not know: this household, and how people ask."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from audio.recognizer import Heard, Reading
+from daemon.language import Language
+from daemon.language.meaning import Act, Wanted
+from daemon.memory.journal import Journal
+from daemon.memory.keywords import Keywords
+
+# Log odds, like a reading's own.
+KNOWN_TERM = 1.0
+NAMES_WHAT_IT_WANTS = 1.5
+WORTH_TRYING = -3.0
+
+
+@dataclass
+class Hearing:
+    journal: Journal
+    keywords: Keywords
+    language: Language
+    names: Sequence[str]
+
+    def understood(self, heard: Heard, now: datetime) -> tuple[str, str | None]:
+        """The likeliest words, and the likeliest that are a question, if any are."""
+        language, names = self.language, [*self.names, *self.journal.names()]
+        odds: dict[str, float] = {}
+        for reading in (Reading(heard.text, 0), *heard.others):
+            text = language.mend_hearing(reading.text, names)
+            known = sum(map(self.keywords.holds, language.bridging_terms(text)))
+            odds.setdefault(text, reading.odds + KNOWN_TERM * known)
+        best = max(odds, key=odds.__getitem__)
+
+        def as_question(text: str) -> float:
+            is_open = language.parse_question(text, now).wanted in (Wanted.THING, Wanted.YES_OR_NO)
+            return odds[text] + NAMES_WHAT_IT_WANTS * (not is_open)
+
+        near = (text for text in odds if odds[text] - odds[best] > WORTH_TRYING)
+        questions = [text for text in near if language.interpret(text).act is Act.ASK]
+        return best, max(questions, key=as_question, default=None)
