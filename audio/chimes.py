@@ -1,4 +1,4 @@
-"""The two sounds that are not speech."""
+"""The sounds that are not speech."""
 
 import numpy as np
 
@@ -15,3 +15,4 @@ def _tone(hertz: float, seconds: float, level: float) -> Samples:
 # It sounds while the microphone is live: short, and high enough not to be taken for a vowel.
 LISTENING = _tone(2093, 0.06, 0.1)
 FAILURE = np.concatenate([_tone(440, 0.15, 0.3), _tone(311, 0.25, 0.3)])
+WORKING = _tone(880, 0.04, 0.04)

@@ -1,7 +1,7 @@
 """Text to speech with Piper."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,10 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from audio import AudioError, Samples
 from audio.onnx import open_session
 
-PAUSE_S = 0.2  # Piper leaves none between sentences
+PAUSE_S = 0.25  # between sentences
+BREATH_S = 0.04  # within one
+AUDIBLE = 0.005
+MARGIN_S = 0.015
 # No noise: the same reply sounds the same each time, and short words are not slurred by chance.
 DELIVERY = SynthesisConfig(volume=0.8, noise_scale=0, noise_w_scale=0)
 # Piper reads [[...]] as raw phonemes.
@@ -25,10 +28,22 @@ class Voice:
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise AudioError(f"{model} is not a Piper voice with its .json beside it.") from error
         self.rate: int = config.sample_rate
+        self._learnt: dict[str, list[Samples]] = {}
 
-    def sentences(self, text: str) -> Iterator[Samples]:
-        """Each sentence as soon as it is made, so that the first plays while the next is synthesised."""
-        pause = np.zeros(0, np.float32)
+    def learn(self, phrases: Iterable[str]) -> None:
+        """Synthesise these now, so that saying them takes no time."""
+        self._learnt |= {phrase: list(self._sentences(phrase)) for phrase in phrases}
+
+    def say(self, phrases: Iterable[str]) -> Iterator[Samples]:
+        """Each piece as soon as it is made, so that the first plays while the next is synthesised."""
+        for phrase in phrases:
+            yield from self._learnt.get(phrase) or self._sentences(phrase)
+
+    def _sentences(self, text: str) -> Iterator[Samples]:
+        margin = int(MARGIN_S * self.rate)
         for chunk in self._piper.synthesize(text.translate(NO_BRACKETS), DELIVERY):
-            yield np.concatenate([pause, chunk.audio_float_array], dtype=np.float32)
-            pause = np.zeros(int(PAUSE_S * self.rate), np.float32)
+            samples = chunk.audio_float_array
+            if len(loud := np.flatnonzero(np.abs(samples) > AUDIBLE)):
+                pause_s = BREATH_S if "".join(chunk.phonemes).rstrip().endswith(",") else PAUSE_S
+                sound = samples[max(0, loud[0] - margin) : loud[-1] + margin]
+                yield np.pad(sound, (0, int(pause_s * self.rate))).astype(np.float32)

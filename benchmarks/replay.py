@@ -41,8 +41,8 @@ def remembered(key, compute):
     return calls()[key]
 
 
-def new_parts(kind, folder):
-    return kind(Home(Path(folder)), load_settings(Path(folder, "config.toml"), os.environ))
+def new_parts(kind, folder, environment=None):
+    return kind(Home(Path(folder)), load_settings(Path(folder, "config.toml"), os.environ | (environment or {})))
 
 
 @cache
@@ -69,6 +69,9 @@ class RememberingModel:
 
     def prepare(self, task, stop=never):
         pass
+
+    def reading_time_s(self, task, text):
+        return 0
 
     def write(self, task, text, stop=never):
         def whole():
@@ -114,6 +117,8 @@ def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
         for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
             now = datetime.fromisoformat(event["at"])
             while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and extractor.advance(never):
+                pass
+            while parts.vectors.advance():
                 pass
             previous, calls_before = now, parts.llm.live_calls
             said = hear(clips / name / f"{number:03}.wav") if clips else event["say"]

@@ -24,6 +24,7 @@ GLITCH_S = 0.07  # a shorter press is a knock, and gets no response
 TAP_S = 0.25  # a shorter press can't hold a word
 BOUNCE_S = 0.05  # a press this soon after a release goes on with the same turn
 ECHO_S = 0.1  # for a stopped reply to die away in the room
+PATIENCE_S = 0.9  # of silence, before a tick says that the box is still working
 BUSY_TICK_S = 0.01
 IDLE_TICK_S = 1.0
 
@@ -55,6 +56,7 @@ class Machine:
         self._numbers = itertools.count()
         self._turn: Turn | None = None
         self._replied: Replied | None = None
+        self._quiet_since = 0.0
         self._state = State.STARTING
 
     def run(self) -> None:
@@ -106,8 +108,12 @@ class Machine:
             self._enter(State.SPEAKING)
         elif isinstance(event, Replied):
             self._replied = event
-        elif self._replied and not self._speaker.busy:
+        elif self._speaker.busy:
+            self._quiet_since = time.monotonic()
+        elif self._replied:
             self._enter(State.FAULT if self._replied.fault else State.READY)
+        elif self._settings.chimes and time.monotonic() - self._quiet_since > PATIENCE_S:
+            self._speaker.play(chimes.WORKING, chimes.RATE)
 
     def _fault(self, event: Event | None) -> None:
         if isinstance(event, Sound):
@@ -140,6 +146,7 @@ class Machine:
             self._replier.explain(turn, self._phrases.tap)
         else:
             self._replier.answer(turn)
+        self._quiet_since = time.monotonic()
         self._enter(State.THINKING)
 
     def _cancel(self) -> None:

@@ -14,6 +14,7 @@ from audio.clips import decode_clip
 from audio.recognizer import Transcription
 from audio.voice import Voice
 from daemon.appliance.events import Events, Replied, Sound
+from daemon.appliance.timing import Stopwatch, TurnTimes
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.dialogue.response import Response
 from daemon.errors import describe
@@ -35,7 +36,10 @@ class Turn:
 
 
 class Replier:
-    def __init__(self, events: Events, dialogue: Dialogue, voice: Voice, language: Language, chime: bool) -> None:
+    def __init__(
+        self, events: Events, dialogue: Dialogue, voice: Voice, language: Language, chime: bool, times: TurnTimes
+    ) -> None:
+        self._times = times
         self._events = events
         self._dialogue = dialogue
         self._voice = voice
@@ -43,6 +47,9 @@ class Replier:
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
         self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
+        phrases = language.phrases
+        usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.forgotten, phrases.done, phrases.guess)
+        voice.learn(language.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
     def answer(self, turn: Turn) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""
@@ -57,34 +64,42 @@ class Replier:
         self._worker.shutdown()
 
     def _reply(self, turn: Turn, response: Response | None) -> None:
-        fault = True
+        fault, stopwatch = True, Stopwatch(turn.released_at or turn.pressed_at)
+        stopwatch.ended("capture")
         with turn.holding:
             try:
-                text, response = ("", response) if response else self._respond(turn)
-                self._speak(turn, text, response)
+                text, response = ("", response) if response else self._respond(turn, stopwatch)
+                self._speak(turn, text, response, stopwatch)
                 fault = response.fault
             except Exception as error:
                 log.error("The reply could not be spoken: %s", describe(error))
                 self._play(turn, chimes.FAILURE, chimes.RATE)
         self._events.put(Replied(turn.number, fault))
 
-    def _respond(self, turn: Turn) -> tuple[str, Response]:
+    def _respond(self, turn: Turn, stopwatch: Stopwatch) -> tuple[str, Response]:
         try:
-            return self._dialogue.respond(turn.transcription.finish(), datetime.now(), turn.cancelled.is_set)
+            heard = turn.transcription.finish()
+            stopwatch.ended("hearing")
+            understood = self._dialogue.respond(heard, datetime.now(), turn.cancelled.is_set)
+            stopwatch.ended("dialogue")
+            return understood
         except Exception as error:
             log.error("The turn failed: %s", describe(error))
             return "", Response("unclear", self._language.phrases.went_wrong, fault=True)
 
-    def _speak(self, turn: Turn, heard: str, response: Response) -> None:
+    def _speak(self, turn: Turn, heard: str, response: Response, stopwatch: Stopwatch) -> None:
         if self._chime and (response.fault or response.intent == "unclear"):
             self._play(turn, chimes.FAILURE, chimes.RATE)
         # `more` is read to its end even after a press, which ends it at once and frees the model.
         for number, text in enumerate(chain([response.reply], response.more)):
             self.on_reply("" if number else heard, text)
-            for samples in self._voice.sentences(self._language.speakable(text)):
+            for samples in self._voice.say(self._language.in_phrases(text)):
                 if turn.cancelled.is_set():
                     break
                 self._play(turn, samples, self._voice.rate)
+                if "dialogue" in stopwatch.stages and "voice" not in stopwatch.stages:
+                    stopwatch.ended("voice")
+                    self._times.append(stopwatch.stages)
         if response.clip:
             self._play(turn, *decode_clip(response.clip))
 

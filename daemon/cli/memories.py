@@ -141,3 +141,6 @@ def _status_lines(found: Json) -> Iterator[str]:
         yield f"Graph: Neo4j, {'up to date' if neo4j['in_step'] else 'not yet known to be up to date'}"
     for failure in found["blocked"]:
         yield f"Blocked: {failure}"
+    for stages in found.get("turns_ms", ()):
+        each = ", ".join(f"{stage} {ms}" for stage, ms in stages.items())
+        yield f"Turn: {sum(stages.values())} ms from the release to the first sound ({each})"

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from audio.recognizer import Recognizer
 from audio.voice import Voice
+from daemon.appliance.timing import KEPT_TURNS, TurnTimes
 from daemon.dialogue.answering import Answerer
 from daemon.dialogue.changes import Changes
 from daemon.dialogue.doubt import Doubt
@@ -77,12 +78,13 @@ class Parts:
         self.language = LANGUAGES[settings.language]
         self.dictionary = Dictionary(self.language, settings.memory.aliases)
         self.on_real_time = False  # a scripted chat has a clock of its own, and erases by that
+        self.turn_times = TurnTimes(maxlen=KEPT_TURNS)
         self.made: dict[str, Any] = {}
         self.making = threading.RLock()
         self._models = models_folder()
-        self._threads = settings.model.threads or min(MAX_THREADS, len(os.sched_getaffinity(0)))
+        self.threads = settings.model.threads or min(MAX_THREADS, len(os.sched_getaffinity(0)))
         self._open = ExitStack()
-        self._cores = self._open.enter_context(ThreadPoolExecutor(self._threads, "encoder"))
+        self._cores = self._open.enter_context(ThreadPoolExecutor(self.threads, "encoder"))
 
     def start(self) -> Writer:
         """Load all that a typed turn needs, and set the writer going."""
@@ -101,7 +103,7 @@ class Parts:
     @property
     @part
     def embedder(self) -> Embedder:
-        return Embedder(self._model("embedder"))
+        return Embedder(self.model_path("embedder"))
 
     @property
     @part
@@ -143,27 +145,27 @@ class Parts:
     @property
     @part
     def ranker(self) -> Ranker:
-        return Ranker(self._model("ranker"))
+        return Ranker(self.model_path("ranker"))
 
     @property
     @part
     def reader(self) -> Reader:
-        return Reader(self._model("reader"))
+        return Reader(self.model_path("reader"))
 
     @property
     @part
     def llm(self) -> LanguageModel:
-        return self._open.enter_context(closing(LlamaModel(self._model("llm"), self._threads)))
+        return self._open.enter_context(closing(LlamaModel(self.model_path("llm"), self.threads)))
 
     @property
     @part
     def recognizer(self) -> Recognizer:
-        return Recognizer(self._model("recognizer"))
+        return Recognizer(self.model_path("recognizer"))
 
     @property
     @part
     def voice(self) -> Voice:
-        return Voice(self._model("voice"), self._threads)
+        return Voice(self.model_path("voice"), self.threads)
 
     @property
     @part
@@ -175,17 +177,20 @@ class Parts:
             jobs.append(mirror.advance)
         if self.on_real_time:
             jobs.append(lambda _: erase_overdue(self.journal, datetime.now()))
-        jobs += [extractor.advance, self.second_opinion.prepare]
+        if self.second_opinion:
+            jobs.append(self.second_opinion.prepare)
+        jobs.append(extractor.advance)
         return self._open.enter_context(closing(Writer(jobs)))
 
     @property
     @part
-    def second_opinion(self) -> SecondOpinion:
-        return SecondOpinion(self.llm, self.language)
+    def second_opinion(self) -> SecondOpinion | None:
+        budget_s = self.settings.model.budget_s
+        return SecondOpinion(self.llm, self.language, budget_s) if budget_s else None
 
     @property
-    def background_failures(self) -> list[str]:
-        return self.writer.failures if "writer" in self.made else []
+    def running_writer(self) -> Writer | None:
+        return self.writer if "writer" in self.made else None
 
     def dialogue(self) -> Dialogue:
         """A new conversation."""
@@ -208,7 +213,7 @@ class Parts:
             language,
         )
 
-    def _model(self, role: Role) -> Path:
+    def model_path(self, role: Role) -> Path:
         return locate(choose(role, self.settings.language, getattr(self.settings.model, role)), self._models)
 
     def _day_of(self, memory: Memory) -> date | None:

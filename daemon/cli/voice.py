@@ -75,7 +75,7 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
         show(State.STARTING)
         try:
             writer, recognizer = parts.start(), parts.recognizer
-            replier = Replier(events, parts.dialogue(), parts.voice, parts.language, sound.chimes)
+            replier = Replier(events, parts.dialogue(), parts.voice, parts.language, sound.chimes, parts.turn_times)
             stack.callback(replier.close)
             if terminal:
                 replier.on_reply = terminal.show_reply

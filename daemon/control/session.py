@@ -12,6 +12,7 @@ from pydantic import Base64Bytes, Field, ValidationError, validate_call
 from audio import AudioError
 from audio.clips import hear_clip
 from audio.recognizer import Heard, Recognizer
+from daemon.appliance.timing import TurnTimes
 from daemon.control import Json, explain
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.errors import MynahError, describe
@@ -51,7 +52,9 @@ class Parts(Protocol):
     @property
     def writer(self) -> Writer: ...
     @property
-    def background_failures(self) -> list[str]: ...
+    def running_writer(self) -> Writer | None: ...
+    @property
+    def turn_times(self) -> TurnTimes: ...
 
     def dialogue(self) -> Dialogue: ...
 
@@ -116,12 +119,14 @@ class Session:
 
     def status(self) -> Json:
         waiting, set_aside = backlog(self._parts.journal)
-        mirror = self._parts.mirror
+        mirror, writer = self._parts.mirror, self._parts.running_writer
         return {
             "memories": self._parts.journal.count(),
             "extraction": {"waiting": waiting, "failed": set_aside},
             "neo4j": mirror and {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads},
-            "blocked": self._parts.background_failures,
+            "blocked": writer.failures if writer else [],
+            "turns_ms": list(self._parts.turn_times.copy()),
+            "gave_way_ms": round(1000 * writer.gave_way_in_s) if writer else 0,
         }
 
     @cached_property

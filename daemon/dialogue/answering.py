@@ -1,7 +1,6 @@
 """Answers a question from memory, or says that it can't."""
 
 import logging
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -11,11 +10,11 @@ from daemon.dialogue.features import Candidate
 from daemon.dialogue.judgement import chances, log_odds
 from daemon.dialogue.lists import Lists
 from daemon.dialogue.response import Response
-from daemon.dialogue.second_opinion import SecondOpinion
+from daemon.dialogue.second_opinion import OutOfTimeError, SecondOpinion
 from daemon.dialogue.wording import Answer, Wording
 from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
-from daemon.llm import InterruptedCallError, ModelOutputError, Stop
+from daemon.llm import ModelOutputError, Stop
 from daemon.memory.journal import Journal
 from daemon.memory.records import Memory
 
@@ -36,6 +35,7 @@ class Option:
     answer: Answer
     candidates: list[Candidate]
     chance: float
+    hurried: bool = False  # the model would have been asked, had there been time
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Answerer:
         if best is None or best.chance < WORTH_MENTIONING:
             return Response("ask", self.language.phrases.not_told)
         if best.chance < SURE or any(memory.doubtful for memory in best.answer.sources):
-            return self._unsure(best.answer)
+            return self._unsure(best.answer, hurried=best.hurried)
         return self._given(best.answer)
 
     def options(self, question: Question, focus: list[Memory], now: datetime) -> list[Option]:
@@ -73,10 +73,12 @@ class Answerer:
     def reconsidered(self, option: Option, question: Question, stop: Stop) -> Option:
         """The language model is slow, so it is asked only where its word could tip the balance."""
         if self.second_opinion and IN_THE_BALANCE[0] < option.chance < IN_THE_BALANCE[1]:
-            with suppress(InterruptedCallError, ModelOutputError):
+            try:
                 opinion = self.second_opinion.on(option.answer.sources, question, stop)
-                measures = {"first": log_odds(option.chance), "second": opinion}
-                return replace(option, chance=chances("opinion", [measures])[0])
+            except (OutOfTimeError, ModelOutputError):
+                return replace(option, hurried=True)
+            measures = {"first": log_odds(option.chance), "second": opinion}
+            return replace(option, chance=chances("opinion", [measures])[0])
         return option
 
     def _answer_from(
@@ -125,8 +127,10 @@ class Answerer:
             return self._unsure(Answer(self.language.sentence(answer.sources[0].text), answer.sources[:1]))
         return Response("ask", answer.text, known=True, sources=answer.sources)
 
-    def _unsure(self, answer: Answer) -> Response:
-        return Response("ask", self.language.phrases.not_sure.format(said=answer.text), sources=answer.sources)
+    def _unsure(self, answer: Answer, *, hurried: bool = False) -> Response:
+        phrases = self.language.phrases
+        reply = (phrases.not_sure_in_time if hurried else phrases.not_sure).format(said=answer.text)
+        return Response("ask", reply, sources=answer.sources)
 
 
 def _with_its_chain(options: list[Option]) -> Option:

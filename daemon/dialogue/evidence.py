@@ -16,6 +16,7 @@ from daemon.memory.records import Memory
 RECALLED = 8
 CHAIN_STARTS = 3
 CHAINED = 4
+COMPARED = 16
 MAX_BRIDGE_FREQUENCY = 8  # a word in more memories than this links nothing in particular
 GRAPH_STRENGTH = 0.5
 
@@ -35,8 +36,10 @@ class Evidence:
         terms = self.matcher.terms(question)
         recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now)]
         links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
+        linked = [memory for memory in self.journal.get(links) if memory.live and memory not in recalled]
+        strongest = sorted(linked, key=lambda memory: (links[memory.id].strength, memory.order))[-COMPARED:]
         chained = sorted(
-            (memory for memory in self.journal.get(links) if memory.live and memory not in recalled),
+            strongest,
             key=lambda memory: links[memory.id].strength + self.matcher.similarity(question.core, memory.text),
             reverse=True,
         )
@@ -52,11 +55,11 @@ class Evidence:
         """The memories one step on from each start, by a name that the question does not itself use."""
         links: dict[str, Link] = {}
         asked = {term.stem for term in terms}
+        bridges = {start: self._bridges(start, asked) for start in starts}
+        edges = self.graph.edges(set().union(*bridges.values()))
         for start in starts:
             fit = coverage(self.matcher.likeness(terms, start.text))
-            names = {name for triple in self.journal.triples(start) for name in (triple.subject, triple.object)}
-            bridges = {name for name in names - {ME} if asked.isdisjoint(self.language.terms(name))}
-            in_graph = {edge.memory for edge in self.graph.edges(bridges)}
+            in_graph = {edge.memory for edge in edges if bridges[start] & {edge.subject, edge.object}}
             reached = dict.fromkeys(in_graph, GRAPH_STRENGTH)
             # The model misses many names, and any rare word that two memories share may be one.
             for stem in self.language.bridging_terms(start.text) - asked:
@@ -67,3 +70,7 @@ class Evidence:
                 if id != start.id and (id not in links or link.strength > links[id].strength):
                     links[id] = link
         return links
+
+    def _bridges(self, start: Memory, asked: set[str]) -> set[str]:
+        names = {name for triple in self.journal.triples(start) for name in (triple.subject, triple.object)}
+        return {name for name in names - {ME} if asked.isdisjoint(self.language.terms(name))}

@@ -8,6 +8,7 @@ class Phrases:
     kept: str
     not_told: str
     not_sure: str
+    not_sure_in_time: str
     unable: str
     heard_nothing: str
     nothing_to_keep: str

@@ -33,6 +33,9 @@ class LanguageModel(Protocol):
     def prepare(self, task: Task, stop: Stop = never) -> None:
         """Read the task's fixed part ahead of need."""
 
+    def reading_time_s(self, task: Task, text: str) -> float:
+        """About how long the prompt would take on this machine. 0 until that is known."""
+
     def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
         """The reply, piece by piece. Ends with ModelOutputError if it is cut off."""
 

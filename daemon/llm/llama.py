@@ -3,6 +3,8 @@
 import codecs
 import logging
 import threading
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,12 +20,13 @@ from daemon.errors import MynahError
 from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
 
 CONTEXT_TOKENS = 768  # SmolLM2-1.7B's cache takes 0.2 MB a token
-BATCH_TOKENS = 64  # a saved state holds this many rows of scores
+BATCH_TOKENS = 48  # a saved state holds this many rows of scores
+TIMED_TOKENS = 12  # a shorter reading says little of the speed
 USER_TEXT = "\ue000"  # stands for the user's words while the template is rendered
 
 
 class LlamaModel:
-    """One copy of the weights, one call at a time. Each task's cache is put by while another runs."""
+    """One copy of the weights, one call at a time. The reading of each task's fixed part is kept."""
 
     def __init__(self, path: Path, threads: int) -> None:
         try:
@@ -33,6 +36,7 @@ class LlamaModel:
                 n_batch=BATCH_TOKENS,
                 n_threads=threads,
                 n_threads_batch=threads,
+                use_mmap=False,  # the weights are repacked, so a mapped file would be a second copy
                 verbose=False,
             )
         except ValueError as error:
@@ -49,7 +53,8 @@ class LlamaModel:
         self._vocabulary: Any = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._lock = threading.Lock()
         self._task: Task | None = None
-        self._put_by: dict[Task, LlamaState] = {}
+        self._prepared: dict[Task, LlamaState] = {}
+        self._speeds: deque[float] = deque(maxlen=5)
         self._stop: Stop = never
         # Kept as an attribute: llama.cpp holds only a bare pointer to it.
         self._abort = llama_cpp.ggml_abort_callback(lambda _: self._stop())
@@ -57,13 +62,24 @@ class LlamaModel:
 
     def prepare(self, task: Task, stop: Stop = never) -> None:
         with self._running(task, stop):
-            self._read(self._frame(task)[0])
+            pass
+
+    @property
+    def tokens_per_s(self) -> float | None:
+        """The best of the latest readings, since a busy moment says nothing of the board."""
+        return max(self._speeds.copy(), default=None)
+
+    def reading_time_s(self, task: Task, text: str) -> float:
+        cached = len(self._frame(task)[0]) if task in self._prepared else 0
+        return (len(self.tokens(task, text)) - cached) / (self.tokens_per_s or float("inf"))
 
     def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
         grammar = LlamaGrammar.from_string(task.grammar, verbose=False) if task.grammar else None
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
         with self._running(task, stop):
-            for count, token in enumerate(self._llama.generate(self.tokens(task, text), temp=0, grammar=grammar)):
+            prompt = self.tokens(task, text)
+            self._read(prompt[:-1])
+            for count, token in enumerate(self._llama.generate(prompt, temp=0, grammar=grammar)):
                 if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
                     return
                 if count == task.max_tokens:
@@ -80,7 +96,7 @@ class LlamaModel:
 
     def close(self) -> None:
         with self._lock:
-            self._put_by.clear()
+            self._prepared.clear()
             self._llama.close()
 
     def tokens(self, task: Task, text: str) -> list[int]:
@@ -103,7 +119,10 @@ class LlamaModel:
         """Evaluate what the cache lacks, and always the last token, whose logits are wanted."""
         cached = self._llama.input_ids[: self._llama.n_tokens].tolist()
         self._llama.n_tokens = Llama.longest_token_prefix(cached, tokens[:-1])
-        self._llama.eval(tokens[self._llama.n_tokens :])
+        unread, started = tokens[self._llama.n_tokens :], time.monotonic()
+        self._llama.eval(unread)
+        if len(unread) >= TIMED_TOKENS:
+            self._speeds.append(len(unread) / (time.monotonic() - started))
 
     def _encode(self, text: str, *, special: bool = False) -> list[int]:
         return self._llama.tokenize(text.encode(), add_bos=False, special=special)
@@ -116,9 +135,9 @@ class LlamaModel:
         with self._lock:
             if stop():
                 raise InterruptedCallError
-            self._switch_to(task)
             self._stop = stop
             try:
+                self._switch_to(task)
                 yield
             except RuntimeError as error:
                 # A decode that was aborted raises the same error as one that failed.
@@ -129,10 +148,10 @@ class LlamaModel:
                 self._stop = never
 
     def _switch_to(self, task: Task) -> None:
-        if task == self._task:
-            return
-        if self._task is not None:
-            self._put_by[self._task] = self._llama.save_state()
-        if task in self._put_by:
-            self._llama.load_state(self._put_by.pop(task))
+        if task not in self._prepared:
+            self._task = None
+            self._read(self._frame(task)[0])
+            self._prepared[task] = self._llama.save_state()
+        elif task != self._task:
+            self._llama.load_state(self._prepared[task])
         self._task = task

@@ -87,7 +87,7 @@ class Recall:
         return _best_first(ranked)[:limit]
 
     def _gather(self, query: str, pool: int, now: datetime) -> dict[int, Hit]:
-        self._vectors.advance()  # what was said a moment ago
+        self._vectors.catch_up()
         terms = self._language.terms(" ".join([query, *self._dictionary.other_names(query)]))
         by_words = self._keywords.search(terms, pool)
         unknown = {term for term in terms if not self._keywords.holds(term)}  # so perhaps misheard

@@ -17,6 +17,7 @@ from daemon.memory.records import Change, Cursor
 log = logging.getLogger(__name__)
 
 BATCH = 16
+LONG_BACKLOG = 100
 # A flush writes up to 300 KB, so it is put off: after a power cut, the journal replays what it missed.
 FLUSH_EVERY = 256
 
@@ -47,6 +48,11 @@ class Vectors:
         """Embed the next batch. False if there was none."""
         with self._lock:
             return advance(self._journal, self, BATCH)
+
+    def catch_up(self) -> None:
+        """Embed what was said a moment ago. A long backlog is left to the writer: one batch would not help."""
+        if self._journal.head().revision - (self._cursor.revision if self._cursor else 0) <= LONG_BACKLOG:
+            self.advance()
 
     def search(self, text: str, limit: int) -> dict[str, float]:
         """The cosine of the nearest memories, by id. Some may be stale: check them against the journal."""

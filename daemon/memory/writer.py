@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -24,6 +25,8 @@ class Writer:
         self._changed = threading.Condition()
         self._turns = 0
         self._closing = False
+        self._asked_to_stop_at = 0.0
+        self.gave_way_in_s = 0.0  # the last time that a turn found it at work
         self._asked = 1  # rounds of work asked for
         self._finished = 0
         self._failures: dict[Job, str] = {}
@@ -39,6 +42,7 @@ class Writer:
         """Stop work, in mid-call if need be, for as long as a turn lasts."""
         with self._changed:
             self._turns += 1
+            self._asked_to_stop_at = time.monotonic()
         try:
             yield
         finally:
@@ -88,5 +92,7 @@ class Writer:
                 log.error("Background work is blocked: %s", failure)
             self._failures[job] = failure
             return False
+        if self._turns:
+            self.gave_way_in_s = time.monotonic() - self._asked_to_stop_at
         self._failures.pop(job, None)
         return more

@@ -1,6 +1,7 @@
 """A real Neo4j on loopback, run with the configuration that Mynah ships."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -20,39 +21,40 @@ class Neo4jServer:
         self.uri = f"bolt://127.0.0.1:{port}"
         self.environment = {"MYNAH_NEO4J_URI": self.uri, "MYNAH_NEO4J_PASSWORD": PASSWORD}
         self._home = home
-        self._process = None
+        self.process = None
         shipped = (ROOT / "systemd/neo4j.conf").read_text().replace("/mnt/mynah/neo4j", str(home))
         (home / "conf").mkdir()
         (home / "conf/neo4j.conf").write_text(f"{shipped}server.bolt.listen_address=127.0.0.1:{port}\n")
         options = [line.removeprefix(JVM_SETTING) for line in shipped.splitlines() if line.startswith(JVM_SETTING)]
-        self._java = ["java", "-cp", f"{NEO4J_JARS}/*", "-Xmx512m", "-XX:TieredStopAtLevel=1", *options]
+        heap = re.search(r"heap.max_size=(\w+)", shipped)[1]  # which Neo4j's own launcher would pass
+        self._java = ["java", "-cp", f"{NEO4J_JARS}/*", f"-Xms{heap}", f"-Xmx{heap}", *options]
         admin = [*self._java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", PASSWORD]
         subprocess.run(admin, env=os.environ | {"NEO4J_HOME": str(home)}, check=True, capture_output=True)
 
     def start(self):
-        if self._process is None:
+        if self.process is None:
             places = [f"--home-dir={self._home}", f"--config-dir={self._home}/conf", "--console-mode"]
             with (self._home / "console.log").open("a") as log:
                 command = [*self._java, "org.neo4j.server.CommunityEntryPoint", *places]
-                self._process = subprocess.Popen(command, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
-        self._process.send_signal(signal.SIGCONT)
+                self.process = subprocess.Popen(command, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+        self.process.send_signal(signal.SIGCONT)
         eventually(self._answers, within_s=180)
 
     def kill(self):
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-        self._process = None
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        self.process = None
 
     def freeze(self):
-        self._process.send_signal(signal.SIGSTOP)
+        self.process.send_signal(signal.SIGSTOP)
 
     def cypher(self, query, **parameters):
         with neo4j.GraphDatabase.driver(self.uri, auth=("neo4j", PASSWORD)) as driver, driver.session() as session:
             return session.run(query, parameters).values()
 
     def _answers(self):
-        assert self._process.poll() is None, (self._home / "console.log").read_text()
+        assert self.process.poll() is None, (self._home / "console.log").read_text()
         try:
             return self.cypher("RETURN 1")
         except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError):

@@ -26,7 +26,7 @@ class Person:
 
     def says(self, text):
         """With no silence before or after."""
-        samples = soxr.resample(np.concatenate(list(self.voice.sentences(text + "."))), self.voice.rate, RATE)
+        samples = soxr.resample(np.concatenate(list(self.voice.say([text + "."]))), self.voice.rate, RATE)
         loud = np.flatnonzero(np.abs(samples) > 0.01)
         return samples[loud[0] : loud[-1]]
 

@@ -9,6 +9,8 @@ import sys
 import uuid
 from pathlib import Path
 
+from tests.rig import ROOT
+
 MYNAH = Path(sys.executable).with_name("mynah")
 
 
@@ -41,16 +43,18 @@ def status():
 class Daemon:
     """`mynah run`, followed through the messages that it sends to systemd."""
 
-    def __init__(self, card, log, command=MYNAH):
+    def __init__(self, card, log, command=MYNAH, argv=None, environment=None):
         self._card = card
         self._log = log
         address = f"mynah-test-{uuid.uuid4()}"
         self._messages = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self._messages.bind(f"\0{address}")
         self._messages.settimeout(1)
-        environment = os.environ | card.environment | {"NOTIFY_SOCKET": f"@{address}"}
+        environment = os.environ | card.environment | (environment or {}) | {"NOTIFY_SOCKET": f"@{address}"}
         with log.open("ab") as file:
-            self.process = subprocess.Popen([command, "run"], env=environment, stderr=file, cwd=log.parent)
+            self.process = subprocess.Popen(
+                argv or [command, "run"], env=environment, stderr=file, cwd=ROOT if argv else log.parent
+            )
 
     def __enter__(self):
         try:

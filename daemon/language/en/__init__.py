@@ -19,7 +19,7 @@ from daemon.language.en.pronunciation import in_words_of
 from daemon.language.en.questions import holds, parse_question
 from daemon.language.en.retelling import retell, sentence, substituted, tidy
 from daemon.language.en.sounds import mend_hearing, misheard_as, respelt, sounds
-from daemon.language.en.speech import speakable
+from daemon.language.en.speech import in_phrases, speakable
 from daemon.language.en.statements import (
     bridging_terms,
     clauses,
@@ -52,7 +52,7 @@ __all__ = [
     "guess_prompt",
     "halves",
     "holds",
-    "in_words_of",
+    "in_phrases", "in_words_of",
     "interpret",
     "is_afterthought",
     "is_light",

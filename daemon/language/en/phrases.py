@@ -5,6 +5,7 @@ phrases = Phrases(
     kept_in_doubt="{kept} I'm not sure if that was a question.",
     not_told="You haven't told me.",
     not_sure="I'm not sure; you did tell me: {said}",
+    not_sure_in_time="I'm not sure, with no time to check; you did tell me: {said}",
     unable="I can't do that. I only remember what you tell me.",
     heard_nothing="I didn't hear any words. Hold the button while you speak.",
     nothing_to_keep="I didn't catch anything to remember.",

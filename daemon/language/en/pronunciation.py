@@ -26,7 +26,7 @@ TO_FINE, TO_COARSE = _grouping(FINE, "ˈˌː \u0329"), _grouping(COARSE, "hj")
 
 
 def in_words_of(text: str, question: str, doubted: Collection[str]) -> tuple[str, float]:
-    """The text, with the run that sounds most like a doubted term's put in the question's words; and how like it was."""
+    """The text, with the run that sounds most like a doubted term in the question's words; and how like it was."""
     said, held = text.split(), set(terms(text))
     asked = set(terms(question))
     wanted = [

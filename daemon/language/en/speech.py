@@ -7,6 +7,7 @@ from collections.abc import Callable
 from num2words import num2words
 
 from daemon.language.en.dates import MONTHS
+from daemon.language.en.words import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS
 
 Match = re.Match[str]
 
@@ -18,6 +19,8 @@ CODE = re.compile(
     re.I,
 )
 MAX_QUANTITY_DIGITS = 6
+OPENS_A_PHRASE = (AUXILIARIES | CONJUNCTIONS | PREPOSITIONS) - {"of", "up", "down", "off", "out"}
+FIRST_PHRASE_WORDS = range(2, 8)
 YEARS = range(1100, 2100)
 
 
@@ -88,3 +91,16 @@ def speakable(text: str) -> str:
     for pattern, replacement in STEPS:
         text = re.sub(pattern, replacement, text.replace("\ufe0f", ""))
     return text.strip()
+
+
+def in_phrases(text: str) -> list[str]:
+    """Speakable, and cut where a speaker might breathe, so that a short first phrase is ready soon."""
+    said = speakable(text).split()
+    inner = [count for count in FIRST_PHRASE_WORDS if count < len(said)]
+    for count in inner:
+        if said[count - 1].endswith(tuple(".,:;?!")):
+            return [" ".join(said[:count]), " ".join(said[count:])]
+    for count in inner if len(said) > max(FIRST_PHRASE_WORDS) else ():
+        if said[count] in OPENS_A_PHRASE and said[count - 1] not in OPENS_A_PHRASE:
+            return [" ".join(said[:count]) + ",", " ".join(said[count:])]  # the comma keeps the voice from falling
+    return [" ".join(said)]

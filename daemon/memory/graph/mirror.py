@@ -80,8 +80,6 @@ class MirroredGraph:
         self._next_try = 0.0
 
     def _read(self, names: Collection[str], most: int) -> set[Edge]:
-        if self._server.cursor() != self._in_step_at:
-            raise GraphUnavailableError("it no longer holds this home")
         edges = self._server.edges(names, most)
         self.reads += 1
         return edges

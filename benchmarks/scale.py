@@ -1,0 +1,73 @@
+"""Recall at 1,000, 10,000 and 100,000 generated memories, on each graph store.
+
+python -m benchmarks.scale [SIZE...]
+
+The homes are built once, which takes about a quarter of an hour. Neo4j is filled afresh each time.
+"""
+
+import shutil
+import statistics
+import sys
+import time
+from contextlib import closing
+from datetime import datetime
+
+from benchmarks.bench import CACHE, bench
+from benchmarks.generated import PLANTED, grow, questions
+from benchmarks.replay import new_parts
+from daemon.cli.parts import Parts
+from daemon.llm import never
+
+SIZES = (1_000, 10_000, 100_000)
+QUESTIONS = 40
+LIMIT = 8  # as many as an answer recalls
+
+
+def generated_home(size):
+    home = CACHE / f"generated-{size}"
+    home.mkdir(parents=True, exist_ok=True)
+    with closing(new_parts(Parts, home)) as parts:
+        grow(parts, size)
+    return home
+
+
+def measure(parts):
+    """The times of recall in ms, and how many planted facts were among its results."""
+    times, found, answers = [], 0, dict(PLANTED)
+    for question in questions(2 * QUESTIONS)[QUESTIONS:]:  # others, to warm the stores and not the encoders
+        parts.recall.search(question, LIMIT, datetime.now())
+        fill_neo4j(parts)
+    for question in questions(QUESTIONS):
+        started = time.perf_counter()
+        hits = parts.recall.search(question, LIMIT, datetime.now())
+        times.append(1000 * (time.perf_counter() - started))
+        found += answers.get(question) in [hit.memory.text for hit in hits]
+        assert not parts.mirror or parts.mirror.in_step, "recall fell back to the tables"
+    return times, found
+
+
+def fill_neo4j(parts):
+    while parts.mirror and not parts.mirror.in_step:
+        parts.mirror.retry_now()
+        parts.mirror.advance(never)
+
+
+def main():
+    with bench() as rig:
+        for size in map(int, sys.argv[1:] or SIZES):
+            home = shutil.copytree(generated_home(size), rig.folder / str(size))
+            for store, environment in (("tables", {}), ("neo4j", rig.neo4j.environment)):
+                if environment:
+                    rig.neo4j.start()
+                with closing(new_parts(Parts, home, environment)) as parts:
+                    fill_neo4j(parts)
+                    times, found = measure(parts)
+                print(
+                    f"{size:7,} {store:7} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms,"
+                    f" planted facts found {found} of {len(PLANTED)}",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()
