@@ -5,7 +5,7 @@ import io
 import numpy as np
 import soundfile
 
-from audio import SPEECH_RATE, AudioError, Samples
+from audio import AudioError, Samples
 from audio.devices import BLOCK_S
 from audio.recognizer import Heard, Recognizer
 
@@ -30,13 +30,6 @@ def hear_clip(recognizer: Recognizer, content: bytes) -> Heard:
     for start in range(0, len(frames), step):
         transcription.feed(frames[start : start + step])
     return transcription.finish()
-
-
-def encode_clip(samples: Samples) -> bytes:
-    """Speech as Ogg Opus, at about 2 KB a second."""
-    file = io.BytesIO()
-    soundfile.write(file, samples, SPEECH_RATE, "OPUS", format="OGG", compression_level=0.96)
-    return file.getvalue()
 
 
 def decode_clip(content: bytes) -> tuple[Samples, int]:

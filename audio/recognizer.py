@@ -1,6 +1,7 @@
 """Speech to text with Vosk, decoded on a thread while the speech is still arriving."""
 
 import difflib
+import io
 import json
 import queue
 import threading
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import soundfile
 import vosk
 
 from audio import SPEECH_RATE, AudioError, Samples
@@ -33,7 +35,7 @@ class Heard:
     text: str
     confidence: float  # the mean over its words
     gaps: bool  # the card dropped some of the sound
-    samples: Samples  # at SPEECH_RATE
+    clip: bytes  # its sound, as Ogg Opus
     others: tuple[Reading, ...] = ()  # what else the sound could have been
 
 
@@ -93,19 +95,21 @@ class Transcription:
             self._heard.set_exception(error)
 
     def _decode(self, decoder: Any, conditioner: Conditioner) -> Heard:
-        pieces: list[Samples] = []
+        clip = io.BytesIO()
+        # About 2 KB a second. Encoded as it arrives, since doing it afterwards would delay the confirmation.
+        with soundfile.SoundFile(clip, "w", SPEECH_RATE, 1, "OPUS", format="OGG", compression_level=0.96) as encoder:
 
-        def accept(samples: Samples) -> None:
-            pieces.append(samples)
-            decoder.AcceptWaveform((samples * FULL_SCALE).round().astype(np.int16).tobytes())
+            def accept(samples: Samples) -> None:
+                encoder.write(samples)
+                decoder.AcceptWaveform((samples * FULL_SCALE).round().astype(np.int16).tobytes())
 
-        accept(LEAD_IN)
-        while (block := self._blocks.get()) is not None and not self._abandoned:
-            accept(conditioner.process(block))
-        accept(conditioner.flush())
+            accept(LEAD_IN)
+            while (block := self._blocks.get()) is not None and not self._abandoned:
+                accept(conditioner.process(block))
+            accept(conditioner.flush())
         # The button marks the end, so Vosk's own end-points, which would cut the context, go unused.
         best, *others = readings = _readings(decoder.FinalResult())
-        return Heard(best.text, _confidence(readings), self._gaps, np.concatenate(pieces), tuple(others))
+        return Heard(best.text, _confidence(readings), self._gaps, clip.getvalue(), tuple(others))
 
 
 def _readings(result: str) -> list[Reading]:

@@ -52,6 +52,7 @@ class Ear:
 
     def close(self):
         self._recorder.terminate()
+        self._recorder.wait()
 
     def _listen(self):
         while block := self._recorder.stdout.read(4 * RATE // 200):

@@ -36,6 +36,7 @@ def cases(name, clips, ask_model):
 
     def watch(parts, dialogue):
         answerers.append(dialogue.answerer)
+        dialogue.answerer.negligible = 0  # there is most to learn from a right answer that had no chance
         record(dialogue.doubt, "measures")
         record(dialogue.answerer, "options")
         record(dialogue.answerer, "reconsidered")

@@ -4,13 +4,11 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from datetime import datetime
 from functools import cache, cached_property
 from pathlib import Path
 
 import diskcache
-import numpy as np
 
 from audio.clips import hear_clip
 from benchmarks.households.score import SETTLE_AFTER_S, read_events
@@ -99,8 +97,7 @@ class RememberingParts(Parts):
 
 def hear(clip):
     def transcribe():
-        heard = hear_clip(engines().recognizer, clip.read_bytes())
-        return replace(heard, samples=np.zeros(1600, np.float32))
+        return hear_clip(engines().recognizer, clip.read_bytes())
 
     return remembered(("readings", str(clip)), transcribe)
 

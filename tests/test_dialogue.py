@@ -2,7 +2,6 @@
 
 from datetime import datetime, timedelta
 
-import numpy as np
 import pytest
 
 from audio.clips import decode_clip, hear_clip
@@ -53,7 +52,7 @@ def talk(parts):
 
 
 def heard(text, confidence=1.0, gaps=False):
-    return Heard(text, confidence, gaps, np.zeros(1600, np.float32))
+    return Heard(text, confidence, gaps, b"")
 
 
 def test_m1_a_repeated_fact_is_live_once_and_nothing_is_deleted(talk):

@@ -20,9 +20,11 @@ from daemon.memory.records import Memory
 
 log = logging.getLogger(__name__)
 
-SURE = 0.55
+# Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
+SURE = 0.38
 WORTH_MENTIONING = 0.15
-IN_THE_BALANCE = (0.15, 0.8)
+IN_THE_BALANCE = (0.2, 0.5)
+CONVINCED = 0.58  # the bar for a chance that has the model's opinion in it
 CLOSE_SECOND = 0.25
 MAX_CHAIN_WORDS = 36
 MOST_RECOUNTED = 3
@@ -35,6 +37,7 @@ class Option:
     answer: Answer
     candidates: list[Candidate]
     chance: float
+    bar: float = SURE
     hurried: bool = False  # the model would have been asked, had there been time
 
 
@@ -47,6 +50,7 @@ class Answerer:
     wording: Wording
     second_opinion: SecondOpinion | None
     language: Language
+    negligible: float = 0.01  # a candidate with less chance is not put into words
 
     def answer(self, question: Question, focus: list[Memory], now: datetime, stop: Stop) -> Response:
         if recounted := self._recount(question, now):
@@ -55,7 +59,7 @@ class Answerer:
         best = self.reconsidered(_with_its_chain(options), question, stop) if options else None
         if best is None or best.chance < WORTH_MENTIONING:
             return Response("ask", self.language.phrases.not_told)
-        if best.chance < SURE or any(memory.doubtful for memory in best.answer.sources):
+        if best.chance < best.bar or any(memory.doubtful for memory in best.answer.sources):
             return self._unsure(best.answer, hurried=best.hurried)
         return self._given(best.answer)
 
@@ -64,7 +68,7 @@ class Answerer:
         candidates = [c for c in self.evidence.gather(question, focus, now) if self._can_settle(c, question)]
         options: dict[str, Option] = {}
         for candidate, chance in zip(candidates, chances("answer", [c.features for c in candidates]), strict=True):
-            answer = self._answer_from(candidate, candidates, question, now)
+            answer = self._answer_from(candidate, candidates, question, now) if chance >= self.negligible else None
             if answer and self._is_another(answer, question):
                 so_far = options.get(answer.text, Option(answer, [], 0))
                 options[answer.text] = Option(so_far.answer, [*so_far.candidates, candidate], so_far.chance + chance)
@@ -78,7 +82,7 @@ class Answerer:
             except (OutOfTimeError, ModelOutputError):
                 return replace(option, hurried=True)
             measures = {"first": log_odds(option.chance), "second": opinion}
-            return replace(option, chance=chances("opinion", [measures])[0])
+            return replace(option, chance=chances("opinion", [measures])[0], bar=CONVINCED)
         return option
 
     def _answer_from(

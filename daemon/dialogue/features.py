@@ -14,7 +14,8 @@ from daemon.memory.records import Memory
 
 LOG_ODDS_UNIT = 10  # brings the models' scores to about the range of the other measures
 MIN_CHAIN_GAIN = 0.1
-HOPELESS = 2.0  # log odds below the best, by nearness alone
+WEAK_CHAIN = 0.1  # a link's strength times its gain
+HOPELESS = 1.2  # log odds below the best, by nearness alone
 UNREAD_ODDS = -10
 # A new memory has few candidates and a large one has many good ones. Neither should move the bar.
 USUAL_CANDIDATES = 10
@@ -124,7 +125,8 @@ class Measurer:
             return own
         candidate.support = link.start
         both = f"{support}. {candidate.text}"
-        span = self.reader.read(question.text, both)
+        worth_reading = link.same_breath or link.strength * gain >= WEAK_CHAIN
+        span = self.reader.read(question.text, both) if worth_reading else Span(0, 0, UNREAD_ODDS)
         features = candidate.features
         features |= {"chain": 1, "chain_gain": gain, "chain_strength": link.strength, "chain_in_graph": link.in_graph}
         features["same_breath"] = link.same_breath

@@ -3,7 +3,6 @@
 import re
 from datetime import datetime
 
-from audio.clips import encode_clip
 from audio.recognizer import Heard
 from daemon.dialogue.response import Response
 from daemon.language import Language
@@ -35,7 +34,7 @@ class Telling:
     ) -> Response:
         """Confirms only once all of it is on the disk. A `name` was spelt out, and is listened for from now on."""
         doubtful = heard is not None and (heard.gaps or heard.confidence < HEARD_WELL)
-        clip = encode_clip(heard.samples) if heard and self._settings.clips else None
+        clip = heard.clip if heard and self._settings.clips else None
         repeated = [] if doubtful else self._repeats(text, at)
         emphasis = important + sum(memory.emphasis + 1 for memory in repeated)
         with self._journal.database.transaction():

@@ -1,6 +1,7 @@
 """A statement's clauses, and the words that tie it to other statements."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS
@@ -45,6 +46,7 @@ MIN_CLAUSE_WORDS = 3
 LEAN_REACH = 4  # words from the start
 
 
+@lru_cache(maxsize=1024)
 def cues(text: str) -> Cues:
     said = expanded(text)
     joined = " ".join(said)

@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import snowballstemmer
@@ -88,12 +88,20 @@ _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()  # the stemmer keeps its state in itself
 
 
+def _remembered(split: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
+    """An answer splits the same few texts thousands of times. Each caller gets a list of its own."""
+    cached = lru_cache(maxsize=4096)(split)
+    return lambda text: cached(text).copy()
+
+
+@_remembered
 def words(text: str) -> list[str]:
     """In lower case, without punctuation."""
     found = WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
     return [APOSTROPHE_LEFT_OUT.get(word, word) for word in found]
 
 
+@_remembered
 def expanded(text: str) -> list[str]:
     """The words with contractions spelt out. A noun's 's stays, since it may be a possessive."""
     result = []
@@ -110,6 +118,7 @@ def expanded(text: str) -> list[str]:
     return result
 
 
+@_remembered
 def content_words(text: str) -> list[str]:
     bare = (word.removesuffix("'s") for word in expanded(text))
     return [word for word in bare if word not in STOP_WORDS]
@@ -125,6 +134,7 @@ def stem(word: str) -> str:
         )
 
 
+@_remembered
 def terms(text: str) -> list[str]:
     """What the keyword index holds. Changing this needs a migration that builds the index again."""
     found = []
