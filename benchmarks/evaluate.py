@@ -11,7 +11,7 @@ from benchmarks.households.score import Outcome, judge, summarise
 from benchmarks.replay import TUNED_ON, UNSEEN, replay
 from daemon.memory.encoders import Span
 
-SWITCHES = ("keywords", "vectors", "graph", "ranker", "reader", "model")
+SWITCHES = ("keywords", "vectors", "graph", "comparer", "ranker", "reader", "model")
 
 
 def switch_off(signal, parts, dialogue):
@@ -26,6 +26,8 @@ def switch_off(signal, parts, dialogue):
             measurer.matcher.similarity = lambda *_: 0.4
         case "graph":
             parts.graph.edges = lambda *_: set()
+        case "comparer":
+            parts.comparer.embed = parts.embedder.embed
         case "ranker":
             parts.ranker.relevance = lambda *_: -5.0
         case "reader":

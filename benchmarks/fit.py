@@ -23,7 +23,7 @@ PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
 # What is known beforehand: these can only count against an answer, and the other measures only for it.
 AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "answer_is_asked", "nothing_exact")
-EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "ranker_usual")
+EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "meaning_usual", "ranker_usual")
 
 
 def cases(name, clips, ask_model):

@@ -2,7 +2,7 @@
 
 python -m benchmarks.latency [--chart docs/latency.svg]
 
-It takes about half an hour, and needs the machine to itself. Run `scripts/test` once first, for the card and Neo4j.
+It takes about twenty minutes, and needs the machine to itself. Run `scripts/test` once first, for the card and Neo4j.
 """
 
 import argparse
@@ -103,9 +103,9 @@ def main():
     with bench() as rig:
         for run in options.only:
             rig.neo4j.kill()
-            for kind, rows in measure(
-                rig, run, questions[:STATEMENTS] if run == "limit" else questions, statements
-            ).items():
+            # The others vary little from question to question, and the recipes take ten seconds over each.
+            asked = questions if run in ("mynah", "backlog") else questions[::2]
+            for kind, rows in measure(rig, run, asked, statements).items():
                 if rows:
                     results[run, kind] = summarise(rows)
                     print(f"\n{run}, {len(rows)} {kind}: median and 95th percentile, in ms")

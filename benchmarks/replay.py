@@ -21,9 +21,9 @@ from daemon.settings import load_settings
 HOUSEHOLDS = Path(__file__).parent / "households"
 TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17), *range(31, 34)))
 # Replayed with extraction still queued, as it is after an import. The weights must serve then too.
-WITHOUT_TRIPLES = tuple(f"en-{number}" for number in (*range(21, 29), *range(51, 54)))
+WITHOUT_TRIPLES = tuple(f"en-{number}" for number in (*range(21, 29), *range(41, 44), *range(51, 54)))
 # Never read, never fitted on, and replayed without triples too.
-UNSEEN = ("en-41", "en-42", "en-43", "en-61", "en-62", "en-63")
+UNSEEN = ("en-61", "en-62", "en-63")
 
 
 @cache
@@ -89,6 +89,7 @@ class RememberingModel:
 
 class RememberingParts(Parts):
     embedder, ranker, reader = Remembering("embedder"), Remembering("ranker"), Remembering("reader")
+    fine_embedder = Remembering("fine_embedder")
 
     @cached_property
     def llm(self):

@@ -81,6 +81,7 @@ class ModelSettings(Section):
     recognizer: str = ""
     voice: str = ""
     embedder: str = ""
+    comparer: str = ""
     ranker: str = ""
     reader: str = ""
     llm: str = ""

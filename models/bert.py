@@ -1,4 +1,4 @@
-"""Converts a BERT or RoBERTa with a ranking or span head to 8-bit ONNX. The usual exporter needs torch."""
+"""Converts a BERT, RoBERTa or MPNet, and any ranking or span head, to 8-bit ONNX. The usual exporter needs torch."""
 
 import json
 import shutil
@@ -13,6 +13,16 @@ from safetensors.numpy import load_file
 
 RUNTIME = "com.microsoft"  # onnxruntime's fused operators
 LARGEST_WEIGHT = 63  # seven bits: with eight, sums saturate on x86 without VNNI
+BLOCK = 128
+MAX_TOKENS = 256
+# BERT's names for MPNet's weights.
+RENAMED = {
+    "attn.q": "self.query",
+    "attn.k": "self.key",
+    "attn.v": "self.value",
+    "attn.o": "output.dense",
+    "attention.LayerNorm": "attention.output.LayerNorm",
+}
 
 
 class _Graph:
@@ -44,37 +54,67 @@ class _Graph:
         inputs = [self.constant(array) for array in (*parameters, self.weights[f"{name}.bias"])]
         return self.apply("DynamicQuantizeMatMul", x, *inputs, domain=RUNTIME)
 
+    def linear_by_blocks(self, name: str, x: str) -> str:
+        """Slower, with a scale for each block of the input, so that a few huge values do not flatten the rest."""
+        weight = self.weights[f"{name}.weight"]
+        blocks = weight.reshape(len(weight), -1, BLOCK)
+        scales = np.abs(blocks).max(axis=2, keepdims=True) / np.float32(127)
+        inputs = self.constant((np.round(blocks / scales) + 128).astype(np.uint8)), self.constant(scales[..., 0])
+        shape = {"N": weight.shape[0], "K": weight.shape[1], "bits": 8, "block_size": BLOCK}
+        product = self.apply("MatMulNBits", x, *inputs, **shape, accuracy_level=4, domain=RUNTIME)
+        return self.apply("Add", product, self.constant(self.weights[f"{name}.bias"]))
+
     def add_and_normalise(self, name: str, x: str, y: str) -> str:
         parameters = [self.constant(self.weights[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias")]
         return self.apply("LayerNormalization", self.apply("Add", x, y), *parameters, epsilon=self._epsilon)
 
-    def layer(self, name: str, x: str, heads: int) -> str:
+    def distance_bias(self, table: NDArray[Any], places: str) -> str:
+        """MPNet's attention to each offset. Near ones have a row each, and far ones share rows by their logarithm."""
+        each_way = len(table) // 2
+        near = each_way // 2
+        offsets = np.arange(MAX_TOKENS)[np.newaxis] - np.arange(MAX_TOKENS)[:, np.newaxis]
+        far = near + (near * np.log(np.maximum(abs(offsets), near) / near) / np.log(128 / near)).astype(int)
+        rows = each_way * (offsets > 0) + np.where(abs(offsets) < near, abs(offsets), np.minimum(far, each_way - 1))
+        whole = self.constant(table[rows].transpose(2, 0, 1)[np.newaxis])
+        return self.apply("Gather", self.apply("Gather", whole, places, axis=2), places, axis=3)
+
+    def layer(self, name: str, x: str, heads: int, bias: str | None) -> str:
         projections = [self.linear(f"{name}.attention.self.{part}", x) for part in ("query", "key", "value")]
-        attended = self.apply("MultiHeadAttention", *projections, num_heads=heads, domain=RUNTIME)
+        attended = self.apply(
+            "MultiHeadAttention", *projections, *(["", "", bias] if bias else []), num_heads=heads, domain=RUNTIME
+        )
         x = self.add_and_normalise(
             f"{name}.attention.output", x, self.linear(f"{name}.attention.output.dense", attended)
         )
         wide = self.apply("Gelu", self.linear(f"{name}.intermediate.dense", x), domain=RUNTIME)
-        return self.add_and_normalise(f"{name}.output", x, self.linear(f"{name}.output.dense", wide))
+        narrow = self.linear_by_blocks if bias else self.linear  # MPNet has such values here
+        return self.add_and_normalise(f"{name}.output", x, narrow(f"{name}.output.dense", wide))
 
 
 def bert_to_onnx(downloads: Path, staged: Path) -> None:
     config = json.loads((downloads / "config.json").read_bytes())
     family = config["model_type"]
-    weights = {name.removeprefix(f"{family}."): w for name, w in load_file(downloads / "model.safetensors").items()}
+    weights = {_bert_name(name, family): w for name, w in load_file(downloads / "model.safetensors").items()}
     graph = _Graph(weights, config["layer_norm_eps"])
 
-    # RoBERTa counts positions from just after its padding token.
-    first = config["pad_token_id"] + 1 if family == "roberta" else 0
+    # The others count positions from just after their padding token.
+    first = 0 if family == "bert" else config["pad_token_id"] + 1
     ones = graph.apply("Expand", graph.constant(np.array(1)), graph.apply("Shape", "input_ids"))
     counted = graph.apply("CumSum", ones, graph.constant(np.array(1)))
     positions = graph.apply("Add", counted, graph.constant(np.array(first - 1)))
-    placed = graph.apply("Add", graph.look_up("word", "input_ids"), graph.look_up("position", positions))
-    x = graph.add_and_normalise("embeddings", placed, graph.look_up("token_type", "token_type_ids"))
+    x, placing, bias = graph.look_up("word", "input_ids"), graph.look_up("position", positions), None
+    if family == "mpnet":
+        places = graph.apply("Squeeze", graph.apply("Sub", counted, ones), graph.constant(np.array([0])))
+        bias = graph.distance_bias(weights["encoder.relative_attention_bias.weight"], places)
+    else:
+        x, placing = graph.apply("Add", x, placing), graph.look_up("token_type", "token_type_ids")
+    x = graph.add_and_normalise("embeddings", x, placing)
     for number in range(config["num_hidden_layers"]):
-        x = graph.layer(f"encoder.layer.{number}", x, config["num_attention_heads"])
+        x = graph.layer(f"encoder.layer.{number}", x, config["num_attention_heads"], bias)
     if "qa_outputs.weight" in weights:
         logits = graph.linear("qa_outputs", x)
+    elif "classifier.weight" not in weights:
+        logits = x
     else:
         summary = graph.apply("Gather", x, graph.constant(np.array(0)), axis=1)
         logits = graph.linear("classifier", graph.apply("Tanh", graph.linear("pooler.dense", summary)))
@@ -90,3 +130,9 @@ def bert_to_onnx(downloads: Path, staged: Path) -> None:
     )
     onnx.save(model, staged / "model.onnx")
     shutil.copy(downloads / "tokenizer.json", staged)
+
+
+def _bert_name(name: str, family: str) -> str:
+    for theirs, berts in RENAMED.items():
+        name = name.replace(theirs, berts)
+    return name.removeprefix(f"{family}.")

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from models import ModelError
 
-Role = Literal["recognizer", "voice", "embedder", "ranker", "reader", "llm"]
+Role = Literal["recognizer", "voice", "embedder", "comparer", "ranker", "reader", "llm"]
 
 # What an engine opens within a model's folder. The other roles open the folder itself.
 MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}

@@ -32,6 +32,7 @@ from daemon.home import Home, models_folder
 from daemon.language import LANGUAGES
 from daemon.llm import LanguageModel
 from daemon.llm.llama import LlamaModel
+from daemon.memory.comparer import Comparer
 from daemon.memory.database import Database
 from daemon.memory.dictionary import Dictionary
 from daemon.memory.encoders import Embedder, Ranker, Reader
@@ -107,6 +108,16 @@ class Parts:
 
     @property
     @part
+    def fine_embedder(self) -> Embedder:
+        return Embedder(self.model_path("comparer"))
+
+    @property
+    @part
+    def comparer(self) -> Comparer:
+        return Comparer(self.fine_embedder, self.journal, self.language)
+
+    @property
+    @part
     def vectors(self) -> Vectors:
         return self._open.enter_context(closing(Vectors(self.home.vectors, self.journal, self.embedder)))
 
@@ -179,7 +190,7 @@ class Parts:
             jobs.append(lambda _: erase_overdue(self.journal, datetime.now()))
         if self.second_opinion:
             jobs.append(self.second_opinion.prepare)
-        jobs.append(extractor.advance)
+        jobs += [self.comparer.read_ahead, extractor.advance]
         return self._open.enter_context(closing(Writer(jobs)))
 
     @property
@@ -197,7 +208,7 @@ class Parts:
         journal, keywords, recall, language = self.journal, self.keywords, self.recall, self.language
         settings = self.settings.memory
         matcher = Matcher(keywords, self.embedder, self.reader, language)
-        measurer = Measurer(matcher, self.ranker, self.reader, language, self.dictionary, self._cores)
+        measurer = Measurer(matcher, self.comparer, self.ranker, self.reader, language, self.dictionary, self._cores)
         evidence = Evidence(journal, recall, keywords, self.graph, matcher, measurer, language)
         wording = Wording(self.reader, Twins(matcher, language), language)
         lists = Lists(journal, keywords, matcher, wording, language)

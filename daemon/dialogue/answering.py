@@ -21,10 +21,10 @@ from daemon.memory.records import Memory
 log = logging.getLogger(__name__)
 
 # Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
-SURE = 0.38
+SURE = 0.45
 WORTH_MENTIONING = 0.15
-IN_THE_BALANCE = (0.2, 0.5)
-CONVINCED = 0.58  # the bar for a chance that has the model's opinion in it
+IN_THE_BALANCE = (0.25, 0.5)
+CONVINCED = 0.62  # the bar for a chance that has the model's opinion in it
 CLOSE_SECOND = 0.25
 MAX_CHAIN_WORDS = 36
 MOST_RECOUNTED = 3

@@ -51,6 +51,7 @@ class Changes:
             "shares_words": min(3, len(language.bridging_terms(new.text) & language.bridging_terms(old.text))) / 3,
             "cosine": self.matcher.similarity(new.text, old.text),
             "cosine_to_question": new.features["cosine_alone"],
+            "meaning_to_question": new.features["meaning"],
             "reader": new.features["reader"],
             "same_kind": bool(kinds[0] & kinds[1]),
             "typed": question.wanted in TYPED,

@@ -11,6 +11,7 @@ from daemon.memory.keywords import Keywords
 
 NEAREST = 3
 LONG_LEAD_IN = 8  # words
+MUCH_NEWS = 5 / 3  # five new terms
 PERHAPS, LIKELY, SURELY = 0.3, 0.5, 0.75
 
 
@@ -27,6 +28,8 @@ class Doubt:
         has_fact = len(lead_in.split()) >= LONG_LEAD_IN and self.language.holds(lead_in, Wanted.NUMBER)
         if has_fact or self.language.cues(lead_in).adds:
             return min(chance, PERHAPS)  # a rhetorical question after a fact, or one to put on a list
+        if measures["wh_then_is"] and measures["news"] >= MUCH_NEWS:
+            return min(chance, PERHAPS)  # "what helps him sleep is a warm bath"
         could_ask = measures["marked"] or measures["no_verb"]
         if measures["may_ask"] or (could_ask and measures["nothing_new"]):
             return chance

@@ -33,6 +33,7 @@ class Evidence:
 
     def gather(self, question: Question, focus: list[Memory], now: datetime) -> list[Candidate]:
         """`focus` is what the last turn was about, if this question leans on it."""
+        self.measurer.begin(question)
         terms = self.matcher.terms(question)
         recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now)]
         links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])

@@ -8,6 +8,7 @@ from daemon.dialogue.judgement import weighed
 from daemon.dialogue.matching import Matcher, Term, coverage
 from daemon.language import Language
 from daemon.language.meaning import Question
+from daemon.memory.comparer import Comparer
 from daemon.memory.dictionary import Dictionary
 from daemon.memory.encoders import Ranker, Reader, Span
 from daemon.memory.records import Memory
@@ -15,11 +16,11 @@ from daemon.memory.records import Memory
 LOG_ODDS_UNIT = 10  # brings the models' scores to about the range of the other measures
 MIN_CHAIN_GAIN = 0.1
 WEAK_CHAIN = 0.1  # a link's strength times its gain
-HOPELESS = 1.2  # log odds below the best, by nearness alone
+HOPELESS = 1.8  # log odds below the best, by nearness alone
 UNREAD_ODDS = -10
 # A new memory has few candidates and a large one has many good ones. Neither should move the bar.
 USUAL_CANDIDATES = 10
-USUAL_RANGE = {"cosine": (0.1, 0.35), "ranker": (-1.1, -0.7)}
+USUAL_RANGE = {"cosine": (0.1, 0.35), "meaning": (0.1, 0.35), "ranker": (-1.1, -0.7)}
 
 Features = dict[str, float]
 
@@ -47,18 +48,28 @@ class Candidate:
 @dataclass
 class Measurer:
     matcher: Matcher
+    comparer: Comparer
     ranker: Ranker
     reader: Reader
     language: Language
     dictionary: Dictionary
     cores: Executor
 
+    def begin(self, question: Question) -> None:
+        """Start on what needs only the question, while the memories are looked for."""
+        self.cores.submit(self.comparer.embed, question.text)
+
     def measure(
         self, question: Question, terms: list[Term], found: list[tuple[Memory, Link | None]], focus: list[Memory]
     ) -> list[Candidate]:
         texts = [self._as_asked(memory, question, terms) for memory, _ in found]
-        nearness = list(self.cores.map(lambda each: self._nearness(question, each[0]), texts))
-        promise = [weighed("answer", near) for near in nearness]
+        asked = self.comparer.embed(question.text)
+
+        def near(text: str) -> Features:
+            return self._nearness(question, text) | {"meaning": float(asked @ self.comparer.embed(text))}
+
+        nearness = list(self.cores.map(near, (text for text, _ in texts)))
+        promise = [weighed("answer", each) for each in nearness]
 
         def measured(position: int) -> Candidate:
             (memory, link), (text, alike) = found[position], texts[position]

@@ -46,6 +46,7 @@ class Twins:
         both_hold = any(language.holds(half, kind) and language.holds(rest, kind) for kind in kinds)
         is_second = not candidate.text.startswith(half)
         return {
+            "names_nothing": own.isdisjoint(term.stem for term in candidate.matched),
             "read_here": candidate.text[candidate.span.start : candidate.span.end] in half,
             "named_here": min(1, weight(here)),
             "named_there": min(1, weight(there)),

@@ -28,6 +28,7 @@ OPENING = re.compile(rf"^(?:{any_of(OPENERS)} )+")
 REQUEST = re.compile(
     rf"\b(?:(?:remind|tell) (?:me|us) (?:again )?(?:{WH}|of|about|if|whether|{DET})"
     rf"|(?<!to )(?<!they )(?<!will )(?<!not )give (?:me|us) {DET}|^give me"
+    rf"|(?:wants?|needs?|asking(?: for)?) the (?:date|time|name|number|address|price)(?!.* {any_of(BE)} )"
     rf"|read (?:me|back|out)|to know (?:{WH}|if|whether)|(?:wants?|needs?) to know|asking (?:(?:on |in "
     rf"|for )?{WH}|if|whether)"
     rf"|(?:i |^)(?:can not|cannot|do not) (?:find|remember|recall)|i (?:have )?(?:forget|forgot|forgotten) {WH}"

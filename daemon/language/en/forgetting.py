@@ -13,11 +13,11 @@ ERASE = r"(?:forget|erase|delete|disregard|unremember)"
 ALSO_OF_THINGS = r"(?:wipe|scrub|scratch|scrap|strike|remove|drop|lose|bin|ditch|clear|cancel|ignore|get rid of|take)"
 A_MEMORY = (
     r"(?:(?:what|whatever|everything|anything) i (?:\w+ )?(?:said|told)"
-    r"|(?:that|the|this) (?:\w+ )?(?:thing|bit|note|stuff|part|business|one) (?:about|i)"
+    r"|(?:that|the|this) (?:\w+ )?(?:thing|bit|note|stuff|part|business|one) (?:about|with|i)"
     r"|(?:all )?that about)"
 )
 NOT_AN_ORDER = word_set(
-    "not never i we he she they to always often keep keeps might may will would sometimes usually who people"
+    "not never i we he she they to always often keep keeps might may will would sometimes usually who people says said"
 )
 ORDER_TO_FORGET = re.compile(rf"\b(?:{ERASE}\b|{ALSO_OF_THINGS} (?:out |off )?(?={A_MEMORY}))")
 FORGET_IDIOM = re.compile(
@@ -41,7 +41,7 @@ SECRET = re.compile(
 )
 ERASE_IT = re.compile(
     rf"(?<!not )(?<!never )(?<!i )(?<!to )(?<!if you )(?<!when you )\b(?:{ERASE}|(?!take ){ALSO_OF_THINGS}|rub"
-    rf"|take(?= \w+ out)) (?:it|that|this)\b"
+    rf"|take(?= \w+ (?:out|off))) (?:it|that|this)\b"
 )
 FORGETTING_WORDS = re.compile(
     rf"\b(?:rub|{ERASE}|{ALSO_OF_THINGS}|{FORGET_IDIOM.pattern}|{REGRET.pattern}|knowing|want|better|never|bit"

@@ -21,7 +21,8 @@ WANTS = (
     (Wanted.CLOCK, r"\bwhat time\b"),
     (
         Wanted.DAY,
-        r"^(?:\w+ )?when\b|\b(?:what|which) (?:is the |was the )?(?:day|date|night|evening|morning|month)s?\b",
+        r"^(?:\w+ )?when\b|\b(?:what|which) (?:is the |was the )?(?:day|date|night|evening|morning|month)s?\b"
+        r"|\bthe date\b",
     ),
     (Wanted.NUMBER, r"\bhow (?:much|many|long|often|old|far|big|heavy)\b"),
     (Wanted.PLACE, r"\bwhere(?:abouts)?\b|\b(?:can ?not|not) find\b"),

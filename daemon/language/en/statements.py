@@ -41,6 +41,7 @@ BINDS = (
     AUXILIARIES | PREPOSITIONS | WH_WORDS | DETERMINERS | JOINERS
     | word_set("if unless while whenever as says said say think thinks reckons know time like than or one")
 )  # fmt: skip
+LEAVES_OPEN = JOINERS | DETERMINERS | word_set("of from to with for at")
 COMMON_VERBS = BE | word_set("has have go goes get gets take takes")
 MIN_CLAUSE_WORDS = 3
 LEAN_REACH = 4  # words from the start
@@ -123,7 +124,11 @@ def halves(text: str) -> list[tuple[str, str]]:
             lead = 0 if shapes[first] == "'s" else first
             again = [i - lead for i in inner if i > first and shapes[i] == shapes[first]]
             cuts += [cut for cut in again if cut >= MIN_CLAUSE_WORDS and keys[cut].split("'")[0] not in SUBJECTS]
-    return [(" ".join(said[:cut]), without_joiner(" ".join(said[cut:]))) for cut in dict.fromkeys(cuts)]
+    return [
+        (" ".join(said[:cut]), without_joiner(" ".join(said[cut:])))
+        for cut in dict.fromkeys(cuts)
+        if keys[cut - 1] not in LEAVES_OPEN
+    ]
 
 
 def _within_number(keys: list[str], position: int) -> bool:
