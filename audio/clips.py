@@ -26,7 +26,7 @@ def hear_clip(recognizer: Recognizer, content: bytes) -> Heard:
     except soundfile.LibsndfileError as error:
         raise AudioError(f"The clip is not audio that can be read: {error.error_string}") from None
     transcription = recognizer.begin(rate)
-    step = int(rate * BLOCK_S)
+    step = int(rate * BLOCK_S["input"])
     for start in range(0, len(frames), step):
         transcription.feed(frames[start : start + step])
     return transcription.finish()

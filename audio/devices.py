@@ -9,7 +9,8 @@ from audio import AudioError
 Direction = Literal["input", "output"]
 
 FALLBACK_RATES = (48_000, 44_100, 16_000)
-BLOCK_S = 0.02
+# Each block wakes the process, which is most of what an idle box does. Longer ones would slow the turn.
+BLOCK_S = {"input": 0.04, "output": 0.03}
 LATENCY_S = 0.06
 STALLED_AFTER_S = 3.0
 
@@ -38,7 +39,7 @@ class Device:
                     samplerate=rate,
                     channels=min(2, info[f"max_{direction}_channels"]),
                     dtype="float32",
-                    blocksize=int(rate * BLOCK_S),
+                    blocksize=int(rate * BLOCK_S[direction]),
                     latency=LATENCY_S,
                     callback=on_block,
                 )

@@ -52,4 +52,4 @@ class Speaker:
             if len(now):
                 block[: len(now)] = now[:, np.newaxis]
                 delay = max(self.device.latency_s, clock.outputBufferDacTime - clock.currentTime)
-                self._sounding_until = time.monotonic() + delay + BLOCK_S
+                self._sounding_until = time.monotonic() + delay + BLOCK_S["output"]

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 
 from audio import AudioError, chimes
-from audio.devices import BLOCK_S
 from audio.microphone import Microphone
 from audio.recognizer import Recognizer
 from audio.speaker import Speaker
@@ -23,6 +22,7 @@ from daemon.settings import AudioSettings
 GLITCH_S = 0.07  # a shorter press is a knock, and gets no response
 TAP_S = 0.25  # a shorter press can't hold a word
 BOUNCE_S = 0.05  # a press this soon after a release goes on with the same turn
+TAIL_MARGIN_S = 0.02
 ECHO_S = 0.1  # for a stopped reply to die away in the room
 PATIENCE_S = 0.9  # of silence, before a tick says that the box is still working
 BUSY_TICK_S = 0.01
@@ -52,7 +52,7 @@ class Machine:
         self._phrases = phrases
         self._settings = settings
         # The last word is still on its way through the card when the button comes up.
-        self._tail_s = max(BOUNCE_S, microphone.device.latency_s + 2 * BLOCK_S)
+        self._tail_s = max(BOUNCE_S, microphone.device.latency_s + TAIL_MARGIN_S)
         self._numbers = itertools.count()
         self._turn: Turn | None = None
         self._replied: Replied | None = None
