@@ -1,5 +1,13 @@
 import os
-from contextlib import closing
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import gpiozero
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+from daemon.appliance.events import Events, Shutdown, State
+from daemon.cli.voice import run_box
+from tests.rig.box import Box
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -76,3 +84,40 @@ def neo4j(_neo4j, environ):
     _neo4j.cypher("MATCH (n) DETACH DELETE n")
     environ(_neo4j.environment)
     return _neo4j
+
+
+@pytest.fixture
+def pins(monkeypatch):
+    factory = MockFactory(pin_class=MockPWMPin)
+    monkeypatch.setattr(gpiozero.Device, "pin_factory", factory)
+    return factory
+
+
+@pytest.fixture
+def sounddevice(card, environ):
+    environ(card.environment)
+    import sounddevice  # only now, since it lists the devices as it is imported
+
+    return sounddevice
+
+
+@pytest.fixture
+def start(card, pins, sounddevice):
+    @contextmanager
+    def running():
+        events = Events()
+        with owning() as parts:
+            box = Box(parts, card, pins)
+            thread = threading.Thread(target=run_box, args=(parts, events, box))
+            thread.start()
+            try:
+                box.reaches(State.READY)
+                time.sleep(1)  # the cards settle
+                yield box
+            finally:
+                events.put(Shutdown())
+                thread.join()
+
+    return running
+
+

@@ -5,45 +5,17 @@ from datetime import datetime, timedelta
 import pytest
 
 from audio.clips import decode_clip, hear_clip
-from audio.recognizer import Heard
+from audio.recognizer import Heard, Reading
 from daemon.cli.access import owning
 from daemon.dialogue.wording import Answer
 from daemon.llm import never
 from daemon.memory.extraction import Extractor
 from daemon.memory.records import Triple
+from tests.rig.talk import MONDAY, Talk
 from tests.rig.person import wav
 from tests.rig.processes import chat, exported, json_lines, mynah
 
-MONDAY = datetime(2026, 3, 2, 9, 0)
 NOT_TOLD = "You haven't told me."
-
-
-class Talk:
-    def __init__(self, parts):
-        self.parts, self.dialogue, self.now = parts, parts.dialogue(), MONDAY
-
-    def __call__(self, said, **later):
-        """An hour after the last turn, unless another gap is given."""
-        self.now += timedelta(**(later or {"hours": 1}))
-        return self.dialogue.respond(said, self.now)[1]
-
-    def then(self, said):
-        return self(said, seconds=5)
-
-    def tell(self, *statements):
-        for statement in statements:
-            assert self(statement).intent == "tell"
-
-    def answer(self, question, **later):
-        response = self(question, **later)
-        assert response.known, response.reply
-        return response.reply.lower()
-
-    def extract(self):
-        parts = self.parts
-        extractor = Extractor(parts.journal, parts.llm, parts.language, parts.dictionary.entity)
-        while extractor.advance(never):
-            pass
 
 
 @pytest.fixture
@@ -51,8 +23,8 @@ def talk(parts):
     return Talk(parts)
 
 
-def heard(text, confidence=1.0, gaps=False):
-    return Heard(text, confidence, gaps, b"")
+def heard(text, confidence=1.0, gaps=False, others=()):
+    return Heard(text, confidence, gaps, b"", tuple(Reading(other, -0.5) for other in others))
 
 
 def test_m1_a_repeated_fact_is_live_once_and_nothing_is_deleted(talk):
@@ -216,6 +188,7 @@ def test_that_was_a_question(talk):
         "what we need is a longer hose",
         "olives top shelf",
         "ida is my aunt",
+        "what helps the baby settle after a late feed is the sound of the dryer",
         "ann can't have any nuts",
         "the shed is where the olives are",
     ],
@@ -268,6 +241,28 @@ def test_what_was_heard_badly_is_kept_and_replaces_nothing_until_confirmed(talk,
 def test_a_name_is_found_by_its_sound(talk, asked):
     talk.tell(heard("a manny plays the cello"), heard("george plays the drums"))
     assert "cello" in talk.answer(heard(f"what does {asked} play"))
+
+
+def test_a_reading_with_the_households_own_words_is_preferred(talk):
+    talk.tell("the kayak is in the barn")
+    assert talk(heard("the kodak needs a patch", others=["the kayak needs a patch"])).sources[0].text.startswith("the kayak")
+
+
+def test_a_misheard_question_is_answered_by_its_next_reading_and_a_statement_is_still_kept(talk):
+    talk.tell("the kayak is in the barn")
+    assert "barn" in talk.answer(heard("wears the kayak", others=["where's the kayak"]))
+    assert talk(heard("ida wears a red helmet", others=["ida where's a red helmet"])).intent == "tell"
+
+
+def test_a_word_that_was_heard_two_ways_is_matched_by_its_sound_and_said_as_it_was_kept(talk):
+    talk.tell(heard("the stairlift is serviced by acorn"), heard("the boiler is serviced by dunn"))
+    assert talk.answer(heard("who services the stair left")) == "the stairlift is serviced by acorn."
+
+
+def test_an_afterthought_joins_the_list_that_it_follows(talk):
+    talk.tell("for the hike we need boots and a map")
+    talk.then("oh and a whistle")
+    assert "whistle" in talk.answer("what do we need for the hike")
 
 
 def test_a_spelt_name_mends_the_statement_and_later_ones(talk):

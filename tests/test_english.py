@@ -141,3 +141,7 @@ def test_any_text_can_be_understood_and_retelling_it_adds_no_fact(text):
     assert set(en.terms(retold)) <= set(en.terms(f"{text} {days}"))
     assert all(text[start:end].strip() for start, end in en.clauses(text))
     assert all(set(en.words(" ".join(pair))) <= set(en.words(text)) for pair in en.halves(text))
+
+
+def test_numbers_are_never_taken_for_each_other_by_their_sound():
+    assert en.in_words_of("box forty has toys", "what is in box fourteen", {"fourteen"}) == ("box forty has toys", 0)

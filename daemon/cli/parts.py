@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from audio.recognizer import Recognizer
 from audio.voice import Voice
 from daemon.appliance.timing import KEPT_TURNS, TurnTimes
+from daemon.control.speed import SpeedTrial
 from daemon.dialogue.answering import Answerer
 from daemon.dialogue.changes import Changes
 from daemon.dialogue.doubt import Doubt
@@ -223,6 +224,9 @@ class Parts:
             Guesser(recall, self.llm, language) if settings.guesses else None,
             language,
         )
+
+    def speed_trial(self) -> SpeedTrial:
+        return SpeedTrial(self.recognizer, self.voice, self.reader, self.llm, self.language)
 
     def model_path(self, role: Role) -> Path:
         return locate(choose(role, self.settings.language, getattr(self.settings.model, role)), self._models)

@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Annotated, Any, Protocol
@@ -14,6 +15,7 @@ from audio.clips import hear_clip
 from audio.recognizer import Heard, Recognizer
 from daemon.appliance.timing import TurnTimes
 from daemon.control import Json, explain
+from daemon.control.speed import SpeedTrial
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.errors import MynahError, describe
 from daemon.memory.extraction import backlog
@@ -31,7 +33,7 @@ log = logging.getLogger(__name__)
 MAX_UTTERANCE_CHARACTERS = 2_000
 MAX_RESULTS = 1_000
 EXPORT_PAGE = 100
-METHODS = frozenset({"say", "hear", "settle", "search", "take_in", "index", "export", "status"})
+METHODS = frozenset({"say", "hear", "settle", "search", "take_in", "index", "export", "status", "speed"})
 
 Utterance = Annotated[Text, Field(max_length=MAX_UTTERANCE_CHARACTERS)]
 
@@ -57,6 +59,7 @@ class Parts(Protocol):
     def turn_times(self) -> TurnTimes: ...
 
     def dialogue(self) -> Dialogue: ...
+    def speed_trial(self) -> SpeedTrial: ...
 
 
 class Session:
@@ -128,6 +131,11 @@ class Session:
             "turns_ms": list(self._parts.turn_times.copy()),
             "gave_way_ms": round(1000 * writer.gave_way_in_s) if writer else 0,
         }
+
+    def speed(self) -> Json:
+        writer = self._parts.running_writer
+        with writer.giving_way() if writer else nullcontext():
+            return self._parts.speed_trial().run()
 
     @cached_property
     def _dialogue(self) -> Dialogue:

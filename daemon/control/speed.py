@@ -1,0 +1,60 @@
+"""Times each engine on this machine, with sentences that are nobody's."""
+
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from audio import Samples
+from audio.recognizer import Recognizer
+from audio.voice import Voice
+from daemon.language import Language
+from daemon.llm import LanguageModel, Task
+from daemon.memory.encoders import Reader
+
+T = TypeVar("T")
+
+
+@dataclass
+class SpeedTrial:
+    recognizer: Recognizer
+    voice: Voice
+    reader: Reader
+    model: LanguageModel
+    language: Language
+
+    def run(self) -> dict[str, float]:
+        notes = [given for given, _ in self.language.extraction_prompt[1]]
+        speech = [np.concatenate(list(self.voice.say([note]))) for note in notes]
+        speech_s = statistics.median(len(samples) for samples in speech) / self.voice.rate
+        question, task = self.language.choice_prompt[0], Task(*self.language.choice_prompt, max_tokens=1)
+        self.model.prepare(task)
+
+        def give_opinion(note: str) -> None:
+            prompt = self.language.choice_form.format(note=note, question=question)
+            self.model.weigh(task, prompt, self.language.choice_options)
+
+        return {
+            "hearing_s_per_s": _median_s(self._hear, speech) / speech_s,
+            "speaking_s_per_s": _median_s(lambda note: list(self.voice.say([note])), notes) / speech_s,
+            # The time is in the question, so that no earlier trial's result is reused.
+            "reading_a_note_s": _median_s(lambda note: self.reader.read(f"{time.time():.0f}?", note), notes),
+            "second_opinion_s": _median_s(give_opinion, notes),
+        }
+
+    def _hear(self, samples: Samples) -> None:
+        transcription = self.recognizer.begin(self.voice.rate)
+        transcription.feed(samples[:, np.newaxis])
+        transcription.finish()
+
+
+def _median_s(work: Callable[[T], object], inputs: Sequence[T]) -> float:
+    times = []
+    for each in inputs:
+        started = time.perf_counter()
+        work(each)
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
