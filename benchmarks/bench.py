@@ -75,7 +75,8 @@ class Bench:
         """Yields the daemon. Chimes are off, so that any sound is speech."""
         if neo4j:
             self.neo4j.start()
-        extra = {"MYNAH_HOME": str(home), "MYNAH_AUDIO_CHIMES": "false"} | (self.neo4j.environment if neo4j else {})
+        extra = {"MYNAH_HOME": str(home), "MYNAH_AUDIO_CHIMES": "false", "MYNAH_BACKUP_WARN": "false"}
+        extra |= self.neo4j.environment if neo4j else {}
         with Daemon(self.card, self.folder / "log", argv=command, environment=extra) as daemon:
             time.sleep(1)  # the speaker wakes
             yield daemon

@@ -28,7 +28,7 @@ HOUSEHOLD, STATEMENTS_FROM = "en-01", "en-02"
 STATEMENTS = 15
 BACKLOG = 100
 FILLER = BACKLOG + 50  # enough for the backlog to outlast the run
-RUNS = ("limit", "mynah", "backlog", "vector", "graph")
+RUNS = ("mynah", "limit", "backlog", "graph", "vector")
 
 
 def events(household, kind):

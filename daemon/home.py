@@ -25,6 +25,15 @@ class Home:
         return self.folder / "journal.db"
 
     @property
+    def journal_logs(self) -> tuple[Path, Path]:
+        return self.folder / "journal.db-wal", self.folder / "journal.db-shm"
+
+    @property
+    def backed_up(self) -> Path:
+        """Written at each backup. It holds the home's id, which so outlives the journal."""
+        return self.folder / "backed-up"
+
+    @property
     def vectors(self) -> Path:
         return self.folder / "vectors"
 

@@ -103,6 +103,11 @@ class Neo4jSettings(Section):
     database: str = "neo4j"
 
 
+class BackupSettings(Section):
+    folder: str = Field(default="", pattern=r"^$|^/", description="a full path such as /mnt/mynah/backups")
+    warn: bool = True
+
+
 class Settings(Section):
     language: Literal["en"] = "en"
     audio: AudioSettings = AudioSettings()
@@ -110,6 +115,7 @@ class Settings(Section):
     model: ModelSettings = ModelSettings()
     memory: MemorySettings = MemorySettings()
     neo4j: Neo4jSettings = Neo4jSettings()
+    backup: BackupSettings = BackupSettings()
 
 
 def keys(section: type[BaseModel] = Settings) -> Iterator[Key]:

@@ -4,19 +4,18 @@ import time
 from contextlib import closing, contextmanager
 
 import gpiozero
-from gpiozero.pins.mock import MockFactory, MockPWMPin
-from daemon.appliance.events import Events, Shutdown, State
-from daemon.cli.voice import run_box
-from tests.rig.box import Box
-
 import pytest
+from gpiozero.pins.mock import MockFactory, MockPWMPin
 from hypothesis import HealthCheck, settings
 
+from daemon.appliance.events import Events, Shutdown, State
 from daemon.cli.access import owning
+from daemon.cli.voice import run_box
 from daemon.language import en
 from daemon.memory.database import Database
 from daemon.memory.journal import Journal
 from tests.rig import ENVIRONMENT
+from tests.rig.box import Box
 from tests.rig.neo4j_server import Neo4jServer
 from tests.rig.person import Person
 from tests.rig.sound_card import SoundCard
@@ -119,5 +118,3 @@ def start(card, pins, sounddevice):
                 thread.join()
 
     return running
-
-

@@ -1,19 +1,12 @@
 """The state machine with mock pins, on the virtual sound card, with every engine real."""
 
-import threading
 import time
-from contextlib import contextmanager
 
-import gpiozero
 import numpy as np
-import pytest
 import vosk
-from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from daemon.appliance.events import Events, Shutdown, State
+from daemon.appliance.events import State
 from daemon.appliance.light import LOOKS, Light
-from daemon.cli.access import owning
-from daemon.cli.voice import run_box
 from daemon.settings import PinSettings
 from tests.rig import eventually
 from tests.rig.sound_card import RATE

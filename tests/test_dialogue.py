@@ -1,6 +1,6 @@
 """Conversations, through the real stores and models."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import pytest
 
@@ -8,12 +8,10 @@ from audio.clips import decode_clip, hear_clip
 from audio.recognizer import Heard, Reading
 from daemon.cli.access import owning
 from daemon.dialogue.wording import Answer
-from daemon.llm import never
-from daemon.memory.extraction import Extractor
 from daemon.memory.records import Triple
-from tests.rig.talk import MONDAY, Talk
 from tests.rig.person import wav
 from tests.rig.processes import chat, exported, json_lines, mynah
+from tests.rig.talk import MONDAY, Talk
 
 NOT_TOLD = "You haven't told me."
 
@@ -245,7 +243,11 @@ def test_a_name_is_found_by_its_sound(talk, asked):
 
 def test_a_reading_with_the_households_own_words_is_preferred(talk):
     talk.tell("the kayak is in the barn")
-    assert talk(heard("the kodak needs a patch", others=["the kayak needs a patch"])).sources[0].text.startswith("the kayak")
+    assert (
+        talk(heard("the kodak needs a patch", others=["the kayak needs a patch"]))
+        .sources[0]
+        .text.startswith("the kayak")
+    )
 
 
 def test_a_misheard_question_is_answered_by_its_next_reading_and_a_statement_is_still_kept(talk):

@@ -59,7 +59,7 @@ class Machine:
         self._quiet_since = 0.0
         self._state = State.STARTING
 
-    def run(self) -> None:
+    def run(self, alive: Callable[[], None]) -> None:
         """Until Shutdown, or AudioError if a card stops."""
         handlers: dict[State, Callable[[Event | None], None]] = {
             State.READY: self._ready,
@@ -72,6 +72,7 @@ class Machine:
         try:
             while not isinstance(event := self._next_event(), Shutdown):
                 self._check_cards()
+                alive()
                 if not isinstance(event, Sound | Replied) or self._is_current(event.turn):
                     handlers[self._state](event)
         finally:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -47,6 +48,8 @@ class Replier:
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
         self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
+        self.notices: Callable[[datetime], list[str]] = lambda now: []
+        self.busy_since: float | None = None
         phrases = language.phrases
         usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.forgotten, phrases.done, phrases.guess)
         voice.learn(language.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
@@ -66,14 +69,19 @@ class Replier:
     def _reply(self, turn: Turn, response: Response | None) -> None:
         fault, stopwatch = True, Stopwatch(turn.released_at or turn.pressed_at)
         stopwatch.ended("capture")
+        self.busy_since = time.monotonic()
         with turn.holding:
             try:
                 text, response = ("", response) if response else self._respond(turn, stopwatch)
                 self._speak(turn, text, response, stopwatch)
-                fault = response.fault
+                notices = [] if turn.cancelled.is_set() else self.notices(datetime.now())
+                for notice in notices:
+                    self._speak(turn, "", Response("command", notice), stopwatch)
+                fault = response.fault or bool(notices)
             except Exception as error:
                 log.error("The reply could not be spoken: %s", describe(error))
                 self._play(turn, chimes.FAILURE, chimes.RATE)
+        self.busy_since = None
         self._events.put(Replied(turn.number, fault))
 
     def _respond(self, turn: Turn, stopwatch: Stopwatch) -> tuple[str, Response]:

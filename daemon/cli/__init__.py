@@ -6,7 +6,7 @@ import sys
 import click
 
 from audio import AudioError
-from daemon.cli import chat, doctor, memories, setup, voice
+from daemon.cli import backups, chat, doctor, memories, setup, voice
 from daemon.errors import MynahError
 from models import ModelError
 
@@ -21,6 +21,8 @@ from models import ModelError
         memories.search,
         memories.export,
         memories.status,
+        backups.backup,
+        backups.restore,
         doctor.doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

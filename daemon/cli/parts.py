@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from audio.recognizer import Recognizer
 from audio.voice import Voice
+from daemon.appliance.notices import Notices
 from daemon.appliance.timing import KEPT_TURNS, TurnTimes
 from daemon.control.speed import SpeedTrial
 from daemon.dialogue.answering import Answerer
@@ -33,6 +34,8 @@ from daemon.home import Home, models_folder
 from daemon.language import LANGUAGES
 from daemon.llm import LanguageModel
 from daemon.llm.llama import LlamaModel
+from daemon.memory.backups.recovery import salvage, set_aside_if_damaged, was_replaced
+from daemon.memory.backups.rotation import Rotation
 from daemon.memory.comparer import Comparer
 from daemon.memory.database import Database
 from daemon.memory.dictionary import Dictionary
@@ -93,6 +96,14 @@ class Parts:
         self.dialogue()
         return self.writer
 
+    def recover(self) -> None:
+        """Deal with a damaged or lost journal. It must come before any other use of the journal."""
+        aside = set_aside_if_damaged(self.home)
+        replaced = was_replaced(self.home, self.journal)
+        if aside:
+            salvage(aside, self.journal)
+        self.notices.lost_journal = replaced or aside is not None
+
     def close(self) -> None:
         self._open.close()
         self.made.clear()
@@ -101,6 +112,17 @@ class Parts:
     @part
     def journal(self) -> Journal:
         return Journal(self._open.enter_context(closing(Database(self.home.journal))), self.language)
+
+    @property
+    @part
+    def rotation(self) -> Rotation | None:
+        folder = self.settings.backup.folder
+        return Rotation(self.home, self.journal, Path(folder)) if folder else None
+
+    @property
+    @part
+    def notices(self) -> Notices:
+        return Notices(self.home, self.journal, self.rotation, self.language, self.settings.backup.warn)
 
     @property
     @part
@@ -185,6 +207,8 @@ class Parts:
         vectors, mirror = self.vectors, self.mirror
         extractor = Extractor(self.journal, self.llm, self.language, self.dictionary.entity)
         jobs: list[Job] = [lambda _: vectors.advance()]
+        if self.rotation:
+            jobs.append(self.rotation.advance)
         if mirror:
             jobs.append(mirror.advance)
         if self.on_real_time:

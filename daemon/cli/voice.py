@@ -12,6 +12,7 @@ import click
 from audio import AudioError
 from daemon.appliance.events import Events, Shutdown, State
 from daemon.appliance.notify import notify
+from daemon.appliance.watchdog import Watchdog
 from daemon.cli.access import owning, serving_others
 from daemon.cli.chat import converse
 from models import ModelError
@@ -74,8 +75,10 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
 
         show(State.STARTING)
         try:
+            parts.recover()
             writer, recognizer = parts.start(), parts.recognizer
             replier = Replier(events, parts.dialogue(), parts.voice, parts.language, sound.chimes, parts.turn_times)
+            replier.notices = parts.notices.due
             stack.callback(replier.close)
             if terminal:
                 replier.on_reply = terminal.show_reply
@@ -90,7 +93,7 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
                     events, microphone, speaker, recognizer, replier, writer.giving_way, show, phrases, sound
                 )
                 notify("READY=1")
-                machine.run()
+                machine.run(Watchdog({"writer": lambda: writer.busy_since, "reply": lambda: replier.busy_since}).tick)
         except Exception:
             show(State.FAULT)
             time.sleep(FAULT_SHOWN_S)  # the light goes out with the process

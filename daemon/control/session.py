@@ -6,6 +6,7 @@ import time
 from contextlib import nullcontext
 from datetime import datetime, timedelta
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from pydantic import Base64Bytes, Field, ValidationError, validate_call
@@ -18,12 +19,15 @@ from daemon.control import Json, explain
 from daemon.control.speed import SpeedTrial
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.errors import MynahError, describe
+from daemon.home import Home
+from daemon.memory.backups.copies import merge
+from daemon.memory.backups.rotation import Rotation
 from daemon.memory.extraction import backlog
 from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.journal import Journal
 from daemon.memory.recall import Recall
 from daemon.memory.records import Memory
-from daemon.memory.transfer import LocalTime, Record, Text, export_page, take_in
+from daemon.memory.transfer import LocalTime, Record, Text, records_after, take_in
 from daemon.memory.vectors import Vectors
 from daemon.memory.writer import Writer
 from models import ModelError
@@ -33,7 +37,7 @@ log = logging.getLogger(__name__)
 MAX_UTTERANCE_CHARACTERS = 2_000
 MAX_RESULTS = 1_000
 EXPORT_PAGE = 100
-METHODS = frozenset({"say", "hear", "settle", "search", "take_in", "index", "export", "status", "speed"})
+METHODS = frozenset({"say", "hear", "settle", "search", "take_in", "index", "export", "status", "speed", "restore"})
 
 Utterance = Annotated[Text, Field(max_length=MAX_UTTERANCE_CHARACTERS)]
 
@@ -47,6 +51,8 @@ class Parts(Protocol):
     def vectors(self) -> Vectors: ...
     @property
     def mirror(self) -> MirroredGraph | None: ...
+    @property
+    def rotation(self) -> Rotation | None: ...
     @property
     def recall(self) -> Recall: ...
     @property
@@ -110,6 +116,10 @@ class Session:
     def take_in(self, lines: list[str]) -> Json:
         return {"added": take_in(self._parts.journal, map(Record.model_validate_json, lines), self._now(None))}
 
+    @validate_call
+    def restore(self, folder: Path) -> Json:
+        return {"added": merge(Home(folder), self._parts.journal)}
+
     def index(self) -> Json:
         while self._parts.vectors.advance():
             time.sleep(0)  # lets a turn that waits for the index go first
@@ -117,16 +127,20 @@ class Session:
 
     @validate_call
     def export(self, after: int) -> Json:
-        records, last = export_page(self._parts.journal, after, EXPORT_PAGE)
-        return {"lines": [json.dumps(record) for record in records], "after": last}
+        records, last = records_after(self._parts.journal, after, EXPORT_PAGE)
+        return {
+            "lines": [json.dumps(record.model_dump(mode="json", exclude_defaults=True)) for record in records],
+            "after": last,
+        }
 
     def status(self) -> Json:
         waiting, set_aside = backlog(self._parts.journal)
-        mirror, writer = self._parts.mirror, self._parts.running_writer
+        mirror, rotation, writer = self._parts.mirror, self._parts.rotation, self._parts.running_writer
         return {
             "memories": self._parts.journal.count(),
             "extraction": {"waiting": waiting, "failed": set_aside},
             "neo4j": mirror and {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads},
+            "backup": rotation and {"up_to_date": rotation.up_to_date, "failure": rotation.failure},
             "blocked": writer.failures if writer else [],
             "turns_ms": list(self._parts.turn_times.copy()),
             "gave_way_ms": round(1000 * writer.gave_way_in_s) if writer else 0,

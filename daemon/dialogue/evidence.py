@@ -14,9 +14,10 @@ from daemon.memory.recall import SAME_BREATH, Recall
 from daemon.memory.records import Memory
 
 RECALLED = 8
+RERANKED = 11
 CHAIN_STARTS = 3
 CHAINED = 4
-COMPARED = 16
+COMPARED = 10
 MAX_BRIDGE_FREQUENCY = 8  # a word in more memories than this links nothing in particular
 GRAPH_STRENGTH = 0.5
 
@@ -35,7 +36,7 @@ class Evidence:
         """`focus` is what the last turn was about, if this question leans on it."""
         self.measurer.begin(question)
         terms = self.matcher.terms(question)
-        recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now)]
+        recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now, RERANKED)]
         links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
         linked = [memory for memory in self.journal.get(links) if memory.live and memory not in recalled]
         strongest = sorted(linked, key=lambda memory: (links[memory.id].strength, memory.order))[-COMPARED:]

@@ -62,20 +62,20 @@ class Measurer:
     def measure(
         self, question: Question, terms: list[Term], found: list[tuple[Memory, Link | None]], focus: list[Memory]
     ) -> list[Candidate]:
-        texts = [self._as_asked(memory, question, terms) for memory, _ in found]
         asked = self.comparer.embed(question.text)
 
-        def near(text: str) -> Features:
-            return self._nearness(question, text) | {"meaning": float(asked @ self.comparer.embed(text))}
+        def near(memory: Memory) -> tuple[str, Features]:
+            text, alike = self._as_asked(memory, question, terms)
+            meaning = float(asked @ self.comparer.embed(text))
+            return text, self._nearness(question, text) | {"meaning": meaning, "other_sound": alike and 4 * (1 - alike)}
 
-        nearness = list(self.cores.map(near, (text for text, _ in texts)))
-        promise = [weighed("answer", each) for each in nearness]
+        texts = list(self.cores.map(near, (memory for memory, _ in found)))
+        promise = [weighed("answer", each) for _, each in texts]
 
         def measured(position: int) -> Candidate:
-            (memory, link), (text, alike) = found[position], texts[position]
+            (memory, link), (text, features) = found[position], texts[position]
             follows = bool(link and link.same_breath and link.start in focus)
-            features = nearness[position] | {"in_focus": memory in focus, "follows_focus": follows}
-            features |= {"spoken": question.spoken, "other_sound": alike and 4 * (1 - alike)}
+            features |= {"in_focus": memory in focus, "follows_focus": follows}
             # Reading takes most of an answer's time. What has no chance of its own may still be a later change.
             slack = HOPELESS * (1 + (follows or self.language.cues(text).changes))
             return self._candidate(

@@ -63,7 +63,9 @@ class Wording:
 
     def is_grounded(self, answer: Answer) -> bool:
         """Whether every word that carries meaning is the user's, code's or a fixed phrase's."""
-        allowed = [answer.computed, *(memory.text for memory in answer.sources), *vars(self._language.phrases).values()]
+        phrases = self._language.phrases
+        fixed = (phrases.no, phrases.told_on, phrases.runs_out, phrases.and_more)
+        allowed = [answer.computed, *(memory.text for memory in answer.sources), *fixed]
         return set(self._language.terms(answer.text)) <= set(self._language.terms(" ".join(allowed)))
 
     def _denies(self, candidate: Candidate, question: Question, said: str) -> bool:

@@ -37,3 +37,6 @@ class Phrases:
     guess: str
     no_guess: str
     kept_in_doubt: str
+    restored: str
+    lost_journal: str
+    no_backup: str

@@ -22,11 +22,18 @@ class Journal:
 
     def __init__(self, database: Database, language: Language) -> None:
         self.database = database
+        self.language = language
         self._indexes: dict[str, Callable[[str], Iterable[str]]] = {
             "keywords": language.terms,
             "sounds": language.sounds,
         }
         self.home_id, self._epoch = database.read("SELECT id, epoch FROM home")[0]
+
+    def adopt(self, home_id: str) -> None:
+        """Go on under a lost journal's id. The epoch differs, so the derived stores are rebuilt."""
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE home SET id = ?", (home_id,))
+        self.home_id = home_id
 
     def record(self, text: str, at: datetime, *, doubtful: bool = False, emphasis: int = 0) -> Memory:
         """Keep what was just said. It is on the disk when this returns."""

@@ -73,11 +73,11 @@ class Recall:
         self._dictionary = dictionary
         self._cores = cores
 
-    def search(self, query: str, limit: int, now: datetime) -> list[Hit]:
+    def search(self, query: str, limit: int, now: datetime, reranked: int = RERANKED) -> list[Hit]:
         """The best live memories. There are always some, if any exist: whether one answers is decided later."""
         hits = self._gather(query, max(POOL, limit), now)
         self._spill(hits)
-        ranked = _best_first(list(hits.values()))[: max(limit, min(RERANKED, 2 * limit))]
+        ranked = _best_first(list(hits.values()))[: max(limit, min(reranked, 3 * limit))]
         texts = [self._dictionary.in_terms_of(self._language.tidy(hit.memory.text), query) for hit in ranked]
         for hit, relevance in zip(ranked, self._cores.map(partial(self._ranker.relevance, query), texts), strict=True):
             hit.signals["ranker"] = relevance

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -50,11 +50,10 @@ class Record(BaseModel):
     clip: bytes | None = None
 
 
-def export_page(journal: Journal, after: int, limit: int) -> tuple[list[dict[str, Any]], int]:
+def records_after(journal: Journal, after: int, limit: int) -> tuple[list[Record], int]:
     """The records that follow a sequence number, and the number to go on from."""
     memories = journal.select("sequence > ? ORDER BY sequence LIMIT ?", after, limit)
-    records = [_record(journal, memory).model_dump(mode="json", exclude_defaults=True) for memory in memories]
-    return records, memories[-1].sequence if memories else after
+    return [_record(journal, memory) for memory in memories], memories[-1].sequence if memories else after
 
 
 def take_in(journal: Journal, records: Iterable[Record], now: datetime) -> int:

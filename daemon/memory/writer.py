@@ -26,6 +26,7 @@ class Writer:
         self._turns = 0
         self._closing = False
         self._asked_to_stop_at = 0.0
+        self.busy_since: float | None = None
         self.gave_way_in_s = 0.0  # the last time that a turn found it at work
         self._asked = 1  # rounds of work asked for
         self._finished = 0
@@ -84,6 +85,7 @@ class Writer:
     def _attempt(self, job: Job) -> bool:
         if self._should_stop():
             return True
+        self.busy_since = time.monotonic()
         try:
             more = job(self._should_stop)
         except Exception as error:  # one broken store must not stop the others
@@ -92,6 +94,8 @@ class Writer:
                 log.error("Background work is blocked: %s", failure)
             self._failures[job] = failure
             return False
+        finally:
+            self.busy_since = None
         if self._turns:
             self.gave_way_in_s = time.monotonic() - self._asked_to_stop_at
         self._failures.pop(job, None)

@@ -39,5 +39,3 @@ class Box:
     @property
     def kept(self):
         return [memory.text for memory in self.parts.journal.select("true")]
-
-

@@ -34,5 +34,3 @@ class Talk:
         extractor = Extractor(parts.journal, parts.llm, parts.language, parts.dictionary.entity)
         while extractor.advance(never):
             pass
-
-

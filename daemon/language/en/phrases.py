@@ -32,5 +32,8 @@ phrases = Phrases(
     brought_back="It's back: {said}.",
     nothing_to_bring_back="There's nothing that I can bring back.",
     guess="You haven't told me, so this is only my guess.",
+    restored="My memory was damaged, and I restored it. What you told me after {time}, {day}, may be missing.",
+    lost_journal="My memory was damaged, and I have not found a backup. Anything you told me before may be missing.",
+    no_backup="I have had no backup for two days. Please check my backup disk.",
     no_guess="I don't know.",
 )

@@ -1,0 +1,46 @@
+"""`mynah backup` and `mynah restore`."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import click
+
+from daemon.cli.access import connected
+from daemon.errors import MynahError
+from daemon.home import Home, find_home
+from daemon.memory.backups.copies import make_copy
+from daemon.memory.backups.rotation import LATEST
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def backup(folder: Path) -> None:
+    """Copy the memories, their clips and the settings into FOLDER, which must be new or empty."""
+    home, copy = find_home(), Home(folder)
+    if not home.journal.exists():
+        raise MynahError(f"{home.folder} holds no memories yet.")
+    if folder.exists() and any(folder.iterdir()):
+        raise MynahError(f"{folder} is not empty. Name a new folder, so that no other backup is overwritten.")
+    os.umask(0o077)
+    make_copy(home, copy)
+    click.echo(f"Copied to {folder}, and verified.")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def restore(folder: Path) -> None:
+    """Add a backup's memories to this home. Nothing here is lost, and nothing forgotten returns."""
+    home, copy = find_home(), Home(folder / LATEST if (folder / LATEST).is_dir() else folder)
+    if not copy.journal.is_file():
+        raise MynahError(f"{folder} holds no {copy.journal.name}, so it is not a backup.")
+    # By way of the home: the daemon's sandbox hides other folders, and opening a journal may migrate it.
+    with connected() as box, tempfile.TemporaryDirectory(prefix="restoring-", dir=home.folder) as scratch:
+        for file in (copy.journal, *copy.journal_logs):
+            if file.exists():
+                shutil.copyfile(file, Path(scratch, file.name))
+        click.echo(f"{box.call('restore', folder=scratch)['added']} memories added.")
+    if copy.config.exists() and not home.config.exists():
+        shutil.copy(copy.config, home.config)
+        click.echo(f"The settings are in {home.config}. Check them, and restart Mynah.")

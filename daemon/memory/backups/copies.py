@@ -1,0 +1,105 @@
+"""Making, reading and scrubbing one copy."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from daemon.errors import MynahError
+from daemon.home import Home
+from daemon.llm import InterruptedCallError, Stop, never
+from daemon.memory.database import Database
+from daemon.memory.journal import Journal
+from daemon.memory.transfer import records_after, take_in
+
+STEPS_BETWEEN_CHECKS = 10_000
+PAGE = 100
+
+
+def make_copy(source: Home, target: Home, stop: Stop = never) -> None:
+    """The target's journal is replaced only by one that is whole and on the disk."""
+    target.folder.mkdir(mode=0o700, exist_ok=True)
+    partial = target.folder / "partial.db"
+    partial.unlink(missing_ok=True)
+    try:
+        with _reading(source.journal, stop) as journal:
+            journal.execute("VACUUM INTO ?", (str(partial),))  # one moment's rows, and no freed page
+        _sync(partial)
+        with _reading(partial, stop) as copy:
+            if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise MynahError(f"The copy in {target.folder} did not read back whole. The disk may be failing.")
+        if source.config.exists():
+            shutil.copy(source.config, target.config)
+            _sync(target.config)
+        for log in target.journal_logs:  # an old log would be played into the new file
+            log.unlink(missing_ok=True)
+        partial.replace(target.journal)
+        _sync(target.folder)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def merge(copy: Home, journal: Journal) -> int:
+    """Add the copy's memories that the journal lacks, and say how many. What was forgotten on either side stays so."""
+    added = 0
+    with _opened(copy, journal) as older:
+        records, after = records_after(older, 0, PAGE)
+        while records:
+            added += take_in(journal, records, datetime.now())
+            records, after = records_after(older, after, PAGE)
+    return added
+
+
+def scrub(copy: Home, journal: Journal) -> None:
+    """Erase from the copy what the journal has erased."""
+    erased = {memory.id: memory.forgotten_at for memory in journal.select("text = ''")}
+    with _opened(copy, journal) as older:
+        held = [memory for memory in older.get(erased) if memory.text]
+        for memory in held:
+            older.forget(memory, erased[memory.id] or memory.at)
+        older.erase(held)
+
+
+def ids_in(home: Home, stop: Stop = never) -> set[str]:
+    with _reading(home.journal, stop) as journal:
+        return {id for (id,) in journal.execute("SELECT id FROM memories")}
+
+
+def home_id_of(copy: Home) -> str:
+    with _reading(copy.journal) as journal:
+        return str(journal.execute("SELECT id FROM home").fetchone()[0])
+
+
+@contextmanager
+def _reading(path: Path, stop: Stop = never) -> Iterator[sqlite3.Connection]:
+    """A connection of its own, so that a slow disk holds up no turn."""
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as connection:
+            connection.set_progress_handler(stop, STEPS_BETWEEN_CHECKS)
+            yield connection
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+            raise InterruptedCallError from None
+        raise MynahError(f"{path} could not be copied or read: {error}.") from error
+
+
+@contextmanager
+def _opened(copy: Home, like: Journal) -> Iterator[Journal]:
+    if not copy.journal.is_file():
+        raise MynahError(f"{copy.folder} holds no {copy.journal.name}, so it is not a backup.")
+    try:
+        with closing(Database(copy.journal)) as database:
+            yield Journal(database, like.language)
+    except sqlite3.Error as error:
+        raise MynahError(f"{copy.journal} is damaged: {error}.") from error
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

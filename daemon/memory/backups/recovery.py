@@ -1,0 +1,52 @@
+"""Starts afresh from a damaged journal, keeping the file and whatever can still be read of it."""
+
+import logging
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+
+from daemon.errors import MynahError
+from daemon.home import Home
+from daemon.memory.backups.copies import merge
+from daemon.memory.journal import Journal
+
+log = logging.getLogger(__name__)
+
+
+def set_aside_if_damaged(home: Home) -> Home | None:
+    """Call it before the journal is opened. Gives the folder that the damaged files went to."""
+    if not home.journal.exists() or _is_whole(home):
+        return None
+    aside = Home(home.folder / f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}")
+    aside.folder.mkdir()
+    for file in (*home.journal_logs, home.journal):
+        if file.exists():
+            file.rename(aside.folder / file.name)
+    log.error("The journal was damaged, and has been moved to %s", aside.folder)
+    return aside
+
+
+def salvage(aside: Home, journal: Journal) -> None:
+    try:
+        merge(aside, journal)
+    except MynahError as error:
+        log.error("%s", error)
+    log.warning("%d memories could be read from the damaged journal", journal.count())
+
+
+def was_replaced(home: Home, journal: Journal) -> bool:
+    """Whether this is a new journal in a home that had another. If so it takes that one's id, and so its graph."""
+    known_as = home.backed_up.read_text() if home.backed_up.exists() else ""
+    if known_as in ("", journal.home_id):
+        return False
+    journal.adopt(known_as)
+    return True
+
+
+def _is_whole(home: Home) -> bool:
+    try:
+        with closing(sqlite3.connect(home.journal)) as journal:
+            return bool(journal.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    except sqlite3.Error as error:
+        # Any other error, such as a full disk, says nothing against the file.
+        return error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

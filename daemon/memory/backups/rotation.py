@@ -1,0 +1,99 @@
+"""Keeps the latest, daily and monthly copies in the backup folder."""
+
+import logging
+import shutil
+import time
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+
+from daemon.errors import MynahError
+from daemon.home import Home
+from daemon.llm import InterruptedCallError, Stop
+from daemon.memory.backups.copies import home_id_of, ids_in, make_copy, merge, scrub
+from daemon.memory.journal import Journal
+from daemon.memory.records import Cursor
+
+log = logging.getLogger(__name__)
+
+LATEST = "latest"
+EVERY_S = 120
+KEPT = {"daily": ("%Y-%m-%d", 7), "monthly": ("%Y-%m", 12)}
+
+
+class Rotation:
+    def __init__(self, home: Home, journal: Journal, folder: Path) -> None:
+        self._home = home
+        self._journal = journal
+        self._folder = folder
+        self._latest = Home(folder / LATEST)
+        self._copied: Cursor | None = None
+        self._next_try = 0.0
+        self.failure: str | None = None
+        self.restored_to: datetime | None = None  # when the copy was made, if memories had to be taken from it
+
+    @property
+    def up_to_date(self) -> bool:
+        return self._copied == self._journal.head()
+
+    def advance(self, stop: Stop) -> bool:
+        """A job for the writer."""
+        if self.up_to_date or time.monotonic() < self._next_try:
+            return False
+        try:
+            self._back_up(stop)
+            self.failure = None
+        except InterruptedCallError:
+            return True
+        except (MynahError, OSError) as error:
+            if str(error) != self.failure:
+                log.error("No backup was made: %s", error)
+            self.failure = str(error)
+        self._next_try = time.monotonic() + EVERY_S
+        return False
+
+    def retry_now(self) -> None:
+        self._next_try = 0.0
+
+    def _back_up(self, stop: Stop) -> None:
+        # It is never made here: with its disk absent, that would put the copies on the card.
+        if not self._folder.is_dir():
+            raise MynahError(f"The backup folder {self._folder} is not there. Is its disk plugged in?")
+        self._take_back_what_is_missing(stop)
+        head = self._journal.head()
+        make_copy(self._home, self._latest, stop)
+        self._home.backed_up.write_text(self._journal.home_id)
+        for kind, (form, count) in KEPT.items():
+            if not (dated := Home(self._folder / f"{kind}-{date.today():{form}}")).journal.exists():
+                make_copy(self._latest, dated, stop)
+            for old in [copy for copy in self._dated(kind) if copy != dated][count - 1 :]:
+                shutil.rmtree(old.folder)
+            for copy in self._dated(kind):
+                try:
+                    scrub(copy, self._journal)
+                except MynahError as error:  # one bad copy must not stop the backups
+                    log.warning("%s", error)
+        self._copied = head
+
+    def _take_back_what_is_missing(self, stop: Stop) -> None:
+        """A journal never loses an id. If a copy has one that it lacks, nothing may be overwritten or pruned."""
+        for copy in [self._latest, *self._dated("daily"), *self._dated("monthly")]:
+            held = None
+            with suppress(MynahError):  # absent or damaged: the next newest stands in
+                held = ids_in(copy, stop)
+            if held is None:
+                continue
+            if held <= ids_in(self._home, stop):
+                return
+            if not self._home.backed_up.exists() or self._home.backed_up.read_text() != home_id_of(copy):
+                raise MynahError(
+                    f"{self._folder} holds another home's backups. Take them in with `mynah restore`, or name another."
+                )
+            made = datetime.fromtimestamp(copy.journal.stat().st_mtime)
+            log.warning("Restored %d memories from %s", merge(copy, self._journal), copy.folder)
+            self.restored_to = made
+            return
+
+    def _dated(self, kind: str) -> list[Home]:
+        """The newest first."""
+        return [Home(folder) for folder in sorted(self._folder.glob(f"{kind}-[0-9]*"), reverse=True)]
