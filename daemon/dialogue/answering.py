@@ -37,7 +37,7 @@ class Option:
     answer: Answer
     candidates: list[Candidate]
     chance: float
-    bar: float = SURE
+    reconsidered: bool = False
     hurried: bool = False  # the model would have been asked, had there been time
 
 
@@ -59,7 +59,8 @@ class Answerer:
         best = self.reconsidered(_with_its_chain(options), question, stop) if options else None
         if best is None or best.chance < WORTH_MENTIONING:
             return Response("ask", self.language.phrases.not_told)
-        if best.chance < best.bar or any(memory.doubtful for memory in best.answer.sources):
+        bar = CONVINCED if best.reconsidered else SURE
+        if best.chance < bar or any(memory.doubtful for memory in best.answer.sources):
             return self._unsure(best.answer, hurried=best.hurried)
         return self._given(best.answer)
 
@@ -82,7 +83,7 @@ class Answerer:
             except (OutOfTimeError, ModelOutputError):
                 return replace(option, hurried=True)
             measures = {"first": log_odds(option.chance), "second": opinion}
-            return replace(option, chance=chances("opinion", [measures])[0], bar=CONVINCED)
+            return replace(option, chance=chances("opinion", [measures])[0], reconsidered=True)
         return option
 
     def _answer_from(

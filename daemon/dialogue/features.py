@@ -130,9 +130,11 @@ class Measurer:
     ) -> dict[Term, float]:
         """Read the candidate together with the link's start, and give the likeness of the two."""
         support = self.language.tidy(link.start.text)
-        joint = {term: max(own[term], alike) for term, alike in self.matcher.likeness(list(own), support).items()}
+        given = self.matcher.likeness(list(own), support)
+        joint = {term: max(own[term], given[term]) for term in own}
         gain = coverage(joint) - coverage(own)
-        if gain < MIN_CHAIN_GAIN:
+        needs_no_chain = min(given.values(), default=0) == 1 and not link.same_breath
+        if gain < MIN_CHAIN_GAIN or needs_no_chain:
             return own
         candidate.support = link.start
         both = f"{support}. {candidate.text}"
