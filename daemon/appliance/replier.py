@@ -51,7 +51,7 @@ class Replier:
         self.notices: Callable[[datetime], list[str]] = lambda now: []
         self.busy_since: float | None = None
         phrases = language.phrases
-        usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.forgotten, phrases.done, phrases.guess)
+        usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.done, phrases.guess)
         voice.learn(language.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
     def answer(self, turn: Turn) -> None:

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 # Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
 SURE = 0.45
 WORTH_MENTIONING = 0.15
-IN_THE_BALANCE = (0.25, 0.5)
+IN_THE_BALANCE = (0.25, SURE)
 CONVINCED = 0.67  # the bar for a chance that has the model's opinion in it
 CLOSE_SECOND = 0.25
 MAX_CHAIN_WORDS = 36
