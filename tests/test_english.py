@@ -145,3 +145,9 @@ def test_any_text_can_be_understood_and_retelling_it_adds_no_fact(text):
 
 def test_numbers_are_never_taken_for_each_other_by_their_sound():
     assert en.in_words_of("box forty has toys", "what is in box fourteen", {"fourteen"}) == ("box forty has toys", 0)
+
+
+def test_last_saturday_is_a_day_unless_it_is_the_last_of_a_month():
+    monday = datetime(2026, 3, 2, 9)
+    assert en.find_day("he fell last saturday in the garden", monday).day.isoformat() == "2026-02-28"
+    assert en.find_day("the market is on the last saturday of the month", monday) is None

@@ -94,7 +94,11 @@ RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
     (rf"(?:in|within) (?:about |another )?{SPAN}(?: time)?", True, lambda m, today, _: _later(today, m)),
     (rf"{SPAN} from now", True, lambda m, today, _: _later(today, m)),
     (rf"(?P<day>{NEAR})", True, lambda m, today, _: today + timedelta(NEAR_DAYS[m["day"]])),
-    (rf"(?:last|this past) (?P<day>{WEEKDAY})(?! of | in )", True, lambda m, today, _: _weekday(m["day"], today, True)),
+    (
+        rf"(?:last|this past) (?P<day>{WEEKDAY})(?! (?:of|in) (?:{MONTH}|(?:the|a|each|every) month)\b)",
+        True,
+        lambda m, today, _: _weekday(m["day"], today, True),
+    ),
     (rf"next week (?:on )?(?P<day>{WEEKDAY})", True, _in_next_week),
     (rf"(?:on )?(?P<day>{WEEKDAY}) (?:of )?next week", True, _in_next_week),
     (rf"next (?P<day>{WEEKDAY})", True, _in_next_week),
