@@ -1,8 +1,10 @@
 """How a word is pronounced, by the espeak-ng inside Piper."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from piper import PhonemeType, PiperConfig, PiperVoice
+if TYPE_CHECKING:
+    from piper import PiperVoice
 
 
 def phonemes(text: str, dialect: str) -> str:
@@ -11,6 +13,8 @@ def phonemes(text: str, dialect: str) -> str:
 
 
 @cache
-def _reader(dialect: str) -> PiperVoice:
+def _reader(dialect: str) -> "PiperVoice":
+    from piper import PhonemeType, PiperConfig, PiperVoice  # slow to import, and most commands hear nothing
+
     # A voice with no model. espeak-ng is not thread-safe, and only this way in shares the real voice's lock.
     return PiperVoice(None, PiperConfig(0, 0, 0, dialect, {}, PhonemeType.ESPEAK))

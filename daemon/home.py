@@ -37,6 +37,10 @@ class Home:
     def vectors(self) -> Path:
         return self.folder / "vectors"
 
+    def backed_up_as(self) -> str:
+        """The id that this home had at its last backup. Empty if it has had none."""
+        return self.backed_up.read_text() if self.backed_up.exists() else ""
+
     def lock(self) -> BaseFileLock:
         return FileLock(self.folder / "lock", thread_local=False)
 

@@ -52,7 +52,8 @@ __all__ = [
     "guess_prompt",
     "halves",
     "holds",
-    "in_phrases", "in_words_of",
+    "in_phrases",
+    "in_words_of",
     "interpret",
     "is_afterthought",
     "is_light",
@@ -82,4 +83,4 @@ __all__ = [
     "without_item",
     "without_joiner",
     "words",
-]  # fmt: skip
+]

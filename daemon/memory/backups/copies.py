@@ -3,16 +3,18 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from daemon.errors import MynahError
 from daemon.home import Home
+from daemon.language import Language
 from daemon.llm import InterruptedCallError, Stop, never
 from daemon.memory.database import Database
 from daemon.memory.journal import Journal
+from daemon.memory.records import Memory
 from daemon.memory.transfer import records_after, take_in
 
 STEPS_BETWEEN_CHECKS = 10_000
@@ -45,7 +47,7 @@ def make_copy(source: Home, target: Home, stop: Stop = never) -> None:
 def merge(copy: Home, journal: Journal) -> int:
     """Add the copy's memories that the journal lacks, and say how many. What was forgotten on either side stays so."""
     added = 0
-    with _opened(copy, journal) as older:
+    with _opened(copy, journal.language) as older:
         records, after = records_after(older, 0, PAGE)
         while records:
             added += take_in(journal, records, datetime.now())
@@ -53,10 +55,10 @@ def merge(copy: Home, journal: Journal) -> int:
     return added
 
 
-def scrub(copy: Home, journal: Journal) -> None:
-    """Erase from the copy what the journal has erased."""
-    erased = {memory.id: memory.forgotten_at for memory in journal.select("text = ''")}
-    with _opened(copy, journal) as older:
+def scrub(copy: Home, tombstones: Iterable[Memory], language: Language) -> None:
+    """Erase these memories from the copy too."""
+    erased = {memory.id: memory.forgotten_at for memory in tombstones}
+    with _opened(copy, language) as older:
         held = [memory for memory in older.get(erased) if memory.text]
         for memory in held:
             older.forget(memory, erased[memory.id] or memory.at)
@@ -87,12 +89,12 @@ def _reading(path: Path, stop: Stop = never) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _opened(copy: Home, like: Journal) -> Iterator[Journal]:
+def _opened(copy: Home, language: Language) -> Iterator[Journal]:
     if not copy.journal.is_file():
         raise MynahError(f"{copy.folder} holds no {copy.journal.name}, so it is not a backup.")
     try:
         with closing(Database(copy.journal)) as database:
-            yield Journal(database, like.language)
+            yield Journal(database, language)
     except sqlite3.Error as error:
         raise MynahError(f"{copy.journal} is damaged: {error}.") from error
 

@@ -36,7 +36,7 @@ def salvage(aside: Home, journal: Journal) -> None:
 
 def was_replaced(home: Home, journal: Journal) -> bool:
     """Whether this is a new journal in a home that had another. If so it takes that one's id, and so its graph."""
-    known_as = home.backed_up.read_text() if home.backed_up.exists() else ""
+    known_as = home.backed_up_as()
     if known_as in ("", journal.home_id):
         return False
     journal.adopt(known_as)

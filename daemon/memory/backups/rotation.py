@@ -63,6 +63,7 @@ class Rotation:
         head = self._journal.head()
         make_copy(self._home, self._latest, stop)
         self._home.backed_up.write_text(self._journal.home_id)
+        erased = self._journal.select("text = ''")
         for kind, (form, count) in KEPT.items():
             if not (dated := Home(self._folder / f"{kind}-{date.today():{form}}")).journal.exists():
                 make_copy(self._latest, dated, stop)
@@ -70,7 +71,7 @@ class Rotation:
                 shutil.rmtree(old.folder)
             for copy in self._dated(kind):
                 try:
-                    scrub(copy, self._journal)
+                    scrub(copy, erased, self._journal.language)
                 except MynahError as error:  # one bad copy must not stop the backups
                     log.warning("%s", error)
         self._copied = head
@@ -85,7 +86,7 @@ class Rotation:
                 continue
             if held <= ids_in(self._home, stop):
                 return
-            if not self._home.backed_up.exists() or self._home.backed_up.read_text() != home_id_of(copy):
+            if self._home.backed_up_as() != home_id_of(copy):
                 raise MynahError(
                     f"{self._folder} holds another home's backups. Take them in with `mynah restore`, or name another."
                 )
