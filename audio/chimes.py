@@ -16,3 +16,4 @@ def _tone(hertz: float, seconds: float, level: float) -> Samples:
 LISTENING = _tone(2093, 0.06, 0.1)
 FAILURE = np.concatenate([_tone(440, 0.15, 0.3), _tone(311, 0.25, 0.3)])
 WORKING = _tone(880, 0.04, 0.04)
+TEST = _tone(880, 0.6, 0.4)

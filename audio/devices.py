@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Literal
 
-from audio import AudioError
+from audio import AudioError, Samples
 
 Direction = Literal["input", "output"]
 
@@ -15,14 +15,30 @@ LATENCY_S = 0.06
 STALLED_AFTER_S = 3.0
 
 
+def _portaudio() -> Any:
+    try:
+        import sounddevice  # here, because importing it probes the cards and needs PortAudio
+    except OSError as error:
+        raise AudioError("PortAudio is missing. Install the libportaudio2 package.") from error
+    return sounddevice
+
+
+def look_again() -> None:
+    """PortAudio lists the cards only as it starts, and leaves out any that is busy. Close every stream first."""
+    sounddevice = _portaudio()
+    try:
+        if sounddevice._initialized:
+            sounddevice._terminate()
+        sounddevice._initialize()
+    except sounddevice.PortAudioError as error:
+        raise AudioError(f"The sound cards can't be listed: {error}") from None
+
+
 class Device:
     """An open stream. PortAudio converts the card's sample format to and from float32."""
 
     def __init__(self, direction: Direction, name: str, callback: Callable[..., None]) -> None:
-        try:
-            import sounddevice  # here, because importing it probes the cards and needs PortAudio
-        except OSError as error:
-            raise AudioError("PortAudio is missing. Install the libportaudio2 package.") from error
+        sounddevice = _portaudio()
 
         def on_block(*arguments: Any) -> None:
             self._last_block = time.monotonic()
@@ -43,33 +59,65 @@ class Device:
                     latency=LATENCY_S,
                     callback=on_block,
                 )
+                self.rate = rate
+                self.latency_s: float = self._stream.latency
+                self._last_block = time.monotonic()
+                self._stream.start()
             except sounddevice.PortAudioError as error:
                 refusal = error
             else:
-                self.rate = rate
-                self.latency_s: float = self._stream.latency
                 return
         raise AudioError(f"The {direction} {self.name!r} can't be opened: {refusal}")
 
-    def start(self) -> None:
-        self._last_block = time.monotonic()
-        self._stream.start()
+    @property
+    def silent_for_s(self) -> float:
+        return time.monotonic() - self._last_block
 
     @property
     def stalled(self) -> bool:
         """An unplugged card raises nothing: its blocks just stop."""
-        return time.monotonic() - self._last_block > STALLED_AFTER_S
+        return self.silent_for_s > STALLED_AFTER_S
 
     def close(self) -> None:
-        if not self.stalled:  # PortAudio can hang on a card that has gone
-            self._stream.close()
+        self._stream.close()
+
+
+class End:
+    """The microphone's or the speaker's end of a card, which may come and go."""
+
+    direction: Direction
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.device: Device | None = None
+
+    @property
+    def rate(self) -> int:
+        return self.device.rate if self.device else FALLBACK_RATES[0]
+
+    @property
+    def latency_s(self) -> float:
+        return self.device.latency_s if self.device else 0
+
+    def open(self) -> None:
+        self.device = Device(self.direction, self._name, self._on_block)
+
+    def close(self) -> None:
+        device, self.device = self.device, None
+        if device:
+            device.close()
+
+    def _on_block(self, block: Samples, frames: int, clock: Any, status: Any) -> None:
+        raise NotImplementedError
 
 
 def _find(sounddevice: Any, direction: Direction, name: str) -> Any:
-    usable = [info for info in sounddevice.query_devices() if info[f"max_{direction}_channels"]]
+    listed = sounddevice.query_devices() if sounddevice._initialized else []
+    usable = [info for info in listed if info[f"max_{direction}_channels"]]
     if name:
         exact = [info for info in usable if name.casefold() == info["name"].casefold()]
-        fitting = exact or [info for info in usable if name.casefold() in info["name"].casefold()]
+        parts = name.casefold().split("|")
+        fitting = exact or [info for part in parts for info in usable if part in info["name"].casefold()]
     else:
         fitting = [info for info in usable if info["index"] == sounddevice.default.device[direction]] or usable
     if fitting:

@@ -32,7 +32,7 @@ class Voice:
 
     def learn(self, phrases: Iterable[str]) -> None:
         """Synthesise these now, so that saying them takes no time."""
-        self._learnt |= {phrase: list(self._sentences(phrase)) for phrase in phrases}
+        self._learnt |= {phrase: list(self._sentences(phrase)) for phrase in phrases if phrase not in self._learnt}
 
     def say(self, phrases: Iterable[str]) -> Iterator[Samples]:
         """Each piece as soon as it is made, so that the first plays while the next is synthesised."""

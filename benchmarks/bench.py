@@ -14,7 +14,6 @@ import numpy as np
 import soxr
 
 from audio.voice import Voice
-from daemon.control.socket import Client
 from daemon.home import models_folder
 from tests.rig import eventually
 from tests.rig.neo4j_server import Neo4jServer
@@ -97,11 +96,6 @@ class Bench:
         daemon.process.send_signal(signal.SIGUSR2)
         daemon.wait_for("STATUS=ready")
         return first_word - released, max(self.ear.sounds_after(pressed), default=pressed) - pressed
-
-
-def ask(home, method):
-    with closing(Client(home)) as client:
-        return client.call(method)
 
 
 @contextmanager

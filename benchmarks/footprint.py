@@ -9,10 +9,11 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.bench import ask, bench
+from benchmarks.bench import bench
 from benchmarks.generated import questions
 from benchmarks.latency import HOUSEHOLD, events
 from benchmarks.scale import generated_home
+from tests.rig.processes import call
 
 IDLE_S = 60
 
@@ -28,10 +29,10 @@ def main():
         with rig.running(home, neo4j=True) as daemon:
             told = [event["say"] for event in events(HOUSEHOLD, "tell")][:5]
             for text in [*told, *questions(8), "how many ounces in a cup"]:  # each of the model's three tasks
-                ask(home, "settle")
+                call("settle", home)
                 rig.turn(daemon, text)
-            ask(home, "settle")
-            assert ask(home, "status")["neo4j"]["in_step"]
+            call("settle", home)
+            assert call("status", home)["neo4j"]["in_step"]
 
             process = psutil.Process(daemon.process.pid)
             process.cpu_percent()

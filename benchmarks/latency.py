@@ -17,12 +17,13 @@ from pathlib import Path
 import numpy as np
 
 from audio.clips import hear_clip
-from benchmarks.bench import CACHE, ask, bench, spoken
+from benchmarks.bench import CACHE, bench, spoken
 from benchmarks.generated import grow
 from benchmarks.households.score import read_events
 from benchmarks.replay import HOUSEHOLDS, new_parts
 from daemon.cli.parts import Parts
 from tests.rig.person import wav
+from tests.rig.processes import call
 
 HOUSEHOLD, STATEMENTS_FROM = "en-01", "en-02"
 STATEMENTS = 15
@@ -62,13 +63,13 @@ def measure(rig, run, questions, statements):
     rows = {"questions": [], "statements": []}
     command = None if is_mynah else [sys.executable, "-m", "benchmarks.recipes", run]
     with rig.running(home, command, neo4j=is_mynah) as daemon:
-        while is_mynah and not ask(home, "status")["neo4j"]["in_step"]:
+        while is_mynah and not call("status", home)["neo4j"]["in_step"]:
             time.sleep(1)
         time.sleep(10 * is_mynah)  # for the model to read its examples
         for kind, texts in (("questions", questions), ("statements", statements if is_mynah else [])):
             for text in texts:
                 if run == "mynah":
-                    ask(home, "settle")
+                    call("settle", home)
                 time.sleep(0.7 * (run == "backlog"))  # so that the press finds the model at work
                 first_word, silence = rig.turn(daemon, text)
                 row = {"first word": first_word} | (_stages(home, run, first_word, silence) if is_mynah else {})
@@ -77,7 +78,7 @@ def measure(rig, run, questions, statements):
 
 
 def _stages(home, run, first_word, silence):
-    status = ask(home, "status")
+    status = call("status", home)
     stages = {stage: ms / 1000 for stage, ms in status["turns_ms"][-1].items()}
     stages |= {"card": first_word - sum(stages.values()), "press to silence": silence}
     if run == "backlog":

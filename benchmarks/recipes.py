@@ -16,8 +16,7 @@ signal.pthread_sigmask(signal.SIG_BLOCK, BUTTON)  # before any library starts a 
 
 from llama_cpp import Llama  # noqa: E402
 
-from audio.microphone import Microphone  # noqa: E402
-from audio.speaker import Speaker  # noqa: E402
+from audio.cards import Cards  # noqa: E402
 from daemon.appliance.notify import notify  # noqa: E402
 from daemon.cli.access import owning  # noqa: E402
 
@@ -53,9 +52,10 @@ def main():
     with owning() as parts:
         reply = lambda _: "It's in the hall."  # noqa: E731
         if sys.argv[1] != "limit":
-            llama = Llama(str(parts.model_path("llm")), n_ctx=1024, n_threads=parts.threads, verbose=False)
+            llama = Llama(str(parts.engines.path("llm")), n_ctx=1024, n_threads=parts.engines.threads, verbose=False)
             reply = partial({"vector": vector, "graph": graph}[sys.argv[1]], parts, llama)
-        microphone, speaker = Microphone(parts.settings.audio.input), Speaker(parts.settings.audio.output)
+        cards = Cards(parts.settings.audio.input, parts.settings.audio.output)
+        microphone, speaker = cards.microphone, cards.speaker
         recognizer, voice, transcription = parts.recognizer, parts.voice, None
         reply("hello")
         notify("READY=1")

@@ -8,7 +8,7 @@ class MynahError(Exception):
     """A failure whose message is fit to show to the owner."""
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     """A foreign error's message may hold the user's words, so only its kind and place are given."""
     if isinstance(error, MynahError):
         return str(error)

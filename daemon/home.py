@@ -1,6 +1,9 @@
 """Where things are kept, and the lock that gives a home one owner."""
 
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +13,7 @@ from daemon.errors import MynahError
 
 APPLIANCE_HOME = Path("/var/lib/mynah")
 APPLIANCE_MODELS = Path("/opt/mynah/models")
+RESERVE_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,22 @@ class Home:
     def vectors(self) -> Path:
         return self.folder / "vectors"
 
+    @property
+    def clock(self) -> Path:
+        return self.folder / "clock.json"
+
+    @property
+    def reserve(self) -> Path:
+        return self.folder / "reserve"
+
+    def keep_reserve(self) -> None:
+        """Hold a little of the disk, and give it up if the box starts on a full one: SQLite needs room even to read."""
+        if free_bytes(self.folder) < RESERVE_BYTES:
+            self.reserve.unlink(missing_ok=True)
+        elif not self.reserve.exists() and free_bytes(self.folder) > 4 * RESERVE_BYTES:
+            with self.reserve.open("wb") as file:
+                os.posix_fallocate(file.fileno(), 0, RESERVE_BYTES)
+
     def backed_up_as(self) -> str:
         """The id that this home had at its last backup. Empty if it has had none."""
         return self.backed_up.read_text() if self.backed_up.exists() else ""
@@ -53,8 +73,36 @@ def find_home() -> Home:
     except OSError as error:
         raise MynahError(f"{folder} can't be made a home folder: {error.strerror}.") from None
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
-        raise MynahError(f"{folder} is not yours to change. Run this as its owner: sudo -u {folder.owner()} ...")
+        raise MynahError(f"{folder} is not yours to change. Run this with sudo, or as {folder.owner()}.")
     return Home(folder)
+
+
+@contextmanager
+def as_owner(home: Home) -> Iterator[None]:
+    """Under sudo, act as the service: it could not open files that root had made in its home."""
+    if os.geteuid() or home.folder != APPLIANCE_HOME:
+        yield
+        return
+    owner = home.folder.stat()
+    os.setegid(owner.st_gid)
+    os.seteuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(0)
+
+
+def give_to_owner(path: Path, home: Home) -> None:
+    """For what root has put into a home."""
+    if os.geteuid() == 0:
+        owner = home.folder.stat()
+        for each in (path, *path.glob("*")):
+            os.chown(each, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free
 
 
 def models_folder() -> Path:

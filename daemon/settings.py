@@ -62,6 +62,7 @@ class PinSettings(Section):
     button: Pin = 17
     led: Annotated[tuple[Pin, ...], BeforeValidator(_as_list)] = (22, 23, 24)
     led_active_high: bool = True
+    apa102: int = Field(default=0, ge=0, le=64)
 
     @field_validator("led")
     @classmethod
@@ -108,14 +109,36 @@ class BackupSettings(Section):
     warn: bool = True
 
 
+class ClockSettings(Section):
+    trust: Literal["auto", "always", "never"] = "auto"
+
+
+# Defaults for each way of building the box. Version 2 of the ReSpeaker HAT has another card name than version 1.
+PRESETS: dict[str, dict[str, dict[str, object]]] = {
+    "i2s": {"audio": {"input": "googlevoi", "output": "googlevoi"}},
+    "respeaker": {"audio": {"input": "seeed|wm8960", "output": "seeed|wm8960"}, "pins": {"led": (), "apa102": 3}},
+    "usb": {"audio": {"input": "usb", "output": "usb"}},
+}
+
+
 class Settings(Section):
     language: Literal["en"] = "en"
+    preset: Literal["", "i2s", "respeaker", "usb"] = ""
     audio: AudioSettings = AudioSettings()
     pins: PinSettings = PinSettings()
     model: ModelSettings = ModelSettings()
     memory: MemorySettings = MemorySettings()
     neo4j: Neo4jSettings = Neo4jSettings()
     backup: BackupSettings = BackupSettings()
+    clock: ClockSettings = ClockSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_preset(cls, values: dict[str, Any]) -> dict[str, Any]:
+        for section, defaults in PRESETS.get(str(values.get("preset")), {}).items():
+            if isinstance(given := values.get(section, {}), dict):
+                values = values | {section: defaults | given}
+        return values
 
 
 def keys(section: type[BaseModel] = Settings) -> Iterator[Key]:

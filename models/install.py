@@ -10,6 +10,7 @@ from models import ModelError
 from models.bert import bert_to_onnx
 from models.catalogue import Model, Source
 from models.download import download
+from models.seal import seal
 from models.smollm import smollm_to_gguf
 
 VOSK_ACOUSTIC_MODEL = "am/final.mdl"
@@ -61,6 +62,7 @@ def _empty_stage(model: Model, folder: Path) -> Path:
 
 
 def _publish(staged: Path, place: Path) -> None:
+    seal(staged)
     os.sync()  # a power cut must not leave a finished name on unfinished files
     shutil.rmtree(place, ignore_errors=True)
     staged.rename(place)

@@ -8,8 +8,10 @@ import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from hypothesis import HealthCheck, settings
 
+from daemon import board
 from daemon.appliance.events import Events, Shutdown, State
 from daemon.cli.access import owning
+from daemon.cli.engines import Engines
 from daemon.cli.voice import run_box
 from daemon.language import en
 from daemon.memory.database import Database
@@ -19,6 +21,7 @@ from tests.rig.box import Box
 from tests.rig.neo4j_server import Neo4jServer
 from tests.rig.person import Person
 from tests.rig.sound_card import SoundCard
+from tests.rig.talk import Talk
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
@@ -43,6 +46,42 @@ def home(tmp_path, monkeypatch, environ):
     environ(ENVIRONMENT | {"MYNAH_HOME": tmp_path / "home"})
     (tmp_path / "home").mkdir()
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _engines_are_loaded_once():
+    """In this process. They are the real ones, and loading them for each test would double the run."""
+    load, loaded = Engines._load, {}
+
+    def once(engines, role):
+        if (key := (role, engines.path(role))) not in loaded:
+            loaded[key] = load(engines, role)
+            loaded[key].close = lambda: loaded[key]._speeds.clear()  # only the language model is ever closed
+        return loaded[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Engines, "_load", once)
+        yield
+
+
+@pytest.fixture
+def talk(parts):
+    return Talk(parts)
+
+
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    """A Pi with no clock, as /proc and /sys show it. Call it to write or remove one of their files."""
+
+    def write(path, text):
+        file = tmp_path / "machine" / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.unlink() if text is None else file.write_text(str(text))
+
+    monkeypatch.setattr(board, "ROOT", tmp_path / "machine")
+    write("proc/device-tree/model", "Raspberry Pi 4 Model B\0")
+    write("proc/sys/kernel/random/boot_id", "first")
+    return write
 
 
 @pytest.fixture
@@ -103,14 +142,14 @@ def sounddevice(card, environ):
 @pytest.fixture
 def start(card, pins, sounddevice):
     @contextmanager
-    def running():
+    def running(first=State.READY):
         events = Events()
         with owning() as parts:
             box = Box(parts, card, pins)
             thread = threading.Thread(target=run_box, args=(parts, events, box))
             thread.start()
             try:
-                box.reaches(State.READY)
+                box.reaches(first)
                 time.sleep(1)  # the cards settle
                 yield box
             finally:

@@ -1,13 +1,19 @@
 """The state machine with mock pins, on the virtual sound card, with every engine real."""
 
 import time
+from contextlib import closing
 
 import numpy as np
 import vosk
+from gpiozero.pins.mock import MockSPIDevice
 
-from daemon.appliance.events import State
+from audio import cards, devices
+from audio.devices import FALLBACK_RATES
+from daemon.appliance import machine
+from daemon.appliance.events import Events, State
 from daemon.appliance.light import LOOKS, Light
-from daemon.settings import PinSettings
+from daemon.appliance.panel import Panel
+from daemon.settings import PinSettings, load_settings
 from tests.rig import eventually
 from tests.rig.sound_card import RATE
 
@@ -105,9 +111,10 @@ def test_v3_a_word_survives_an_output_that_drops_its_first_half_second(card, per
     word = person.says("Seven")
     with card.recording() as played:
         speaker = Speaker("pulse")
+        speaker.open()
         speaker.play(word, RATE)
         eventually(lambda: not speaker.busy)
-        speaker.device.close()
+        speaker.close()
         assert person.hears(played()) == "seven"
 
 
@@ -202,3 +209,49 @@ def test_a_journal_that_cannot_be_written_is_never_confirmed(start, person):
         box.speak(person.says(STATEMENT))
         box.reaches(State.FAULT)
         assert box.replies == ["I couldn't save that. The disk may be full."]
+
+
+def test_v7_a_card_that_is_busy_for_ten_opens_is_waited_for(start, person, sounddevice, monkeypatch):
+    refusals = iter(range(10 * len(FALLBACK_RATES)))
+
+    def busy(options):
+        if next(refusals, None) is not None:
+            raise sounddevice.PortAudioError("Device unavailable")
+        return options
+
+    monkeypatch.setattr(cards, "RETRY_S", 0)
+    monkeypatch.setattr(machine, "IDLE_TICK_S", 0.05)
+    wrap_stream(monkeypatch, sounddevice, "InputStream", busy)
+    with start() as box:
+        box.turn(person.says(STATEMENT))
+        assert box.states[:3] == [State.STARTING, State.FAULT, State.READY] and box.kept == [STATEMENT]
+
+
+def test_v5_a_microphone_that_stops_in_mid_sentence_keeps_nothing_and_is_reopened(start, person, monkeypatch):
+    monkeypatch.setattr(devices, "STALLED_AFTER_S", 1)
+    with start() as box:
+        box.press()
+        box.card.play(person.says("dad takes two tablets"))
+        box.parts.hardware.cards.microphone.device._stream.stop()
+        time.sleep(0.6)
+        box.release()
+        assert "microphone" in eventually(lambda: box.replies)[0]
+        eventually(lambda: box.states[-1] in (State.READY, State.FAULT))
+        time.sleep(1)
+        box.turn(person.says(STATEMENT))
+        assert box.kept == [STATEMENT]
+
+
+def test_the_respeaker_preset_drives_its_three_leds(pins, tmp_path):
+    class Strip(MockSPIDevice):
+        def on_bit(self):
+            frames.append(self.rx_buf[-1])
+
+    frames, settings = [], load_settings(tmp_path / "none", {"MYNAH_PRESET": "respeaker"})
+    with Strip(11, 10, 9, 7), closing(Panel(settings.pins, Events())) as panel:
+        assert panel.failure is None
+        panel.show(State.LISTENING)
+        eventually(lambda: len(frames) >= 160)
+    blue, dark = np.packbits(np.array(frames, bool)).reshape(-1, 20)[[0, -1]].tolist()
+    assert blue == [0] * 4 + [0xE8, 255, 0, 0] * 3 + [255] * 4 and dark[4:8] == [0xE8, 0, 0, 0]
+    assert [LOOKS[State.FAULT].rhythm.brightness(at) for at in (0.1, 0.8, 1.5)] == [1, 0, 1]

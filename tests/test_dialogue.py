@@ -16,11 +16,6 @@ from tests.rig.talk import MONDAY, Talk
 NOT_TOLD = "You haven't told me."
 
 
-@pytest.fixture
-def talk(parts):
-    return Talk(parts)
-
-
 def heard(text, confidence=1.0, gaps=False, others=()):
     return Heard(text, confidence, gaps, b"", tuple(Reading(other, -0.5) for other in others))
 

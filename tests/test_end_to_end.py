@@ -9,7 +9,6 @@ import time
 
 from tests.rig import eventually
 from tests.rig.processes import MYNAH, Daemon, chat, exported, mynah, status
-from tests.rig.sound_card import SoundCard
 
 STATEMENT = "I put the spare key under the blue pot"
 
@@ -44,14 +43,6 @@ def test_commands_go_through_the_running_daemon(card, tmp_path, environ):
         assert [record["text"] for record in exported()] == ["the ladder is in the barn"]
         assert status()["memories"] == 1
         assert b"Another Mynah" in mynah("run", check=False).stderr
-
-
-def test_a_card_that_stops_ends_the_daemon_so_that_systemd_starts_it_afresh(tmp_path):
-    card = SoundCard()
-    with Daemon(card, tmp_path / "log") as box:
-        card.unplug()
-        assert box.process.wait(60) != 0
-    assert "has stopped" in (tmp_path / "log").read_text()
 
 
 def test_talk_takes_a_key_for_the_button(card, person):

@@ -54,10 +54,3 @@ def test_an_installed_copy_does_the_job(origin, request, tmp_path, card, person)
     chat("I put the spare key under the blue pot", command=place / "bin/mynah")
     with Daemon(card, tmp_path / "log", command=place / "bin/mynah") as box:
         assert "under the blue" in person.hears(box.turn(person.says("Where's the spare key")))
-
-
-def test_systemd_finds_no_fault_in_the_unit(tmp_path):
-    unit = (ROOT / "systemd/mynah.service").read_text().replace("/opt/mynah/venv/bin/mynah", "/bin/true")
-    (tmp_path / "mynah.service").write_text(unit)
-    # It exits 0 on a misplaced key, and only warns.
-    assert "mynah.service" not in run("systemd-analyze", "verify", tmp_path / "mynah.service").stderr

@@ -1,9 +1,12 @@
 """The status LED. Each state has its own rhythm, for a single LED and for eyes that confuse colours."""
 
+import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from gpiozero import PWMLED, RGBLED
 
+from daemon.appliance.apa102 import Apa102, Colour
 from daemon.appliance.events import State
 from daemon.settings import PinSettings
 
@@ -14,9 +17,17 @@ class Rhythm(NamedTuple):
     fade_in_time: float = 0
     fade_out_time: float = 0
 
+    def brightness(self, seconds: float) -> float:
+        """This long after it began, in gpiozero's order: fade in, on, fade out, off."""
+        into = seconds % sum(self)
+        if into < self.fade_in_time:
+            return into / self.fade_in_time
+        left = self.fade_in_time + self.on_time + self.fade_out_time - into
+        return 1 if left > self.fade_out_time else max(0, left) / (self.fade_out_time or 1)
+
 
 class Look(NamedTuple):
-    colour: tuple[float, float, float]
+    colour: Colour
     rhythm: Rhythm | None  # None is steady
 
 
@@ -45,3 +56,24 @@ class Light:
 
     def close(self) -> None:
         self._led.close()
+
+
+class StripLight:
+    """The same looks on APA102 LEDs, which can't blink by themselves."""
+
+    def __init__(self, count: int) -> None:
+        self._strip = Apa102(count)
+        self._strip.source_delay = 0.04
+
+    def show(self, state: State) -> None:
+        self._strip.source = _colours(LOOKS[state])
+
+    def close(self) -> None:
+        self._strip.close()
+
+
+def _colours(look: Look) -> Iterator[Colour]:
+    (red, green, blue), began = look.colour, time.monotonic()
+    while True:
+        level = look.rhythm.brightness(time.monotonic() - began) if look.rhythm else 1
+        yield red * level, green * level, blue * level

@@ -1,7 +1,7 @@
 """The turn's state machine: one handler a state, all on one thread.
 
 ready ─press─► listening ─release─► thinking ─first sound─► speaking ─silence─► ready
-A press in any other state stops the reply and starts listening. A stuck button leads to fault.
+A press in any other state stops the reply and starts listening. A stuck button or a lost card leads to fault.
 """
 
 import itertools
@@ -10,10 +10,9 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 
-from audio import AudioError, chimes
-from audio.microphone import Microphone
+from audio import chimes
+from audio.cards import Cards
 from audio.recognizer import Recognizer
-from audio.speaker import Speaker
 from daemon.appliance.events import Button, Event, Events, Replied, Shutdown, Sound, State
 from daemon.appliance.replier import Replier, Turn
 from daemon.language.phrases import Phrases
@@ -23,6 +22,7 @@ GLITCH_S = 0.07  # a shorter press is a knock, and gets no response
 TAP_S = 0.25  # a shorter press can't hold a word
 BOUNCE_S = 0.05  # a press this soon after a release goes on with the same turn
 TAIL_MARGIN_S = 0.02
+CUT_OFF_S = 0.5  # a microphone that has sent nothing for this long missed the end
 ECHO_S = 0.1  # for a stopped reply to die away in the room
 PATIENCE_S = 0.9  # of silence, before a tick says that the box is still working
 BUSY_TICK_S = 0.01
@@ -33,9 +33,8 @@ class Machine:
     def __init__(
         self,
         events: Events,
-        microphone: Microphone,
-        speaker: Speaker,
-        recognizer: Recognizer,
+        cards: Cards,
+        recognizer: Recognizer | None,
         replier: Replier,
         giving_way: Callable[[], AbstractContextManager[None]],
         show: Callable[[State], None],
@@ -43,24 +42,22 @@ class Machine:
         settings: AudioSettings,
     ) -> None:
         self._events = events
-        self._microphone = microphone
-        self._speaker = speaker
+        self._cards, self._microphone, self._speaker = cards, cards.microphone, cards.speaker
         self._recognizer = recognizer
         self._replier = replier
         self._giving_way = giving_way
         self._show = show
         self._phrases = phrases
         self._settings = settings
-        # The last word is still on its way through the card when the button comes up.
-        self._tail_s = max(BOUNCE_S, microphone.device.latency_s + TAIL_MARGIN_S)
         self._numbers = itertools.count()
         self._turn: Turn | None = None
         self._replied: Replied | None = None
         self._quiet_since = 0.0
         self._state = State.STARTING
+        self._lacks_a_card = False
 
     def run(self, alive: Callable[[], None]) -> None:
-        """Until Shutdown, or AudioError if a card stops."""
+        """Until Shutdown."""
         handlers: dict[State, Callable[[Event | None], None]] = {
             State.READY: self._ready,
             State.LISTENING: self._listening,
@@ -68,7 +65,8 @@ class Machine:
             State.SPEAKING: self._replying,
             State.FAULT: self._fault,
         }
-        self._enter(State.READY)
+        self._lacks_a_card = not self._cards.working
+        self._rest()
         try:
             while not isinstance(event := self._next_event(), Shutdown):
                 self._check_cards()
@@ -90,7 +88,9 @@ class Machine:
             turn.released_at = None if event.down else turn.released_at or event.at
         now = time.monotonic()
         if turn.released_at is not None:
-            if now >= turn.released_at + self._tail_s and self._events.empty():
+            # The last word is still on its way through the card when the button comes up.
+            tail_s = max(BOUNCE_S, self._microphone.latency_s + TAIL_MARGIN_S)
+            if now >= turn.released_at + tail_s and self._events.empty():
                 self._released(turn, turn.released_at - turn.pressed_at)
         elif now - turn.pressed_at > self._settings.max_press_s:
             # Nobody meant to say all that: a stuck button hears the whole room.
@@ -112,7 +112,7 @@ class Machine:
         elif self._speaker.busy:
             self._quiet_since = time.monotonic()
         elif self._replied:
-            self._enter(State.FAULT if self._replied.fault else State.READY)
+            self._rest(fault=self._replied.fault)
         elif self._settings.chimes and time.monotonic() - self._quiet_since > PATIENCE_S:
             self._speaker.play(chimes.WORKING, chimes.RATE)
 
@@ -122,17 +122,19 @@ class Machine:
         elif isinstance(event, Button) and event.down:
             self._listen(event.at)
         elif isinstance(event, Button):
-            self._enter(State.READY)  # the button has come unstuck
+            self._rest()  # the button has come unstuck
 
     def _listen(self, pressed_at: float) -> None:
         interrupts = self._speaker.busy
         self._cancel()
         holding = ExitStack()
         holding.enter_context(self._giving_way())
-        transcription = self._recognizer.begin(self._microphone.device.rate)
-        # What the card still has of the reply would otherwise be heard, and kept as the user's words.
-        echo_s = self._speaker.ringing_s + self._microphone.device.latency_s + ECHO_S
-        self._microphone.listen(transcription.feed, echo_s if interrupts else 0)
+        transcription = None
+        if self._recognizer and self._microphone.device:
+            transcription = self._recognizer.begin(self._microphone.rate)
+            # What the card still has of the reply would otherwise be heard, and kept as the user's words.
+            echo_s = self._speaker.ringing_s + self._microphone.latency_s + ECHO_S
+            self._microphone.listen(transcription.feed, echo_s if interrupts else 0)
         self._turn = Turn(next(self._numbers), pressed_at, transcription, holding, interrupts)
         self._replied = None
         self._enter(State.LISTENING)
@@ -141,9 +143,14 @@ class Machine:
         self._microphone.ignore()
         if held_s < GLITCH_S or (held_s < TAP_S and turn.interrupts):  # a tap in mid-reply means "hush"
             self._cancel()
-            self._enter(State.READY)
+            self._rest()
             return
-        if held_s < TAP_S:
+        device = self._microphone.device
+        if turn.transcription is None or device is None or device.silent_for_s > CUT_OFF_S:
+            # Half a sentence may mean the opposite of the whole, so none of it is kept.
+            cause = self._phrases.no_microphone if self._recognizer else self._phrases.no_recognizer
+            self._replier.explain(turn, cause, fault=True)
+        elif held_s < TAP_S:
             self._replier.explain(turn, self._phrases.tap)
         else:
             self._replier.answer(turn)
@@ -155,7 +162,7 @@ class Machine:
         if turn := self._turn:
             turn.cancelled.set()
             if self._state is State.LISTENING:  # the replier never got it
-                turn.transcription.abandon()
+                turn.abandon()
                 turn.holding.close()
 
     def _is_current(self, turn: int) -> bool:
@@ -169,9 +176,16 @@ class Machine:
             return None
 
     def _check_cards(self) -> None:
-        for device in (self._microphone.device, self._speaker.device):
-            if device.stalled:
-                raise AudioError(f"The sound device {device.name!r} has stopped.")
+        if self._state is State.LISTENING:
+            return
+        self._cards.mend()
+        if self._lacks_a_card == self._cards.working:
+            self._lacks_a_card = not self._lacks_a_card
+            if self._state in (State.READY, State.FAULT):
+                self._rest()
+
+    def _rest(self, *, fault: bool = False) -> None:
+        self._enter(State.FAULT if fault or self._lacks_a_card or not self._recognizer else State.READY)
 
     def _enter(self, state: State) -> None:
         if state is not self._state:

@@ -1,28 +1,23 @@
 """What the box has to say about itself. It says it after a reply, and never to an empty room."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import date, datetime
 
-from daemon.home import Home
+from daemon.appliance.health import Health
 from daemon.language import Language
 from daemon.memory.backups.rotation import Rotation
-from daemon.memory.journal import Journal
-
-UNPROTECTED = timedelta(days=2)
 
 
 @dataclass
 class Notices:
-    home: Home
-    journal: Journal
+    health: Health
     rotation: Rotation | None
     language: Language
-    warn_of_no_backup: bool
     lost_journal: bool = False
-    _warned_on: date | None = None
+    _said_on: dict[str, date] = field(default_factory=dict)
 
-    def due(self, now: datetime) -> list[str]:
-        """Each is given once, and the lack of a backup once a day."""
+    def due(self, now: datetime, just_said: str = "") -> list[str]:
+        """What has happened is given once, and a lasting trouble once a day."""
         phrases, due = self.language.phrases, []
         if self.rotation and (made := self.rotation.restored_to):
             self.rotation.restored_to = None
@@ -32,17 +27,8 @@ class Notices:
         elif self.lost_journal:
             due.append(phrases.lost_journal)
         self.lost_journal = False
-        if self._warned_on != now.date() and self._is_unprotected(now):
-            self._warned_on = now.date()
-            due.append(phrases.no_backup)
-        return due
-
-    def _is_unprotected(self, now: datetime) -> bool:
-        if not self.warn_of_no_backup:
-            return False
-        marker = self.home.backed_up
-        since = datetime.fromtimestamp(marker.stat().st_mtime) if marker.exists() else datetime.min
-        uncopied = self.journal.select("at > ? AND text != '' ORDER BY at LIMIT 1", since.isoformat())
-        return (
-            bool(uncopied) and now - uncopied[0].at > UNPROTECTED and not (self.rotation and self.rotation.up_to_date)
-        )
+        for trouble in self.health.troubles(now):
+            if self._said_on.get(trouble) != now.date():
+                self._said_on[trouble] = now.date()
+                due.append(trouble)
+        return [notice for notice in due if notice not in just_said]

@@ -3,12 +3,13 @@
 import logging
 import signal
 import warnings
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 import gpiozero
 
 from daemon.appliance.events import Button, Events, Shutdown, State
-from daemon.appliance.light import Light
+from daemon.appliance.light import Light, StripLight
 from daemon.settings import PinSettings
 
 log = logging.getLogger(__name__)
@@ -24,24 +25,45 @@ def route_signals(events: Events) -> None:
 class Panel:
     def __init__(self, pins: PinSettings, events: Events) -> None:
         self._open = ExitStack()
-        self._light: Light | None = None
+        self._button: gpiozero.Button | None = None
+        self._lights: list[Light | StripLight] = []
+        self._state = State.STARTING
+        self.failure: str | None = None
         try:
             with warnings.catch_warnings(action="ignore", category=gpiozero.PinFactoryFallback):
                 # No bounce_time: under lgpio it delays every press. The state machine debounces.
-                button = self._open.enter_context(gpiozero.Button(pins.button))
+                button = self._button = self._open.enter_context(gpiozero.Button(pins.button))
             button.when_pressed = lambda: events.put(Button(down=True))
             button.when_released = lambda: events.put(Button(down=False))
             if pins.led:
-                self._light = Light(pins)
-                self._open.callback(self._light.close)
+                self._lights.append(self._open.enter_context(closing(Light(pins))))
+            if pins.apa102:
+                self._lights.append(self._open.enter_context(closing(StripLight(pins.apa102))))
         except Exception as error:  # each pin library raises its own kinds
+            self.failure = str(error)
             log.warning("No GPIO (%s). SIGUSR1 presses the button and SIGUSR2 releases it", error)
         else:
             log.info("GPIO through %s", type(button.pin_factory).__name__)
 
+    @property
+    def button_is_down(self) -> bool | None:
+        """None if there is no button."""
+        return None if self._button is None else bool(self._button.is_pressed)
+
     def show(self, state: State) -> None:
-        if self._light:
-            self._light.show(state)
+        self._state = state
+        for light in self._lights:
+            light.show(state)
+
+    @contextmanager
+    def shining(self) -> Iterator[bool]:
+        """A steady light meanwhile. Yields whether there is one."""
+        for light in self._lights:
+            light.show(State.LISTENING)
+        try:
+            yield bool(self._lights)
+        finally:
+            self.show(self._state)
 
     def close(self) -> None:
         self._open.close()

@@ -18,7 +18,7 @@ from daemon.appliance.events import Events, Replied, Sound
 from daemon.appliance.timing import Stopwatch, TurnTimes
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.dialogue.response import Response
-from daemon.errors import describe
+from daemon.errors import MynahError, describe
 from daemon.language import Language
 
 log = logging.getLogger(__name__)
@@ -28,17 +28,27 @@ log = logging.getLogger(__name__)
 class Turn:
     number: int
     pressed_at: float
-    transcription: Transcription
+    transcription: Transcription | None  # None if the box could not hear
     holding: ExitStack  # keeps the writer out of the way
     interrupts: bool  # its press cut a reply short
     released_at: float | None = None
     chimed: bool = False
     cancelled: threading.Event = field(default_factory=threading.Event)
 
+    def abandon(self) -> None:
+        if self.transcription:
+            self.transcription.abandon()
+
 
 class Replier:
     def __init__(
-        self, events: Events, dialogue: Dialogue, voice: Voice, language: Language, chime: bool, times: TurnTimes
+        self,
+        events: Events,
+        dialogue: Dialogue,
+        voice: Voice | None,
+        language: Language,
+        chime: bool,
+        times: TurnTimes,
     ) -> None:
         self._times = times
         self._events = events
@@ -48,20 +58,21 @@ class Replier:
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
         self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
-        self.notices: Callable[[datetime], list[str]] = lambda now: []
+        self.notices: Callable[[datetime, str], list[str]] = lambda now, just_said: []
         self.busy_since: float | None = None
         phrases = language.phrases
         usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.done, phrases.guess)
-        voice.learn(language.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
+        if voice:
+            voice.learn(language.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
     def answer(self, turn: Turn) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""
         self._worker.submit(self._reply, turn, None)
 
-    def explain(self, turn: Turn, phrase: str) -> None:
+    def explain(self, turn: Turn, phrase: str, *, fault: bool = False) -> None:
         """Throw away what was heard, and say why."""
-        turn.transcription.abandon()
-        self._worker.submit(self._reply, turn, Response("unclear", phrase))
+        turn.abandon()
+        self._worker.submit(self._reply, turn, Response("unclear", phrase, fault=fault))
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -74,7 +85,7 @@ class Replier:
             try:
                 text, response = ("", response) if response else self._respond(turn, stopwatch)
                 self._speak(turn, text, response, stopwatch)
-                notices = [] if turn.cancelled.is_set() else self.notices(datetime.now())
+                notices = [] if turn.cancelled.is_set() else self.notices(self._dialogue.clock.now(), response.reply)
                 for notice in notices:
                     self._speak(turn, "", Response("command", notice), stopwatch)
                 fault = response.fault or bool(notices)
@@ -86,9 +97,10 @@ class Replier:
 
     def _respond(self, turn: Turn, stopwatch: Stopwatch) -> tuple[str, Response]:
         try:
+            assert turn.transcription
             heard = turn.transcription.finish()
             stopwatch.ended("hearing")
-            understood = self._dialogue.respond(heard, datetime.now(), turn.cancelled.is_set)
+            understood = self._dialogue.respond(heard, self._dialogue.clock.now(), turn.cancelled.is_set)
             stopwatch.ended("dialogue")
             return understood
         except Exception as error:
@@ -96,6 +108,8 @@ class Replier:
             return "", Response("unclear", self._language.phrases.went_wrong, fault=True)
 
     def _speak(self, turn: Turn, heard: str, response: Response, stopwatch: Stopwatch) -> None:
+        if self._voice is None:
+            raise MynahError("there is no working voice")
         if self._chime and (response.fault or response.intent == "unclear"):
             self._play(turn, chimes.FAILURE, chimes.RATE)
         # `more` is read to its end even after a press, which ends it at once and frees the model.

@@ -1,13 +1,13 @@
 """The `mynah` command."""
 
-import logging
 import sys
 
 import click
 
 from audio import AudioError
-from daemon.cli import backups, chat, doctor, memories, setup, voice
+from daemon.cli import backups, chat, doctor, memories, setup, upkeep, voice
 from daemon.errors import MynahError
+from daemon.logs import start_logging
 from models import ModelError
 
 
@@ -23,6 +23,8 @@ from models import ModelError
         memories.status,
         backups.backup,
         backups.restore,
+        upkeep.rebuild,
+        upkeep.set_,
         doctor.doctor,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -33,7 +35,7 @@ def mynah() -> None:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
+    start_logging()
     try:
         mynah()
     except (MynahError, AudioError, ModelError, OSError) as error:

@@ -11,7 +11,7 @@ from filelock import Timeout
 from daemon.control import Connection
 from daemon.control.socket import Client, serving
 from daemon.errors import MynahError
-from daemon.home import find_home
+from daemon.home import as_owner, find_home
 from daemon.settings import load_settings
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def owning(wait_s: float = OWNER_WAIT_S) -> Iterator["Parts"]:
     home = find_home()
     settings = load_settings(home.config, os.environ)
     with ExitStack() as stack:
+        stack.enter_context(as_owner(home))
         try:
             stack.enter_context(home.lock().acquire(wait_s))
         except Timeout:

@@ -9,7 +9,7 @@ import click
 
 from daemon.cli.access import connected
 from daemon.errors import MynahError
-from daemon.home import Home, find_home
+from daemon.home import Home, find_home, give_to_owner
 from daemon.memory.backups.copies import make_copy
 from daemon.memory.backups.rotation import LATEST
 
@@ -40,7 +40,9 @@ def restore(folder: Path) -> None:
         for file in (copy.journal, *copy.journal_logs):
             if file.exists():
                 shutil.copyfile(file, Path(scratch, file.name))
+        give_to_owner(Path(scratch), home)
         click.echo(f"{box.call('restore', folder=scratch)['added']} memories added.")
     if copy.config.exists() and not home.config.exists():
         shutil.copy(copy.config, home.config)
+        give_to_owner(home.config, home)
         click.echo(f"The settings are in {home.config}. Check them, and restart Mynah.")

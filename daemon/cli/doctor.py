@@ -1,37 +1,65 @@
 """`mynah doctor`."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterator
-from typing import get_args
+from pathlib import Path
+from typing import Any, get_args
 
 import click
 
+from daemon.cli import service
 from daemon.cli.access import connected
 from daemon.control import Json
 from daemon.home import find_home, models_folder
-from daemon.settings import load_settings
+from daemon.outside import what_leaves
+from daemon.settings import Settings, load_settings
 from models import ModelError
 from models.catalogue import Role, choose, locate
+from models.seal import broken_files
 
 
 @click.command()
 @click.option("--speed", is_flag=True, help="Also time each engine on this machine.")
 def doctor(speed: bool) -> None:
-    """Check that each model is in place."""
-    settings, all_there = load_settings(find_home().config, os.environ), True
-    for role in get_args(Role):
-        try:
-            found = locate(choose(role, settings.language, getattr(settings.model, role)), models_folder())
-            click.echo(f"ok    {role}: {found}")
-        except ModelError as error:
-            click.echo(f"FAIL  {error}")
-            all_there = False
-    if not all_there:
-        sys.exit(1)
-    if speed:
-        with connected() as box:
+    """Check each part of the box, and say how to mend what is wrong. It plays a chime."""
+    from daemon.control.examination import Finding  # slow to import
+
+    settings = load_settings(find_home().config, os.environ)
+    logging.disable(logging.ERROR)  # each failure is a finding
+    with connected() as box:
+        examined = box.call("examine")
+        models = [_model(role, settings, examined["failed_models"].get(role)) for role in get_args(Role)]
+        findings = [Finding(*each) for each in (*examined["findings"], *models, *_network(settings))]
+        for verdict, part, seen, remedy in findings:
+            click.echo(f"{verdict:5} {part}: {seen}" + (f"\n      {remedy}" if remedy else ""))
+        if speed and all(verdict != "FAIL" for verdict, *_ in models):
             click.echo("\n".join(_speed_lines(box.call("speed"), settings.model.budget_s)))
+    if any(finding.verdict == "FAIL" for finding in findings):
+        sys.exit(1)
+
+
+def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ...]:
+    try:
+        chosen = choose(role, settings.language, getattr(settings.model, role))
+        found = locate(chosen, models_folder())
+    except ModelError as error:
+        return "FAIL", role, str(error)
+    folder = found if isinstance(chosen, Path) else models_folder() / chosen.name
+    if damage := ", ".join(broken_files(folder)):
+        failure = f"changed since it was fetched: {damage}"
+    return (
+        ("FAIL", role, failure, f"If it is damaged, delete {folder} and run `mynah setup`.")
+        if failure
+        else ("ok", role, found)
+    )
+
+
+def _network(settings: Settings) -> Iterator[tuple[Any, ...]]:
+    yield "ok", "leaves the box", "; ".join(what_leaves(settings)) or "nothing"
+    if not service.follows(settings):
+        yield "FAIL", "network", "the service's sandbox does not match the settings", "Run `sudo mynah set`."
 
 
 def _speed_lines(times: Json, budget_s: float) -> Iterator[str]:

@@ -143,6 +143,8 @@ def _status_lines(found: Json) -> Iterator[str]:
         yield "Backup: none, since backup.folder is not set"
     else:
         yield f"Backup: {backup['failure'] or ('up to date' if backup['up_to_date'] else 'not yet checked')}"
+    for trouble in found["troubles"]:
+        yield f"Trouble: {trouble}"
     for failure in found["blocked"]:
         yield f"Blocked: {failure}"
     for stages in found.get("turns_ms", ()):

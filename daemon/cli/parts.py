@@ -1,22 +1,26 @@
 """Where the parts are wired together."""
 
-import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from datetime import date, datetime
+from datetime import date
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 from audio.recognizer import Recognizer
 from audio.voice import Voice
+from daemon.appliance.health import Health
 from daemon.appliance.notices import Notices
 from daemon.appliance.timing import KEPT_TURNS, TurnTimes
+from daemon.cli.engines import Engines
+from daemon.clock import Clock, ConversationClock
+from daemon.control.examination import Finding, Hardware, examine
 from daemon.control.speed import SpeedTrial
 from daemon.dialogue.answering import Answerer
 from daemon.dialogue.changes import Changes
+from daemon.dialogue.controls import Controls
 from daemon.dialogue.doubt import Doubt
 from daemon.dialogue.evidence import Evidence
 from daemon.dialogue.features import Measurer
@@ -30,10 +34,10 @@ from daemon.dialogue.second_opinion import SecondOpinion
 from daemon.dialogue.telling import Telling
 from daemon.dialogue.twins import Twins
 from daemon.dialogue.wording import Wording
-from daemon.home import Home, models_folder
+from daemon.errors import MynahError
+from daemon.home import Home
 from daemon.language import LANGUAGES
 from daemon.llm import LanguageModel
-from daemon.llm.llama import LlamaModel
 from daemon.memory.backups.recovery import salvage, set_aside_if_damaged, was_replaced
 from daemon.memory.backups.rotation import Rotation
 from daemon.memory.comparer import Comparer
@@ -49,12 +53,11 @@ from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
 from daemon.memory.recall import Recall
 from daemon.memory.records import Memory
+from daemon.memory.redating import redate
+from daemon.memory.stand_ins import NoRanker, NoReader, WordEmbedder
 from daemon.memory.vectors import Vectors
 from daemon.memory.writer import Job, Writer
 from daemon.settings import Settings
-from models.catalogue import Role, choose, locate
-
-MAX_THREADS = 4  # beyond a Pi's four cores, memory bandwidth is the limit
 
 T = TypeVar("T")
 
@@ -86,10 +89,11 @@ class Parts:
         self.turn_times = TurnTimes(maxlen=KEPT_TURNS)
         self.made: dict[str, Any] = {}
         self.making = threading.RLock()
-        self._models = models_folder()
-        self.threads = settings.model.threads or min(MAX_THREADS, len(os.sched_getaffinity(0)))
+        self.engines = Engines(home, settings)
+        self.clock = Clock(home.clock, settings.clock)
+        self.hardware: Hardware | None = None  # while this process is the box
         self._open = ExitStack()
-        self._cores = self._open.enter_context(ThreadPoolExecutor(self.threads, "encoder"))
+        self._cores = self._open.enter_context(ThreadPoolExecutor(self.engines.threads, "encoder"))
 
     def start(self) -> Writer:
         """Load all that a typed turn needs, and set the writer going."""
@@ -98,6 +102,7 @@ class Parts:
 
     def recover(self) -> None:
         """Deal with a damaged or lost journal. It must come before any other use of the journal."""
+        self.home.keep_reserve()
         aside = set_aside_if_damaged(self.home)
         replaced = was_replaced(self.home, self.journal)
         if aside:
@@ -121,18 +126,26 @@ class Parts:
 
     @property
     @part
+    def health(self) -> Health:
+        rotation, warn = self.rotation, self.settings.backup.warn
+        return Health(
+            self.home, self.journal, rotation, self.mirror, self.clock, self.engines.failures, self.language, warn
+        )
+
+    @property
+    @part
     def notices(self) -> Notices:
-        return Notices(self.home, self.journal, self.rotation, self.language, self.settings.backup.warn)
+        return Notices(self.health, self.rotation, self.language)
 
     @property
     @part
     def embedder(self) -> Embedder:
-        return Embedder(self.model_path("embedder"))
+        return self.engines.load("embedder") or WordEmbedder(self.language)
 
     @property
     @part
     def fine_embedder(self) -> Embedder:
-        return Embedder(self.model_path("comparer"))
+        return self.engines.load("comparer") or self.embedder
 
     @property
     @part
@@ -179,59 +192,62 @@ class Parts:
     @property
     @part
     def ranker(self) -> Ranker:
-        return Ranker(self.model_path("ranker"))
+        return self.engines.load("ranker") or NoRanker()
 
     @property
     @part
     def reader(self) -> Reader:
-        return Reader(self.model_path("reader"))
+        return self.engines.load("reader") or NoReader()
 
     @property
     @part
-    def llm(self) -> LanguageModel:
-        return self._open.enter_context(closing(LlamaModel(self.model_path("llm"), self.threads)))
+    def llm(self) -> LanguageModel | None:
+        model = self.engines.load("llm")
+        return self._open.enter_context(closing(model)) if model else None
 
     @property
     @part
-    def recognizer(self) -> Recognizer:
-        return Recognizer(self.model_path("recognizer"))
+    def recognizer(self) -> Recognizer | None:
+        return self.engines.load("recognizer") or None
 
     @property
     @part
-    def voice(self) -> Voice:
-        return Voice(self.model_path("voice"), self.threads)
+    def voice(self) -> Voice | None:
+        return self.engines.load("voice") or None
 
     @property
     @part
     def writer(self) -> Writer:
         vectors, mirror = self.vectors, self.mirror
-        extractor = Extractor(self.journal, self.llm, self.language, self.dictionary.entity)
         jobs: list[Job] = [lambda _: vectors.advance()]
         if self.rotation:
             jobs.append(self.rotation.advance)
         if mirror:
             jobs.append(mirror.advance)
         if self.on_real_time:
-            jobs.append(lambda _: erase_overdue(self.journal, datetime.now()))
+            jobs.append(lambda _: redate(self.journal, self.clock))
+            jobs.append(lambda _: erase_overdue(self.journal, self.clock.now()))
         if self.second_opinion:
             jobs.append(self.second_opinion.prepare)
-        jobs += [self.comparer.read_ahead, extractor.advance]
+        jobs.append(self.comparer.read_ahead)
+        if self.llm:
+            jobs.append(Extractor(self.journal, self.llm, self.language, self.dictionary.entity).advance)
         return self._open.enter_context(closing(Writer(jobs)))
 
     @property
     @part
     def second_opinion(self) -> SecondOpinion | None:
         budget_s = self.settings.model.budget_s
-        return SecondOpinion(self.llm, self.language, budget_s) if budget_s else None
+        return SecondOpinion(self.llm, self.language, budget_s) if budget_s and self.llm else None
 
     @property
     def running_writer(self) -> Writer | None:
         return self.writer if "writer" in self.made else None
 
-    def dialogue(self) -> Dialogue:
+    def dialogue(self, clock: ConversationClock | None = None) -> Dialogue:
         """A new conversation."""
         journal, keywords, recall, language = self.journal, self.keywords, self.recall, self.language
-        settings = self.settings.memory
+        settings, clock = self.settings.memory, clock or ConversationClock(self.clock)
         matcher = Matcher(keywords, self.embedder, self.reader, language)
         measurer = Measurer(matcher, self.comparer, self.ranker, self.reader, language, self.dictionary, self._cores)
         evidence = Evidence(journal, recall, keywords, self.graph, matcher, measurer, language)
@@ -242,18 +258,23 @@ class Parts:
             matcher,
             Hearing(journal, keywords, language, settings.names),
             Doubt(journal, keywords, language),
-            Telling(journal, keywords, language, settings),
+            Telling(journal, keywords, language, settings, clock),
             Answerer(journal, evidence, Changes(matcher, language), lists, wording, self.second_opinion, language),
             Forgetting(journal, recall, keywords, matcher, language),
-            Guesser(recall, self.llm, language) if settings.guesses else None,
+            Guesser(recall, self.llm, language) if settings.guesses and self.llm else None,
+            Controls(self.health.report, language),
+            clock,
             language,
         )
 
     def speed_trial(self) -> SpeedTrial:
-        return SpeedTrial(self.recognizer, self.voice, self.reader, self.llm, self.language)
+        recognizer, voice, model = self.recognizer, self.voice, self.llm
+        if not (recognizer and voice and model):
+            raise MynahError(" ".join(self.engines.failures.values()))
+        return SpeedTrial(recognizer, voice, self.reader, model, self.language)
 
-    def model_path(self, role: Role) -> Path:
-        return locate(choose(role, self.settings.language, getattr(self.settings.model, role)), self._models)
+    def examination(self) -> list[Finding]:
+        return examine(self.home, self.settings, self.hardware, self.clock, self.mirror, self.rotation)
 
     def _day_of(self, memory: Memory) -> date | None:
         dated = self.language.find_day(memory.text, memory.at)

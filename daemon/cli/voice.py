@@ -54,14 +54,14 @@ def talk() -> None:
 
 
 def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) -> None:
-    from audio.microphone import Microphone
-    from audio.speaker import Speaker
+    from audio.cards import Cards
     from daemon.appliance.machine import Machine
     from daemon.appliance.panel import Panel
     from daemon.appliance.replier import Replier
+    from daemon.control.examination import Hardware
 
     sound = parts.settings.audio
-    parts.on_real_time = True
+    parts.on_real_time = parts.engines.forgiving = True
     os.chdir(parts.home.folder)  # lgpio writes into the working directory
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel(parts.settings.pins, events)))
@@ -82,16 +82,12 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
             stack.callback(replier.close)
             if terminal:
                 replier.on_reply = terminal.show_reply
-            microphone = Microphone(sound.input)
-            stack.callback(microphone.device.close)
-            speaker = Speaker(sound.output)
-            stack.callback(speaker.device.close)
+            cards = stack.enter_context(closing(Cards(sound.input, sound.output)))
+            parts.hardware = Hardware(panel, cards)
             stack.enter_context(serving_others(parts))
             if not _stop_was_asked(events):
                 phrases = parts.language.phrases
-                machine = Machine(
-                    events, microphone, speaker, recognizer, replier, writer.giving_way, show, phrases, sound
-                )
+                machine = Machine(events, cards, recognizer, replier, writer.giving_way, show, phrases, sound)
                 notify("READY=1")
                 machine.run(Watchdog({"writer": lambda: writer.busy_since, "reply": lambda: replier.busy_since}).tick)
         except Exception:

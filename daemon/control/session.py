@@ -4,7 +4,7 @@ import json
 import logging
 import time
 from contextlib import nullcontext
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Protocol
@@ -14,8 +14,11 @@ from pydantic import Base64Bytes, Field, ValidationError, validate_call
 from audio import AudioError
 from audio.clips import hear_clip
 from audio.recognizer import Heard, Recognizer
+from daemon.appliance.health import Health
 from daemon.appliance.timing import TurnTimes
+from daemon.clock import Clock, ConversationClock
 from daemon.control import Json, explain
+from daemon.control.examination import Finding
 from daemon.control.speed import SpeedTrial
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.errors import MynahError, describe
@@ -37,7 +40,7 @@ log = logging.getLogger(__name__)
 MAX_UTTERANCE_CHARACTERS = 2_000
 MAX_RESULTS = 1_000
 EXPORT_PAGE = 100
-METHODS = frozenset({"say", "hear", "settle", "search", "take_in", "index", "export", "status", "speed", "restore"})
+METHODS = frozenset("say hear settle search take_in index export status speed restore rebuild examine".split())
 
 Utterance = Annotated[Text, Field(max_length=MAX_UTTERANCE_CHARACTERS)]
 
@@ -56,7 +59,11 @@ class Parts(Protocol):
     @property
     def recall(self) -> Recall: ...
     @property
-    def recognizer(self) -> Recognizer: ...
+    def recognizer(self) -> Recognizer | None: ...
+    @property
+    def clock(self) -> Clock: ...
+    @property
+    def health(self) -> Health: ...
     @property
     def writer(self) -> Writer: ...
     @property
@@ -64,14 +71,15 @@ class Parts(Protocol):
     @property
     def turn_times(self) -> TurnTimes: ...
 
-    def dialogue(self) -> Dialogue: ...
+    def dialogue(self, clock: ConversationClock) -> Dialogue: ...
+    def examination(self) -> list[Finding]: ...
     def speed_trial(self) -> SpeedTrial: ...
 
 
 class Session:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._clock_set: tuple[datetime, float] | None = None
+        self._clock = ConversationClock(parts.clock)
 
     def call(self, method: str, /, **arguments: Any) -> Json:
         if method not in METHODS:
@@ -94,14 +102,17 @@ class Session:
 
     @validate_call
     def hear(self, audio: Base64Bytes, at: LocalTime | None = None) -> Json:
+        if (recognizer := self._parts.recognizer) is None:
+            raise MynahError(self._parts.health.failed_models["recognizer"])
         with self._parts.writer.giving_way():
-            return self._turn(hear_clip(self._parts.recognizer, audio), at)
+            return self._turn(hear_clip(recognizer, audio), at)
 
     @validate_call
     def settle(self, at: LocalTime | None = None) -> Json:
-        self._now(at)
-        if self._parts.mirror:
-            self._parts.mirror.retry_now()
+        self._clock.now(at)
+        for follower in (self._parts.mirror, self._parts.rotation):
+            if follower:
+                follower.retry_now()
         self._parts.writer.settle()
         return {"settled": True}
 
@@ -109,16 +120,26 @@ class Session:
     def search(
         self, query: Utterance, limit: Annotated[int, Field(ge=1, le=MAX_RESULTS)], explain: bool = False
     ) -> Json:
-        hits = self._parts.recall.search(query, limit, self._now(None))
+        hits = self._parts.recall.search(query, limit, self._clock.now())
         return {"sources": [_source(hit.memory) | ({"why": hit.parts} if explain else {}) for hit in hits]}
 
     @validate_call
     def take_in(self, lines: list[str]) -> Json:
-        return {"added": take_in(self._parts.journal, map(Record.model_validate_json, lines), self._now(None))}
+        return {"added": take_in(self._parts.journal, map(Record.model_validate_json, lines), self._clock.now())}
 
     @validate_call
     def restore(self, folder: Path) -> Json:
         return {"added": merge(Home(folder), self._parts.journal)}
+
+    def rebuild(self) -> Json:
+        self._parts.journal.renew()
+        self.index()
+        if mirror := self._parts.mirror:
+            mirror.catch_up()
+        return {"neo4j": mirror and {"failure": mirror.failure}}
+
+    def examine(self) -> Json:
+        return {"findings": self._parts.examination(), "failed_models": dict(self._parts.health.failed_models)}
 
     def index(self) -> Json:
         while self._parts.vectors.advance():
@@ -141,6 +162,7 @@ class Session:
             "extraction": {"waiting": waiting, "failed": set_aside},
             "neo4j": mirror and {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads},
             "backup": rotation and {"up_to_date": rotation.up_to_date, "failure": rotation.failure},
+            "troubles": self._parts.health.troubles(self._clock.now()),
             "blocked": writer.failures if writer else [],
             "turns_ms": list(self._parts.turn_times.copy()),
             "gave_way_ms": round(1000 * writer.gave_way_in_s) if writer else 0,
@@ -153,10 +175,10 @@ class Session:
 
     @cached_property
     def _dialogue(self) -> Dialogue:
-        return self._parts.dialogue()
+        return self._parts.dialogue(self._clock)
 
     def _turn(self, said: str | Heard, at: datetime | None) -> Json:
-        text, response = self._dialogue.respond(said, self._now(at))
+        text, response = self._dialogue.respond(said, self._clock.now(at))
         return {
             "heard": text,
             "intent": response.intent,
@@ -164,15 +186,6 @@ class Session:
             "reply": " ".join([response.reply, *response.more]),
             "sources": [_source(memory) for memory in response.sources],
         }
-
-    def _now(self, at: datetime | None) -> datetime:
-        """A time that is given sets this session's clock, which runs on from there."""
-        if at is not None:
-            self._clock_set = at, time.monotonic()
-            return at
-        if self._clock_set is None:
-            return datetime.now()
-        return self._clock_set[0] + timedelta(seconds=time.monotonic() - self._clock_set[1])
 
 
 def _source(memory: Memory) -> Json:

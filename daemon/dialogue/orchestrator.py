@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from audio.recognizer import Heard
+from daemon.clock import ConversationClock
 from daemon.dialogue.answering import Answerer
 from daemon.dialogue.citing import cite, play
+from daemon.dialogue.controls import Controls
 from daemon.dialogue.doubt import LIKELY, PERHAPS, SURELY, Doubt
 from daemon.dialogue.follow_ups import completed
 from daemon.dialogue.forgetting import Forgetting, erase_overdue
@@ -57,6 +59,8 @@ class Dialogue:
     answerer: Answerer
     forgetting: Forgetting
     guesser: Guesser | None
+    controls: Controls
+    clock: ConversationClock
     language: Language
     _last: Turn | None = None
 
@@ -70,7 +74,7 @@ class Dialogue:
         with suppress(SaveError):  # a full disk must not stop a question
             erase_overdue(self.journal, at)
         try:
-            response = self._route(turn, self._recent(at))
+            response = self._with_doubt_of_dates(self._route(turn, self._recent(at)), turn)
         except SaveError as error:
             log.error("%s", error)
             response = Response("unclear", self.language.phrases.could_not_save, fault=True)
@@ -78,6 +82,18 @@ class Dialogue:
             turn.reply, turn.sources = response.reply, list(response.sources)
             self._last = turn
         return turn.text, response
+
+    def _with_doubt_of_dates(self, response: Response, turn: Turn) -> Response:
+        """An answer that rests on when something was said, or on what day it is, needs a clock that was right."""
+        if not response.known or not (self.clock.mark() or any(memory.clock_mark for memory in response.sources)):
+            return response
+        language, question = self.language, turn.question
+        told = [language.find_day(memory.text, memory.at) for memory in response.sources]
+        said = language.find_day(response.reply, turn.at)
+        is_worked_out = said and not any(dated and not dated.relative and dated.day == said.day for dated in told)
+        if is_worked_out or (question and question.day):
+            return replace(response, known=False, reply=language.phrases.not_sure_of_date.format(said=response.reply))
+        return response
 
     def _recent(self, at: datetime) -> Turn:
         """The last turn, less anything that has been forgotten since; or a blank one."""
@@ -95,10 +111,12 @@ class Dialogue:
         meaning = self.language.interpret(turn.text)
         if response := self._settle_choice(turn, last, meaning) or self._amend(turn, last, meaning):
             return response
+        if response := self.controls.respond(meaning, turn.at, self.clock):
+            return response
         match meaning.act:
             case Act.TELL if self.forgetting.names_a_memory(meaning.about):
                 return self._forget(turn, last, meaning.about)
-            case Act.ASK | Act.TELL:
+            case Act.ASK | Act.TELL | Act.STATE_TIME:
                 return self._ask_or_keep(turn, last, meaning)
             case Act.CORRECT:
                 return self._keep(turn, turn.text)

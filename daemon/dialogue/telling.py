@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from audio.recognizer import Heard
+from daemon.clock import ConversationClock
 from daemon.dialogue.response import Response
 from daemon.language import Language
 from daemon.memory.journal import Journal
@@ -16,7 +17,15 @@ MAX_ECHO_WORDS = 30
 
 
 class Telling:
-    def __init__(self, journal: Journal, keywords: Keywords, language: Language, settings: MemorySettings) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        keywords: Keywords,
+        language: Language,
+        settings: MemorySettings,
+        clock: ConversationClock,
+    ) -> None:
+        self._clock = clock
         self._journal = journal
         self._keywords = keywords
         self._language = language
@@ -38,7 +47,7 @@ class Telling:
         repeated = [] if doubtful else self._repeats(text, at)
         emphasis = important + sum(memory.emphasis + 1 for memory in repeated)
         with self._journal.database.transaction():
-            memory = self._journal.record(text, at, doubtful=doubtful, emphasis=emphasis)
+            memory = self._journal.record(text, at, doubtful=doubtful, emphasis=emphasis, clock_mark=self._clock.mark())
             if name:
                 self._journal.set_name(memory, name)
             if clip:

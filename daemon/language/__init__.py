@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Protocol
 
 from daemon.language import en
-from daemon.language.meaning import Cues, Dated, Meaning, Question, Wanted
+from daemon.language.meaning import Cues, Dated, Meaning, Moment, Question, Wanted
 from daemon.language.phrases import Phrases
 
 # An instruction, and examples of what is given and what is wanted.
@@ -17,6 +17,9 @@ class Language(Protocol):
 
     @property
     def phrases(self) -> Phrases: ...
+
+    @property
+    def trial(self) -> tuple[str, str]: ...
 
     # For the language model
     @property
@@ -80,6 +83,8 @@ class Language(Protocol):
     # Dates
     def find_day(self, text: str, at: datetime, past: bool | None = None) -> Dated | None: ...
     def find_end(self, text: str, at: datetime) -> date | None: ...
+    def find_moment(self, text: str, now: datetime) -> Moment: ...
+    def say_time(self, at: datetime) -> str: ...
     def say_day(self, day: date, today: date) -> str: ...
     def with_date(self, text: str, at: datetime, today: date) -> tuple[str, str]: ...
 

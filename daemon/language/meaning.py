@@ -1,7 +1,7 @@
 """What a language makes of an utterance, in terms that hold for any language."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ class Act(Enum):
     IMPORTANT = auto()
     YES = auto()
     NO = auto()
+    HEALTH = auto()
+    SET_CLOCK = auto()
+    STATE_TIME = auto()  # "today is the third of March": it sets a clock that is in doubt, and is otherwise kept
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Dated(NamedTuple):
     day: date
     words: str
     relative: bool  # the words would name another day if they were said today
+
+
+class Moment(NamedTuple):
+    day: date | None
+    hour: time | None
+    either_half: bool = False  # `hour` is before noon, and may as well mean twelve hours later
 
 
 class Wanted(Enum):

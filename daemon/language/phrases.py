@@ -40,3 +40,22 @@ class Phrases:
     restored: str
     lost_journal: str
     no_backup: str
+    no_microphone: str
+    no_recognizer: str
+    no_llm: str
+    damaged_model: str
+    low_disk: str
+    low_power: str
+    too_hot: str
+    backup_failing: str
+    no_graph: str
+    well: str
+    holding: str
+    clock_unset: str
+    clock_set: str
+    clock_needs_day: str
+    clock_needs_time: str
+    clock_needs_half: str
+    clock_not_understood: str
+    clock_is_synced: str
+    not_sure_of_date: str

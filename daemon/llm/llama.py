@@ -22,6 +22,7 @@ from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
 CONTEXT_TOKENS = 768  # SmolLM2-1.7B's cache takes 0.2 MB a token
 BATCH_TOKENS = 48  # a saved state holds this many rows of scores
 TIMED_TOKENS = 12  # a shorter reading says little of the speed
+STOP_CHECK_S = 0.05
 USER_TEXT = "\ue000"  # stands for the user's words while the template is rendered
 
 
@@ -132,20 +133,24 @@ class LlamaModel:
 
     @contextmanager
     def _running(self, task: Task, stop: Stop) -> Iterator[None]:
-        with self._lock:
+        # The writer's call may have hung, and a turn must not hang behind it.
+        while not self._lock.acquire(timeout=STOP_CHECK_S):
+            if stop():
+                raise InterruptedCallError
+        try:
             if stop():
                 raise InterruptedCallError
             self._stop = stop
-            try:
-                self._switch_to(task)
-                yield
-            except RuntimeError as error:
-                # A decode that was aborted raises the same error as one that failed.
-                if stop():
-                    raise InterruptedCallError from None
-                raise ModelOutputError(str(error)) from error
-            finally:
-                self._stop = never
+            self._switch_to(task)
+            yield
+        except RuntimeError as error:
+            # A decode that was aborted raises the same error as one that failed.
+            if stop():
+                raise InterruptedCallError from None
+            raise ModelOutputError(str(error)) from error
+        finally:
+            self._stop = never
+            self._lock.release()
 
     def _switch_to(self, task: Task) -> None:
         if task not in self._prepared:

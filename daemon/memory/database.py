@@ -60,6 +60,10 @@ MIGRATIONS = (
     CREATE INDEX triples_by_subject ON triples (subject, memory);
     CREATE INDEX triples_by_object ON triples (object, memory);
     """,
+    """
+    ALTER TABLE memories ADD COLUMN clock_mark TEXT;
+    CREATE INDEX memories_undated ON memories (clock_mark) WHERE clock_mark IS NOT NULL;
+    """,
 )
 
 

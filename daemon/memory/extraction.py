@@ -1,6 +1,7 @@
 """Turns queued memories into triples, one at a time."""
 
 import logging
+import time
 from collections.abc import Callable
 
 from daemon.language import Language
@@ -18,6 +19,7 @@ word ::= [^ |\n]{1,24}
 """
 MAX_TOKENS = 48
 MAX_ATTEMPTS = 2
+MAX_CALL_S = 240  # short of the watchdog, which is for a call that does not even heed `stop`
 
 
 class Extractor:
@@ -44,10 +46,13 @@ class Extractor:
             return True
         # Recorded first: if the call takes the process down, the next start must not repeat it for ever.
         self._count_attempt(memory, +1)
+        deadline = time.monotonic() + MAX_CALL_S
         try:
-            triples = self._parse("".join(self._model.write(self._task, memory.text, stop)))
+            output = self._model.write(self._task, memory.text, lambda: stop() or time.monotonic() > deadline)
+            triples = self._parse("".join(output))
         except InterruptedCallError:
-            self._count_attempt(memory, -1)
+            if time.monotonic() <= deadline:
+                self._count_attempt(memory, -1)
         except ModelOutputError as error:
             self._set_aside(memory, str(error))
         else:

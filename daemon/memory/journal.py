@@ -35,35 +35,34 @@ class Journal:
             connection.execute("UPDATE home SET id = ?", (home_id,))
         self.home_id = home_id
 
-    def record(self, text: str, at: datetime, *, doubtful: bool = False, emphasis: int = 0) -> Memory:
-        """Keep what was just said. It is on the disk when this returns."""
+    def renew(self) -> None:
+        """Begin an epoch, so that each derived store is built again, and give what was set aside another try."""
+        epoch = str(uuid.uuid4())
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE home SET epoch = ?", (epoch,))
+            connection.execute("UPDATE extractions SET attempts = 0, failure = NULL")
+        self._epoch = epoch
+
+    def record(self, text: str, at: datetime, **details: Any) -> Memory:
+        """Keep what was just said, with any other fields of `Memory`. It is on the disk when this returns."""
         with self.database.transaction() as connection:
             (latest,) = connection.execute("SELECT max(moment) FROM memories").fetchone()
             moment = max(at, datetime.fromisoformat(latest)) if latest else at
-            memory = Memory(str(uuid.uuid4()), text, at, moment=moment, doubtful=doubtful, emphasis=emphasis)
-            return self.insert(memory)
+            return self.insert(Memory(str(uuid.uuid4()), text, at, moment=moment, **details))
 
     def insert(self, memory: Memory) -> Memory:
         """Keep a memory as it is given, and queue it for extraction."""
         with self.database.transaction() as connection:
+            row = _row(memory)
             (sequence,) = connection.execute(
-                "INSERT INTO memories (id, text, at, moment, replaced_by, forgotten_at, doubtful, emphasis,"
-                f" revision) VALUES (?, ?, ?, ?, ?, ?, ?, ?, {NEXT_REVISION}) RETURNING sequence",
-                (
-                    memory.id,
-                    memory.text,
-                    memory.at.isoformat(),
-                    memory.order[0].isoformat(),
-                    memory.replaced_by,
-                    memory.forgotten_at and memory.forgotten_at.isoformat(),
-                    memory.doubtful,
-                    memory.emphasis,
-                ),
+                f"INSERT INTO memories ({', '.join(row)}, revision)"
+                f" VALUES ({'?, ' * len(row)}{NEXT_REVISION}) RETURNING sequence",
+                list(row.values()),
             ).fetchone()
             if memory.text:
                 for table, analyse in self._indexes.items():
-                    row = (sequence, " ".join(analyse(memory.text)))
-                    connection.execute(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", row)
+                    entry = (sequence, " ".join(analyse(memory.text)))
+                    connection.execute(f"INSERT INTO {table} (rowid, terms) VALUES (?, ?)", entry)
                 connection.execute("INSERT INTO extractions (memory) VALUES (?)", (sequence,))
         return replace(memory, sequence=sequence)
 
@@ -96,6 +95,9 @@ class Journal:
 
     def emphasise(self, memory: Memory) -> None:
         self._revise(memory, emphasis=memory.emphasis + 1)
+
+    def redate(self, memory: Memory, at: datetime) -> None:
+        self._revise(memory, at=at.isoformat(), moment=max(at, memory.order[0]).isoformat(), clock_mark=None)
 
     def forget(self, memory: Memory, at: datetime) -> None:
         """Hide a memory. Its words stay until `erase`."""
@@ -179,6 +181,12 @@ class Journal:
             connection.execute(statement, (*columns.values(), memory.id))
 
 
+def _row(memory: Memory) -> dict[str, Any]:
+    values = vars(memory) | {"moment": memory.order[0]}
+    del values["sequence"]
+    return {name: value.isoformat() if isinstance(value, datetime) else value for name, value in values.items()}
+
+
 def _memory(row: sqlite3.Row) -> Memory:
     return Memory(
         id=row["id"],
@@ -190,4 +198,5 @@ def _memory(row: sqlite3.Row) -> Memory:
         forgotten_at=row["forgotten_at"] and datetime.fromisoformat(row["forgotten_at"]),
         doubtful=bool(row["doubtful"]),
         emphasis=row["emphasis"],
+        clock_mark=row["clock_mark"],
     )

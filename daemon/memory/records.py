@@ -25,6 +25,7 @@ class Memory:
     forgotten_at: datetime | None = None
     doubtful: bool = False  # heard badly, and not yet confirmed
     emphasis: int = 0  # the times it was repeated or called important
+    clock_mark: str | None = None  # set while `at` is in doubt. See `Clock.mark`
 
     @property
     def order(self) -> tuple[datetime, int]:

@@ -14,6 +14,7 @@ EXPORT_VERSION = 1
 HEADER_KEY = "mynah_export"
 MAX_NOTE_CHARACTERS = 10_000
 NOTE_NAMESPACE = uuid.UUID("5d0b0f0e-6c1b-4b7e-9a57-3f6d2c8e41a9")
+ANOTHER_BOOT = "imported"  # a clock mark that can never be dated
 YEARS = range(1900, 9000)
 
 
@@ -44,6 +45,7 @@ class Record(BaseModel):
     replaced_by: uuid.UUID | None = None
     forgotten_at: LocalTime | None = None
     doubtful: bool = False
+    undated: bool = False
     emphasis: int = Field(default=0, ge=0, le=1_000_000)
     triples: list[Triple] = []
     name: Text | None = Field(default=None, max_length=100)
@@ -82,6 +84,7 @@ def _add(journal: Journal, id: str, record: Record, now: datetime) -> None:
             forgotten_at=record.forgotten_at,
             doubtful=record.doubtful,
             emphasis=record.emphasis,
+            clock_mark=ANOTHER_BOOT if record.undated else None,
         )
     )
     if record.triples:
@@ -102,6 +105,7 @@ def _record(journal: Journal, memory: Memory) -> Record:
         moment=None if memory.moment == memory.at else memory.moment,
         replaced_by=uuid.UUID(memory.replaced_by) if memory.replaced_by else None,
         doubtful=memory.doubtful,
+        undated=memory.clock_mark is not None,
         emphasis=memory.emphasis,
         triples=journal.triples(memory),
         name=next(iter(journal.names(memory)), None),

@@ -4,14 +4,17 @@ import json
 import logging
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import qdrant_edge as qdrant
 
+from daemon.errors import MynahError, describe
+from daemon.home import free_bytes
 from daemon.memory.derived import advance
 from daemon.memory.encoders import Embedder
-from daemon.memory.journal import Journal
+from daemon.memory.journal import LIVE, Journal
 from daemon.memory.records import Change, Cursor
 
 log = logging.getLogger(__name__)
@@ -20,6 +23,12 @@ BATCH = 16
 LONG_BACKLOG = 100
 # A flush writes up to 300 KB, so it is put off: after a power cut, the journal replays what it missed.
 FLUSH_EVERY = 256
+ROOM_BYTES = 8 << 20  # its files are sparse and mapped, so a write to a full disk would kill the process
+SAME_COSINE = 0.98
+
+
+class IndexDamagedError(MynahError):
+    pass
 
 
 class Vectors:
@@ -33,50 +42,59 @@ class Vectors:
         self._lock = threading.RLock()
         self._unflushed = 0
         self._cursor: Cursor | None = None
-        try:
-            saved = json.loads(self._cursor_file.read_bytes())
-            if saved["embedder"] != embedder.name:
-                raise ValueError("the embedding model has changed")
-            self._shard = qdrant.EdgeShard.load(str(folder / "shard"))
-            self._cursor = Cursor(*saved["cursor"])
-        except Exception as error:  # Qdrant raises nothing narrower
-            if not isinstance(error, FileNotFoundError):
-                log.warning("Rebuilding the vector index: %s", error)
-            self._shard = self._new_shard()
+        self._shard: qdrant.EdgeShard | None = None
+        # Recorded first: a file that is cut short kills the process that maps it.
+        opening = folder / "opening"
+        if self._cursor_file.exists() and not opening.exists():
+            with suppress(IndexDamagedError), self._watched():
+                opening.touch()
+                self._load()
+                opening.unlink()
 
     def advance(self) -> bool:
         """Embed the next batch. False if there was none."""
         with self._lock:
+            if self._cursor == self._journal.head():
+                return False
+            if free_bytes(self._folder.parent) < ROOM_BYTES:
+                raise MynahError("The disk is too full for the vector index.")
             return advance(self._journal, self, BATCH)
 
     def catch_up(self) -> None:
         """Embed what was said a moment ago. A long backlog is left to the writer: one batch would not help."""
         if self._journal.head().revision - (self._cursor.revision if self._cursor else 0) <= LONG_BACKLOG:
-            self.advance()
+            with suppress(MynahError, OSError):  # the writer reports it, and keywords still answer
+                self.advance()
 
     def search(self, text: str, limit: int) -> dict[str, float]:
         """The cosine of the nearest memories, by id. Some may be stale: check them against the journal."""
         query = qdrant.Query.Nearest(self._embedder.embed(text).tolist())
-        with self._lock:
-            points = self._shard.query(qdrant.QueryRequest(query=query, limit=limit))
-        return {str(point.id): point.score for point in points}
+        with self._lock, suppress(IndexDamagedError), self._watched():
+            points = self._shard.query(qdrant.QueryRequest(query=query, limit=limit)) if self._shard else []
+            return {str(point.id): point.score for point in points}
+        return {}
 
     def cursor(self) -> Cursor | None:
         return self._cursor
 
     def clear(self) -> None:
-        if self._cursor is not None:
-            self._shard.close()
-            self._shard = self._new_shard()
+        self._discard()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        (self._folder / "shard").mkdir(parents=True)
+        shape = qdrant.EdgeVectorParams(size=len(self._embedder.embed("")), distance=qdrant.Distance.Cosine)
+        with self._watched():
+            self._shard = qdrant.EdgeShard.create(str(self._folder / "shard"), qdrant.EdgeConfig(vectors=shape))
 
     def apply(self, changes: Sequence[Change], cursor: Cursor) -> None:
+        assert self._shard
         live = {memory.id: memory.text for memory, *_ in changes if memory.live}
-        # A memory's text never changes, so neither does its vector.
-        held = {str(point.id) for point in self._shard.retrieve([*live], False, False)}
-        if new := [qdrant.Point(id, self._embedder.embed(live[id]).tolist()) for id in live.keys() - held]:
-            self._shard.update(qdrant.UpdateOperation.upsert_points(new))
-        if gone := [memory.id for memory, *_ in changes if not memory.live]:
-            self._shard.update(qdrant.UpdateOperation.delete_points([*gone]))
+        with self._watched():
+            # A memory's text never changes, so neither does its vector.
+            held = {str(point.id) for point in self._shard.retrieve([*live], False, False)}
+            if new := [qdrant.Point(id, self._embedder.embed(live[id]).tolist()) for id in live.keys() - held]:
+                self._shard.update(qdrant.UpdateOperation.upsert_points(new))
+            if gone := [memory.id for memory, *_ in changes if not memory.live]:
+                self._shard.update(qdrant.UpdateOperation.delete_points([*gone]))
         self._cursor = cursor
         self._unflushed += len(changes)
         if self._unflushed >= FLUSH_EVERY:
@@ -85,16 +103,44 @@ class Vectors:
     def close(self) -> None:
         with self._lock:
             if self._unflushed:
-                self._flush()
-            self._shard.close()
+                with suppress(IndexDamagedError):
+                    self._flush()
+            self._discard()
+
+    def _load(self) -> None:
+        saved = json.loads(self._cursor_file.read_bytes())
+        if saved["embedder"] != self._embedder.name:
+            raise MynahError("the embedding model has changed")
+        self._shard = qdrant.EdgeShard.load(str(self._folder / "shard"))
+        cursor = Cursor(*saved["cursor"])
+        # Qdrant loads overwritten vectors without complaint, so the first and the last are looked for.
+        for end in ("ASC", "DESC"):
+            for memory in self._journal.select(f"revision <= ? AND {LIVE} ORDER BY revision {end} LIMIT 1", cursor[1]):
+                if not max(self.search(memory.text, 1).values(), default=0) > SAME_COSINE:
+                    raise MynahError("it does not hold what it should")
+        self._cursor = cursor
 
     def _flush(self) -> None:
-        self._shard.flush()
-        self._cursor_file.write_text(json.dumps({"embedder": self._embedder.name, "cursor": self._cursor}))
+        assert self._shard
+        with self._watched():
+            self._shard.flush()
+            self._cursor_file.write_text(json.dumps({"embedder": self._embedder.name, "cursor": self._cursor}))
         self._unflushed = 0
 
-    def _new_shard(self) -> qdrant.EdgeShard:
-        shutil.rmtree(self._folder, ignore_errors=True)
-        (self._folder / "shard").mkdir(parents=True)
-        shape = qdrant.EdgeVectorParams(size=len(self._embedder.embed("")), distance=qdrant.Distance.Cosine)
-        return qdrant.EdgeShard.create(str(self._folder / "shard"), qdrant.EdgeConfig(vectors=shape))
+    def _discard(self) -> None:
+        shard, self._shard, self._cursor, self._unflushed = self._shard, None, None, 0
+        if shard:
+            with suppress(BaseException):
+                shard.close()
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        """Any failure gives the index up, and the next `advance` begins it again."""
+        try:
+            yield
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # Qdrant raises a bare Exception, and its panics are not even that
+            log.warning("Rebuilding the vector index: %s", describe(error))
+            self._discard()
+            raise IndexDamagedError("The vector index is being built again.") from error

@@ -1,17 +1,16 @@
 """A real Neo4j on loopback, run with the configuration that Mynah ships."""
 
 import os
-import re
 import signal
 import socket
 import subprocess
 
 import neo4j
 
+from installer.graph import java_options
 from tests.rig import NEO4J_JARS, ROOT, eventually
 
 PASSWORD = "only-for-tests"
-JVM_SETTING = "server.jvm.additional="
 
 
 class Neo4jServer:
@@ -25,9 +24,7 @@ class Neo4jServer:
         shipped = (ROOT / "systemd/neo4j.conf").read_text().replace("/mnt/mynah/neo4j", str(home))
         (home / "conf").mkdir()
         (home / "conf/neo4j.conf").write_text(f"{shipped}server.bolt.listen_address=127.0.0.1:{port}\n")
-        options = [line.removeprefix(JVM_SETTING) for line in shipped.splitlines() if line.startswith(JVM_SETTING)]
-        heap = re.search(r"heap.max_size=(\w+)", shipped)[1]  # which Neo4j's own launcher would pass
-        self._java = ["java", "-cp", f"{NEO4J_JARS}/*", f"-Xms{heap}", f"-Xmx{heap}", *options]
+        self._java = ["java", *java_options(shipped, NEO4J_JARS)]
         admin = [*self._java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", PASSWORD]
         subprocess.run(admin, env=os.environ | {"NEO4J_HOME": str(home)}, check=True, capture_output=True)
 

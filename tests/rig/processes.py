@@ -7,8 +7,10 @@ import socket
 import subprocess
 import sys
 import uuid
+from contextlib import closing, suppress
 from pathlib import Path
 
+from daemon.control.socket import Client
 from tests.rig import ROOT
 
 MYNAH = Path(sys.executable).with_name("mynah")
@@ -40,6 +42,16 @@ def status():
     return json_lines(mynah("status", "--json"))[0]
 
 
+def call(method, home=None, **arguments):
+    """Straight to the daemon's socket, which saves starting a command."""
+    with closing(Client(Path(home or os.environ["MYNAH_HOME"]))) as client:
+        return client.call(method, **arguments)
+
+
+def say(text, home=None):
+    return call("say", home, say=text)["reply"]
+
+
 class Daemon:
     """`mynah run`, followed through the messages that it sends to systemd."""
 
@@ -53,7 +65,11 @@ class Daemon:
         environment = os.environ | card.environment | (environment or {}) | {"NOTIFY_SOCKET": f"@{address}"}
         with log.open("ab") as file:
             self.process = subprocess.Popen(
-                argv or [command, "run"], env=environment, stderr=file, cwd=ROOT if argv else log.parent
+                argv or [command, "run"],
+                env=environment,
+                stderr=file,
+                cwd=ROOT if argv else log.parent,
+                process_group=0,
             )
 
     def __enter__(self):
@@ -65,7 +81,8 @@ class Daemon:
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self._messages.close()
 
@@ -79,12 +96,12 @@ class Daemon:
                 pass
         raise AssertionError(f"no {message}: {self._log.read_text()}")
 
-    def turn(self, speech):
+    def turn(self, speech, then="ready"):
         """Press, speak and let go. Returns what the speaker played."""
         with self._card.recording() as played:
             self.process.send_signal(signal.SIGUSR1)
             self.wait_for("STATUS=listening")
             self._card.play(speech)
             self.process.send_signal(signal.SIGUSR2)
-            self.wait_for("STATUS=ready")
+            self.wait_for(f"STATUS={then}")
             return played()

@@ -27,6 +27,11 @@ class SoundCard:
             "MYNAH_AUDIO_OUTPUT": "pulse",
         }
         self._env = os.environ | self.environment
+        self.plug_in()
+
+    def plug_in(self):
+        folder = Path(self._folder.name)
+        (folder / "socket").unlink(missing_ok=True)
         sink = f"module-null-sink format=s32le rate={RATE} channels=2 norewinds=1 sink_name="
         modules = [
             f"module-native-protocol-unix auth-anonymous=1 socket={folder}/socket",
@@ -66,4 +71,3 @@ class SoundCard:
     def unplug(self):
         self._server.kill()
         self._server.wait()
-        self._folder.cleanup()

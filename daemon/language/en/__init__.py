@@ -14,6 +14,7 @@ from daemon.language.en.prompts import (
     extraction_prompt,
     guess_form,
     guess_prompt,
+    trial,
 )
 from daemon.language.en.pronunciation import in_words_of
 from daemon.language.en.questions import holds, parse_question
@@ -31,6 +32,7 @@ from daemon.language.en.statements import (
     upshot,
     without_joiner,
 )
+from daemon.language.en.times import find_moment, say_time
 from daemon.language.en.words import content_words, is_light, terms, words
 
 __all__ = [
@@ -48,6 +50,7 @@ __all__ = [
     "fills_place_of",
     "find_day",
     "find_end",
+    "find_moment",
     "guess_form",
     "guess_prompt",
     "halves",
@@ -71,6 +74,7 @@ __all__ = [
     "respelt",
     "retell",
     "say_day",
+    "say_time",
     "sentence",
     "sounds",
     "speakable",
@@ -78,6 +82,7 @@ __all__ = [
     "supports",
     "terms",
     "tidy",
+    "trial",
     "upshot",
     "with_date",
     "without_item",

@@ -3,6 +3,7 @@
 import re
 
 from daemon.language.en.asking import DET, MAX_FRAGMENT_WORDS, OPENING, asks
+from daemon.language.en.controls import POLITE, control
 from daemon.language.en.forgetting import orders_forgetting, perhaps_to_forget, to_forget
 from daemon.language.en.words import (
     any_of,
@@ -12,7 +13,6 @@ from daemon.language.en.words import (
 from daemon.language.meaning import Act, Meaning
 
 # Every pattern here reads `expanded` words: lower case, no punctuation, "do not" for "don't".
-POLITE = r"(?:(?:can|could|would|will) you )?(?:please )?"
 THAT = r"(?:that|it|this|that one|(?:that|the) last (?:one|thing|bit)|what i (?:just )?said)"
 
 WHOLE_UTTERANCES = {
@@ -59,6 +59,8 @@ def interpret(text: str) -> Meaning:
     for act, pattern in WHOLE_UTTERANCES.items():
         if re.fullmatch(rf"(?:{pattern})(?: please)?", said):
             return Meaning(act)
+    if meaning := control(said):
+        return meaning
     if match := PLAY_ABOUT.fullmatch(said):
         return Meaning(Act.PLAY, match[1])
     if match := SPELLING.fullmatch(said):

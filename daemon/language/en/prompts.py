@@ -35,3 +35,5 @@ choice_options = ("Yes", "No")
 
 guess_prompt = ("Answer in one or two short, plain sentences, to be read aloud. Use any notes that help.", ())
 guess_form = "{notes}\n{question}"
+
+trial = ("the green ladder is in the garden", "where is the ladder")  # for a release to test itself

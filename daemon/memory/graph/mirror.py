@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from daemon.llm import Stop
+from daemon.llm import Stop, never
 from daemon.memory.derived import advance
 from daemon.memory.graph import MAX_DEGREE, Edge, GraphUnavailableError
 from daemon.memory.graph.neo4j import Neo4jGraph
@@ -36,6 +36,7 @@ class MirroredGraph:
         self._next_try = 0.0
         self._writing: Future[Cursor | None] | None = None
         self._write_deadline = 0.0
+        self._stepping = threading.Lock()
         self.failure: str | None = None
         self.reads = 0
 
@@ -53,6 +54,20 @@ class MirroredGraph:
 
     def advance(self, stop: Stop) -> bool:
         """The writer's step. True if there may be more to do at once."""
+        if not self._stepping.acquire(timeout=STOP_CHECK_S):
+            return True
+        try:
+            return self._step(stop)
+        finally:
+            self._stepping.release()
+
+    def catch_up(self) -> None:
+        """Now, until it is up to date or has failed."""
+        self.retry_now()
+        while self.advance(never):
+            pass
+
+    def _step(self, stop: Stop) -> bool:
         if self._writing is None:
             if (self.failure or self.in_step) and time.monotonic() < self._next_try:
                 return False

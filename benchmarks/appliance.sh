@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs Mynah into a clean Debian root, booted under its own systemd, and then ill-treats it. As root, after scripts/test:
+#     benchmarks/appliance.sh bookworm|trixie FOLDER
+# FOLDER is made by debootstrap if it is new. Needs the packages debootstrap and systemd-container.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+suite=$1 root=$2 tests=${XDG_CACHE_HOME:-$HOME/.cache}/mynah-tests
+[[ -d $root ]] || debootstrap --include=systemd,systemd-sysv,dbus,ca-certificates "$suite" "$root"
+
+# The host's certificates and downloads are lent, so that only the building takes time.
+cp /etc/ssl/certs/ca-certificates.crt "$root/usr/local/share/ca-certificates/host.crt"
+cat /etc/ssl/certs/ca-certificates.crt >"$root/etc/ssl/certs/ca-certificates.crt"
+rm -rf "$root/src" && mkdir -p "$root/src" "$root/opt/mynah/models" "$root/mnt/mynah"
+git ls-files -co --exclude-standard | tar -c --ignore-failed-read -T - | tar -x -C "$root/src"
+cp -rn "$tests"/models/* "$root/opt/mynah/models/"
+tar -czf "$root/neo4j.tar.gz" -C "$tests" --transform 's,^neo4j-[^/]*,neo4j-community/lib,' neo4j-5.26.30
+[[ -e $root/var/lib/mynah/config.toml ]] ||
+    install -D -m 600 <(printf '[model]\nllm = "smollm2-360m"\n') "$root/var/lib/mynah/config.toml"
+
+truncate -s 2G "$root.ssd" && mkfs.ext4 -qF "$root.ssd"
+ssd=$(losetup --find --show "$root.ssd")
+systemd-nspawn --quiet --boot --register=no --keep-unit --console=passive --directory="$root" --bind="$ssd" \
+    --resolv-conf=copy-host --capability=CAP_BPF >"$root.console" 2>&1 &
+container=$!
+trap 'kill $container; wait $container || true; losetup --detach "$ssd"' EXIT
+sleep 5
+init=$(pgrep --parent $container --exact systemd)
+inside() { nsenter --all --target "$init" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin PIP_CERT=/etc/ssl/certs/ca-certificates.crt bash -ec "$1"; }
+soon() { inside "for _ in {1..240}; do { $1; } >/dev/null 2>&1 && exit; sleep 1; done; exit 1"; }
+step() { printf '\n#### %s\n' "$1"; }
+tell() { inside "echo '$1' | mynah chat"; }
+
+step "With no SSD"
+inside 'command -v python3 >/dev/null && /src/scripts/install --dry-run | tail -n 3; /src/scripts/install'
+tell "the spare key is under the blue pot"
+
+step "Again, with an SSD. A container has no udev, so it is mounted by hand"
+inside "mount $ssd /mnt/mynah; /src/scripts/install --neo4j /neo4j.tar.gz"
+soon "mynah status | grep 'Neo4j, up to date' && test -e /mnt/mynah/backups/latest/journal.db"
+inside 'mynah doctor || true; stat -c "%U %a %n" /var/lib/mynah/config.toml; systemd-analyze security mynah | tail -n 1'
+
+step "A hung daemon is restarted"
+inside 'kill -STOP $(systemctl show --value -p MainPID mynah)'
+soon 'test $(systemctl show --value -p NRestarts mynah) = 1 && systemctl is-active mynah'
+inside 'journalctl -u mynah | grep -i watchdog'
+tell "where is the spare key" | grep "blue pot"
+
+step "The SSD is pulled, and returns"
+inside 'umount --lazy /mnt/mynah'
+soon '! systemctl is-active mynah-neo4j'
+tell "the ladder is in the barn"
+inside 'systemctl start mynah-neo4j 2>/dev/null && exit 1; test -z "$(ls -A /mnt/mynah)"'
+inside "mount $ssd /mnt/mynah"
+soon "mynah status | grep 'Neo4j, up to date' && grep ladder /mnt/mynah/backups/latest/journal.db"
+
+step "An upgrade that migrates the journal and then fails to start is rolled back"
+inside "cp /src/daemon/memory/database.py /src/daemon/cli/voice.py /root
+    sed -i 's/^class SaveError/MIGRATIONS += (\"SELECT 1\",)\n&/' /src/daemon/memory/database.py
+    sed -i 's/notify(\"READY=1\")/raise SystemExit(1)/' /src/daemon/cli/voice.py
+    /src/scripts/install 2>&1 | tail -n 2; systemctl is-active mynah"
+tell "where is the ladder" | grep barn
+
+step "A sound upgrade is switched to"
+inside 'cp /root/voice.py /src/daemon/cli/; /src/scripts/install 2>&1 | grep ==; ls /opt/mynah/releases'
+tell "where is the ladder" | grep barn
+
+step "Uninstalling keeps the data"
+inside '/src/scripts/install --uninstall; test ! -e /opt/mynah; ls /var/lib/mynah/journal.db /mnt/mynah/backups/latest'
+step "All held"

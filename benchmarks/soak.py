@@ -1,0 +1,51 @@
+"""Memory, threads, file handles and bytes written over 2,000 turns of one daemon: `python -m benchmarks.soak`."""
+
+import base64
+import itertools
+import os
+import time
+from contextlib import closing
+
+import psutil
+
+from benchmarks.bench import bench, spoken
+from benchmarks.households.score import read_events
+from benchmarks.replay import HOUSEHOLDS, TUNED_ON, WITHOUT_TRIPLES
+from daemon.control.socket import Client
+from tests.rig import ENVIRONMENT
+from tests.rig.person import wav
+
+TURNS, REPORT_EVERY = 2000, 250
+THROUGH_THE_CARD, AS_A_CLIP = 40, 10  # one turn in so many. The others are typed
+IDLE_EVERY, IDLE_S = 20, 1.5  # for the writer
+
+
+def main():
+    said = (event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(HOUSEHOLDS / f"{name}.jsonl"))
+    with bench() as rig:
+        home, ssd = rig.folder / "home", rig.folder / "ssd"
+        ssd.mkdir()
+        os.environ |= ENVIRONMENT | {"MYNAH_BACKUP_FOLDER": str(ssd)}
+        with rig.running(home, neo4j=True) as daemon, closing(Client(home)) as client:
+            process = psutil.Process(daemon.process.pid)
+            written = process.io_counters().write_bytes
+            for number, text in enumerate(itertools.islice(itertools.cycle(said), TURNS), 1):
+                if number % THROUGH_THE_CARD == 1:
+                    rig.turn(daemon, text)
+                elif number % AS_A_CLIP == 1:
+                    client.call("hear", audio=base64.b64encode(wav(spoken(text))).decode())
+                else:
+                    client.call("say", say=text)
+                if number % IDLE_EVERY == 0:
+                    time.sleep(IDLE_S)
+                if number % REPORT_EVERY == 0:
+                    before, written = written, process.io_counters().write_bytes
+                    print(
+                        f"{number} turns: {process.memory_info().rss >> 20} MiB, {process.num_threads()} threads,"
+                        f" {process.num_fds()} handles, {(written - before) // REPORT_EVERY >> 10} KiB written a turn",
+                        flush=True,
+                    )
+
+
+if __name__ == "__main__":
+    main()

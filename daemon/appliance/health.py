@@ -1,0 +1,65 @@
+"""What is wrong with the box just now, in words that it can say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from daemon import board
+from daemon.clock import Clock
+from daemon.home import Home, free_bytes
+from daemon.language import Language
+from daemon.memory.backups.rotation import Rotation
+from daemon.memory.graph.mirror import MirroredGraph
+from daemon.memory.journal import Journal
+from models.catalogue import Role
+
+UNPROTECTED = timedelta(days=2)
+LOW_DISK_BYTES = 100 << 20
+
+
+@dataclass
+class Health:
+    home: Home
+    journal: Journal
+    rotation: Rotation | None
+    mirror: MirroredGraph | None
+    clock: Clock
+    failed_models: Mapping[Role, str]
+    language: Language
+    warn_of_no_backup: bool
+
+    def troubles(self, now: datetime) -> list[str]:
+        """Those that need someone to act."""
+        phrases = self.language.phrases
+        found = {
+            phrases.no_backup: self._is_unprotected(now),
+            phrases.low_disk: free_bytes(self.home.folder) < LOW_DISK_BYTES,
+            phrases.no_llm: "llm" in self.failed_models,
+            phrases.damaged_model: bool(self.failed_models.keys() - {"llm"}),
+            phrases.clock_unset: not self.clock.sure,
+            phrases.low_power: board.lacks_power(),
+        }
+        return [phrase for phrase, holds in found.items() if holds]
+
+    def report(self, now: datetime) -> str:
+        """For "how are you": the troubles, and also what the box is getting by without."""
+        phrases, troubles = self.language.phrases, self.troubles(now)
+        lesser = {
+            phrases.backup_failing: self.rotation and self.rotation.failure and phrases.no_backup not in troubles,
+            phrases.no_graph: self.mirror and self.mirror.failure,
+            phrases.too_hot: board.is_hot(),
+        }
+        said = [*troubles, *(phrase for phrase, holds in lesser.items() if holds)] or [phrases.well]
+        return " ".join([*said, phrases.holding.format(count=self.journal.count())])
+
+    def _is_unprotected(self, now: datetime) -> bool:
+        if not self.warn_of_no_backup:
+            return False
+        marker = self.home.backed_up
+        # A file's time is the system's, and a memory's is the box's own, which may have been set by voice.
+        ahead = self.clock.now() - datetime.now()
+        since = datetime.fromtimestamp(marker.stat().st_mtime) + ahead if marker.exists() else datetime.min
+        uncopied = self.journal.select("at > ? AND text != '' ORDER BY at LIMIT 1", since.isoformat())
+        return (
+            bool(uncopied) and now - uncopied[0].at > UNPROTECTED and not (self.rotation and self.rotation.up_to_date)
+        )

@@ -1,0 +1,43 @@
+"""What takes an encoder's place when its model is missing. Each leaves its signal out."""
+
+import zlib
+
+import numpy as np
+
+from daemon.language import Language
+from daemon.memory.encoders import Embedder, Floats, Ranker, Reader, Span
+
+DIMENSIONS = 384
+MIDDLING_ODDS = -5.0
+
+
+class WordEmbedder(Embedder):
+    """Texts are near if they share words. It knows nothing of meaning."""
+
+    def __init__(self, language: Language) -> None:
+        self.name = "words"
+        self._language = language
+
+    def embed(self, text: str) -> Floats:
+        places = [zlib.crc32(term.encode()) % DIMENSIONS for term in set(self._language.terms(text)) or {""}]
+        counts = np.bincount(places, minlength=DIMENSIONS).astype(np.float32)
+        return np.asarray(counts / np.linalg.norm(counts), np.float32)
+
+
+class NoRanker(Ranker):
+    def __init__(self) -> None:
+        pass
+
+    def relevance(self, query: str, text: str) -> float:
+        return MIDDLING_ODDS
+
+
+class NoReader(Reader):
+    def __init__(self) -> None:
+        pass
+
+    def is_rare(self, word: str) -> bool:
+        return False
+
+    def read(self, question: str, text: str) -> Span:
+        return Span(0, len(text), MIDDLING_ODDS)

@@ -1,0 +1,1 @@
+"""`scripts/install`. It runs before any environment exists, so it uses the standard library alone."""

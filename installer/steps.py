@@ -1,0 +1,94 @@
+"""What is installed, and in what order."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from installer import graph, release, ssd
+from installer.system import PROJECT, InstallError, System
+
+DEVICE_GROUPS = ("audio", "gpio", "spi")
+BOOT_LINES = {"i2s": "dtoverlay=googlevoicehat-soundcard", "respeaker": "dtparam=spi=on"}
+JOURNALD = "etc/systemd/journald.conf.d/mynah.conf"
+COMMAND = "usr/local/bin/mynah"
+
+
+def install(
+    system: System, *, preset: str | None, partition: Path | None, neo4j: Path | None, vosk: Path | None
+) -> None:
+    settings = _settings(system)
+    has_ssd = ssd.mount(system, partition)
+    system.need_user("mynah", system.home)
+    for group in DEVICE_GROUPS:
+        if system.ask("getent", "group", group):
+            system.run("usermod", "--append", "--groups", group, "mynah")
+    system.need_folder(system.home, "mynah")
+
+    built = release.build(system)
+    system.say("Getting the models")
+    system.run("install", "-d", system.opt / "models")
+    system.run(built / "bin/mynah", "setup", *(["--vosk", str(vosk)] if vosk else []))
+    system.run("chmod", "-R", "a+rX", system.opt / "models")
+    system.write(system.root / JOURNALD, (PROJECT / "systemd/journald.conf").read_text())
+    release.switch(system, built)
+    system.link(system.root / COMMAND, system.opt / "venv/bin/mynah")
+
+    # Only now, since the release from before might not have known these settings.
+    changes = [f"preset={preset}"] if preset else []
+    if has_ssd and not settings.get("backup", {}).get("folder"):
+        changes.append(f"backup.folder={system.ssd / 'backups'}")
+    if has_ssd:
+        system.need_folder(system.ssd / "backups", "mynah")
+    password = None
+    try:
+        if has_ssd and (password := _neo4j(system, settings.get("neo4j", {}), neo4j)):
+            changes += [f"neo4j.uri={graph.URI}", "neo4j.password=-"]
+    finally:  # backups must not wait for a Neo4j that could not be had
+        system.run(built / "bin/mynah", "set", *changes, stdin=password or "")
+    if not has_ssd:
+        system.say(
+            "No SSD was found, so Mynah uses its embedded graph and makes no backups."
+            f" Plug in one labelled {ssd.LABEL}, or give --ssd, and run this again"
+        )
+    if preset in BOOT_LINES:
+        _add_boot_line(system, BOOT_LINES[preset])
+    system.say("That was a dry run" if system.dry_run else "Mynah is installed. Check it with: sudo mynah doctor")
+
+
+def uninstall(system: System) -> None:
+    for unit in ("mynah.service", graph.UNIT, ssd.UNIT):
+        if (system.units / unit).exists():
+            system.systemctl("stop", unit)
+            system.systemctl("disable", unit)
+            system.remove(system.units / unit)
+    for path in (JOURNALD, COMMAND, "var/cache/mynah", system.units / "mynah.service.d", system.opt):
+        system.remove(system.root / path)
+    system.systemctl("daemon-reload")
+    system.say(f"The memories and settings stay in {system.home}, and the backups on the SSD")
+
+
+def _neo4j(system: System, settings: dict[str, Any], source: Path | None) -> str | None:
+    is_ours = (system.units / graph.UNIT).exists() or (system.ssd / "neo4j").exists()
+    by_package = (system.root / "etc/neo4j/neo4j.conf").exists()
+    if settings.get("uri") and (settings["uri"] != graph.URI or by_package or not is_ours):
+        system.say(f"The settings name a Neo4j of your own, at {settings['uri']}. It is left alone")
+        return None
+    return graph.install(system, source, has_password=bool(settings.get("password")))
+
+
+def _settings(system: System) -> dict[str, Any]:
+    try:
+        return tomllib.loads((system.home / "config.toml").read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except ValueError as error:
+        raise InstallError(f"{system.home / 'config.toml'} is not valid TOML in UTF-8: {error}") from None
+
+
+def _add_boot_line(system: System, line: str) -> None:
+    path = system.root / "boot/firmware/config.txt"
+    if (text := system.read(path)) is None:
+        system.say(f"There is no {path}. On a Pi, it needs the line {line}")
+    elif line not in text.splitlines():
+        system.write(path, f"{text.rstrip()}\n\n[all]\n{line}\n")
+        system.say(f"Added {line} to {path}. Reboot for it to take effect")

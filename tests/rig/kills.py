@@ -1,0 +1,60 @@
+"""Kills the daemon at random moments while it is being told things, and checks what it then holds."""
+
+import itertools
+import random
+import signal
+import sqlite3
+import threading
+import time
+from collections import Counter
+from contextlib import closing, suppress
+
+from daemon.errors import MynahError
+from tests.rig.processes import Daemon, call, say
+
+DURING_START = 0.15
+THINGS = "ladder kettle torch blanket camera wallet hammer basket".split()
+
+
+def kill_under_load(card, home, log, times, longest_s):
+    """Gives what was confirmed, with the daemon running again."""
+    chance, numbers, confirmed = random.Random(0), itertools.count(100), []
+
+    def talk(pause_s):
+        with suppress(MynahError, OSError):
+            for number in numbers:
+                thing = THINGS[number % len(THINGS)]
+                if say(text := f"the {thing} with tag {number} is on shelf {number % 7}", home).startswith("Got it"):
+                    confirmed.append(text)
+                if number % 5 == 0:
+                    say(f"where is the {thing}", home)
+                time.sleep(pause_s)  # for the writer
+
+    start_s = 0
+    for _ in range(times):
+        daemon, started = Daemon(card, log), time.monotonic()
+        if start_s and chance.random() < DURING_START:
+            time.sleep(chance.uniform(0, start_s))
+            daemon.__exit__()
+            continue
+        with daemon:
+            start_s = time.monotonic() - started
+            talker = threading.Thread(target=talk, args=(chance.choice([0, 0.05, 0.4]),))
+            talker.start()
+            time.sleep(chance.uniform(0.05, longest_s))
+        talker.join()
+        assert daemon.process.returncode == -signal.SIGKILL
+    return confirmed
+
+
+def lost_and_doubled(confirmed, home, neo4j):
+    """Over the journal and Neo4j. The daemon must be running."""
+    while not call("status", home)["neo4j"]["in_step"]:
+        time.sleep(0.1)
+    edges = Counter(map(tuple, neo4j.cypher("MATCH (s)-[r:REL]->(o) RETURN r.source, s.name, r.type, o.name")))
+    with closing(sqlite3.connect(home / "journal.db")) as journal:
+        assert journal.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        held = Counter(text for (text,) in journal.execute("SELECT text FROM memories"))
+        query = "SELECT id, subject, relation, object FROM triples JOIN memories ON sequence = memory"
+        assert edges.keys() <= set(journal.execute(query))
+    return [text for text in confirmed if text not in held], [each for each, n in (held + edges).items() if n > 1]
