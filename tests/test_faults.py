@@ -22,6 +22,14 @@ def faulty(card, tmp_path, fault, **environment):
     return Daemon(card, tmp_path / "log", argv=argv, environment=environment)
 
 
+def dies(daemon, of):
+    """Perhaps before it is ready."""
+    try:
+        assert daemon.process.wait(60) == -of
+    finally:
+        daemon.__exit__()
+
+
 def test_kills_at_random_moments_lose_and_double_nothing(card, neo4j, home, tmp_path):
     confirmed = kill_under_load(card, home, tmp_path / "log", times=3, longest_s=2)
     with Daemon(card, tmp_path / "log"):
@@ -63,7 +71,7 @@ def test_v5_v7_a_card_and_an_ssd_that_come_late_or_go_are_taken_up_again(person,
     finally:
         card.unplug()
     assert not ssd.exists() and b"ladder" in (tmp_path / "away/latest/journal.db").read_bytes()
-    assert len((tmp_path / "log").read_text().splitlines()) < 20
+    assert len((tmp_path / "log").read_text().splitlines()) < 40  # PortAudio's own lines among them
 
 
 def test_v10_on_a_full_disk_it_says_that_it_could_not_save_and_still_starts_and_answers(card, home, tmp_path):
@@ -94,8 +102,7 @@ def test_an_utterance_that_crashes_or_hangs_extraction_is_set_aside(card, tmp_pa
         say("the rat poison is in the barn")
         eventually(lambda: "The writer has hung" in (tmp_path / "log").read_text())
         assert "barn" in say("where is the rat poison")
-    with faulty(card, tmp_path, "crash") as box:
-        assert box.process.wait(60) == -signal.SIGSEGV
+    dies(faulty(card, tmp_path, "crash"), signal.SIGSEGV)
     with faulty(card, tmp_path, "crash") as box:
         say(STATEMENT)
         call("settle")
@@ -104,9 +111,7 @@ def test_an_utterance_that_crashes_or_hangs_extraction_is_set_aside(card, tmp_pa
 
 
 def test_a_language_model_that_crashes_every_start_is_left_out_and_the_box_says_so(card, person, tmp_path):
-    first = faulty(card, tmp_path, "illegal-instruction")
-    assert first.process.wait(60) == -signal.SIGILL
-    first.__exit__()
+    dies(faulty(card, tmp_path, "illegal-instruction"), signal.SIGILL)
     with faulty(card, tmp_path, "illegal-instruction") as box:
         assert "language model" in person.hears(box.turn(person.says(STATEMENT), then="fault"))
         assert "garden" in say("where is the ladder")
