@@ -14,8 +14,6 @@ PAUSE_S = 0.25  # between sentences
 BREATH_S = 0.04  # within one
 AUDIBLE = 0.005
 MARGIN_S = 0.015
-# No noise: the same reply sounds the same each time, and short words are not slurred by chance.
-DELIVERY = SynthesisConfig(volume=0.8, noise_scale=0, noise_w_scale=0)
 # Piper reads [[...]] as raw phonemes.
 NO_BRACKETS = str.maketrans("[]", "  ")
 
@@ -34,16 +32,24 @@ class Voice:
         """Synthesise these now, so that saying them takes no time."""
         self._learnt |= {phrase: list(self._sentences(phrase)) for phrase in phrases if phrase not in self._learnt}
 
-    def say(self, phrases: Iterable[str]) -> Iterator[Samples]:
+    def say(self, phrases: Iterable[str], pace: float = 1) -> Iterator[Samples]:
         """Each piece as soon as it is made, so that the first plays while the next is synthesised."""
         for phrase in phrases:
-            yield from self._learnt.get(phrase) or self._sentences(phrase)
+            yield from (pace == 1 and self._learnt.get(phrase)) or self._sentences(phrase, pace)
 
-    def _sentences(self, text: str) -> Iterator[Samples]:
+    def _sentences(self, text: str, pace: float = 1) -> Iterator[Samples]:
+        # No noise: the same reply sounds the same each time, and short words are not slurred by chance.
+        length = self._piper.config.length_scale / pace
+        delivery = SynthesisConfig(volume=0.8, noise_scale=0, noise_w_scale=0, length_scale=length)
         margin = int(MARGIN_S * self.rate)
-        for chunk in self._piper.synthesize(text.translate(NO_BRACKETS), DELIVERY):
+        for chunk in self._piper.synthesize(text.translate(NO_BRACKETS), delivery):
             samples = chunk.audio_float_array
             if len(loud := np.flatnonzero(np.abs(samples) > AUDIBLE)):
                 pause_s = BREATH_S if "".join(chunk.phonemes).rstrip().endswith(",") else PAUSE_S
                 sound = samples[max(0, loud[0] - margin) : loud[-1] + margin]
                 yield np.pad(sound, (0, int(pause_s * self.rate))).astype(np.float32)
+
+
+def amplified(samples: Samples, gain: float) -> Samples:
+    """The voice already peaks near full scale, so more than that is bent and not clipped."""
+    return np.asarray(np.tanh(samples * gain) if gain > 1 else samples * gain, np.float32)

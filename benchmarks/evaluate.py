@@ -16,16 +16,17 @@ SWITCHES = ("keywords", "vectors", "graph", "comparer", "ranker", "reader", "mod
 
 def switch_off(signal, parts, dialogue):
     """The signal finds nothing, or gives every memory the same score. The weights are not fitted again."""
-    measurer = dialogue.answerer.evidence.measurer
+    evidence = dialogue.asking.answerer.evidence
+    measurer = evidence.measurer
     match signal:
         case "keywords":
-            parts.keywords.search = parts.keywords.search_sounds = lambda *_: {}
+            evidence.keywords.search = evidence.keywords.search_sounds = lambda *_: {}
         case "vectors":
             parts.vectors.search = lambda *_: {}
             measurer.matcher = copy.copy(measurer.matcher)
             measurer.matcher.similarity = lambda *_: 0.4
         case "graph":
-            parts.graph.edges = lambda *_: set()
+            evidence.graph.edges = lambda *_: set()
         case "comparer":
             parts.comparer.embed = parts.embedder.embed
         case "ranker":
@@ -33,7 +34,7 @@ def switch_off(signal, parts, dialogue):
         case "reader":
             parts.reader.read = lambda _, text: Span(0, len(text), -5.0)
         case "model":
-            dialogue.answerer.second_opinion = None
+            dialogue.asking.answerer.second_opinion = None
 
 
 def main():

@@ -12,10 +12,10 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from daemon.dialogue.judgement import chances, log_odds
 
 from benchmarks.households.score import judge
 from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, replay
-from daemon.dialogue.judgement import chances, log_odds
 
 WEIGHTS = Path(__file__).parents[1] / "daemon/dialogue/weights.json"
 WORTH_REPLACING = 0.2
@@ -35,14 +35,14 @@ def cases(name, clips, ask_model):
         setattr(owner, method, lambda *given: seen.setdefault(method, (given, real(*given)))[1])
 
     def watch(parts, dialogue):
-        answerers.append(dialogue.answerer)
-        dialogue.answerer.negligible = 0  # there is most to learn from a right answer that had no chance
+        answerers.append(dialogue.asking.answerer)
+        dialogue.asking.answerer.negligible = 0  # there is most to learn from a right answer that had no chance
         record(dialogue.doubt, "measures")
-        record(dialogue.answerer, "options")
-        record(dialogue.answerer, "reconsidered")
-        record(dialogue.answerer.second_opinion, "on")
+        record(dialogue.asking.answerer, "options")
+        record(dialogue.asking.answerer, "reconsidered")
+        record(dialogue.asking.answerer.second_opinion, "on")
         if not ask_model:
-            dialogue.answerer.second_opinion = None
+            dialogue.asking.answerer.second_opinion = None
 
     said = {}
     for event, *_ in replay(name, clips, watch):

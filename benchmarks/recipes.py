@@ -41,9 +41,10 @@ def vector(parts, llama, question):
 
 def graph(parts, llama, question):
     """The model names the question's entities, and answers from the triples within two hops."""
-    names = parts.dictionary.entities(complete(llama, NAME_ENTITIES, question, 16))
-    near = parts.graph.edges(names)
-    far = parts.graph.edges({name for edge in near for name in (edge.subject, edge.object)})
+    stores = parts.stores(parts.journal)
+    names = stores.dictionary.entities(complete(llama, NAME_ENTITIES, question, 16))
+    near = stores.graph.edges(names)
+    far = stores.graph.edges({name for edge in near for name in (edge.subject, edge.object)})
     facts = [*sorted(near), *sorted(far - near)][:FACTS]
     return complete(llama, ANSWER + "\n".join(" ".join(edge[:3]) for edge in facts), question, 48)
 

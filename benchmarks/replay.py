@@ -15,7 +15,6 @@ from benchmarks.households.score import SETTLE_AFTER_S, read_events
 from daemon.cli.parts import Parts
 from daemon.home import Home, models_folder
 from daemon.llm import ModelOutputError, never
-from daemon.memory.extraction import Extractor
 from daemon.settings import load_settings
 
 HOUSEHOLDS = Path(__file__).parent / "households"
@@ -108,13 +107,12 @@ def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
     with tempfile.TemporaryDirectory() as folder, closing(new_parts(RememberingParts, folder)) as parts:
         dialogue = parts.dialogue()
         adapt(parts, dialogue)
-        extractor = Extractor(parts.journal, parts.llm, parts.language, parts.dictionary.entity)
         previous = datetime.min
         # Each change to hearing changes the words, and extracting them all again would take an hour.
         with_triples = name in TUNED_ON and not clips
         for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
             now = datetime.fromisoformat(event["at"])
-            while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and extractor.advance(never):
+            while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and parts.extractor.advance(never):
                 pass
             while parts.vectors.advance():
                 pass

@@ -35,11 +35,11 @@ def measure(parts):
     """The times of recall in ms, and how many planted facts were among its results."""
     times, found, answers = [], 0, dict(PLANTED)
     for question in questions(2 * QUESTIONS)[QUESTIONS:]:  # others, to warm the stores and not the encoders
-        parts.recall.search(question, RECALLED, datetime.now(), RERANKED)
+        parts.stores(parts.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
         fill_neo4j(parts)
     for question in questions(QUESTIONS):
         started = time.perf_counter()
-        hits = parts.recall.search(question, RECALLED, datetime.now(), RERANKED)
+        hits = parts.stores(parts.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
         times.append(1000 * (time.perf_counter() - started))
         found += answers.get(question) in [hit.memory.text for hit in hits]
         assert not parts.mirror or parts.mirror.in_step, "recall fell back to the tables"

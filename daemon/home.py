@@ -42,6 +42,18 @@ class Home:
         return self.folder / "vectors"
 
     @property
+    def passage_vectors(self) -> Path:
+        return self.folder / "passage-vectors"
+
+    @property
+    def manner(self) -> Path:
+        return self.folder / "manner.json"
+
+    @property
+    def paired(self) -> Path:
+        return self.folder / "paired"
+
+    @property
     def clock(self) -> Path:
         return self.folder / "clock.json"
 

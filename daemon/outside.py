@@ -17,5 +17,11 @@ def is_elsewhere(address: str) -> bool:
 def what_leaves(settings: Settings) -> list[str]:
     leaving = []
     if is_elsewhere(uri := settings.neo4j.uri):
-        leaving.append(f"each memory with a triple goes to {uri}, {'over' if '+s' in uri else 'without'} TLS")
+        leaving.append(f"memories with a triple, and the names in questions, go to {uri}, {_tls('+s' in uri)}")
+    if is_elsewhere(url := settings.server.url):
+        leaving.append(f"statements, some questions and their notes go to {url}, {_tls(url.startswith('https'))}")
     return leaving
+
+
+def _tls(used: bool) -> str:
+    return f"{'over' if used else 'without'} TLS (nothing private does)"

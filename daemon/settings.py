@@ -2,8 +2,10 @@
 
 import difflib
 import logging
+import pkgutil
 import tomllib
 from collections.abc import Iterator, Mapping
+from datetime import time
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 
 FOLDER_VARIABLES = {"MYNAH_HOME", "MYNAH_MODELS"}
 NEO4J_URI = r"^$|^(bolt|neo4j)(\+s|\+ssc)?://[^/@\s]+/?$"
+QUIET_HOURS = r"^$|^([01]?\d|2[0-3]):[0-5]\d ?- ?([01]?\d|2[0-3]):[0-5]\d$"
 
 Key = tuple[str, ...]
 Pin = Annotated[int, Field(ge=0, le=27)]
@@ -95,6 +98,24 @@ class MemorySettings(Section):
     guesses: bool = True
     names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
     aliases: Annotated[dict[str, str], BeforeValidator(_as_table)] = {}
+    conversation_days: int = Field(default=30, ge=0, le=365)
+
+
+class ReminderSettings(Section):
+    quiet: str = Field(default="22:00-07:00", pattern=QUIET_HOURS, description="such as 22:00-07:00, or empty")
+
+    def is_quiet(self, now: time) -> bool:
+        if not self.quiet:
+            return False
+        start, end = (time.fromisoformat(bound.strip().zfill(5)) for bound in self.quiet.split("-"))
+        return start <= now < end if start <= end else not end <= now < start
+
+
+class PageSettings(Section):
+    enabled: bool = False
+    address: str = Field(default="0.0.0.0", pattern=r"^[\d.]+$|^[\da-f]*:[\da-f:]*$", description="an IP address")
+    port: int = Field(default=8765, ge=1024, le=65535)
+    names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
 
 
 class Neo4jSettings(Section):
@@ -102,6 +123,19 @@ class Neo4jSettings(Section):
     user: str = "neo4j"
     password: SecretStr = SecretStr("")
     database: str = "neo4j"
+    ca: str = Field(default="", pattern=r"^$|^/", description="the full path of a certificate")
+
+    @model_validator(mode="after")
+    def _ca_needs_tls(self) -> Self:
+        if self.ca and self.uri and "+s://" not in self.uri:
+            raise ValueError("with neo4j.ca, the address should begin neo4j+s:// or bolt+s://")
+        return self
+
+
+class ServerSettings(Section):
+    url: str = Field(default="", pattern=r"^$|^https?://[^/@\s]+(/\S*)?$", description="such as http://desk:11434/v1")
+    model: str = ""
+    key: SecretStr = SecretStr("")
 
 
 class BackupSettings(Section):
@@ -122,15 +156,26 @@ PRESETS: dict[str, dict[str, dict[str, object]]] = {
 
 
 class Settings(Section):
-    language: Literal["en"] = "en"
+    language: str = "en"
     preset: Literal["", "i2s", "respeaker", "usb"] = ""
     audio: AudioSettings = AudioSettings()
     pins: PinSettings = PinSettings()
     model: ModelSettings = ModelSettings()
     memory: MemorySettings = MemorySettings()
     neo4j: Neo4jSettings = Neo4jSettings()
+    server: ServerSettings = ServerSettings()
     backup: BackupSettings = BackupSettings()
     clock: ClockSettings = ClockSettings()
+    reminders: ReminderSettings = ReminderSettings()
+    page: PageSettings = PageSettings()
+
+    @field_validator("language")
+    @classmethod
+    def _has_a_package(cls, code: str) -> str:
+        codes = [each.name for each in pkgutil.iter_modules([str(Path(__file__).with_name("language"))]) if each.ispkg]
+        if code not in codes:
+            raise ValueError(f"Input should be {' or '.join(map(repr, codes))}")
+        return code
 
     @model_validator(mode="before")
     @classmethod

@@ -25,10 +25,11 @@ class Source(BaseModel, frozen=True, extra="forbid"):
 class Model(BaseModel, frozen=True, extra="forbid"):
     name: str
     role: Role
-    language: str
+    languages: list[str]
     licence: str
     measured: bool
-    default: bool = False
+    default_for: list[str] = []
+    optional: bool = False
     sources: list[Source]
 
 
@@ -38,16 +39,22 @@ def catalogue() -> dict[str, Model]:
     return {name: Model(name=name, **entry) for name, entry in entries.items()}
 
 
-def choose(role: Role, language: str, choice: str) -> Model | Path:
-    """The model that a setting names: a preset, a path of the owner's, or the default if it is empty."""
+def choose(role: Role, language: str, choice: str) -> Model | Path | None:
+    """The model that a setting names: a preset, a path, or else the language's default if it has one."""
     if "/" in choice:
         return Path(choice).expanduser()
-    presets = [model for model in catalogue().values() if model.role == role and model.language == language]
+    presets = [model for model in catalogue().values() if model.role == role and language in model.languages]
     for model in presets:
-        if model.name == choice or (model.default and not choice):
+        if model.name == choice or (language in model.default_for and not choice):
             return model
+    if not choice:
+        return None
     names = ", ".join(model.name for model in presets)
     raise ModelError(f"model.{role}: there is no preset {choice!r}. Use one of {names}, or a full path.")
+
+
+def may_be_absent(chosen: Model | Path | None, language: str) -> bool:
+    return chosen is None or (isinstance(chosen, Model) and chosen.optional and language in chosen.default_for)
 
 
 def locate(chosen: Model | Path, folder: Path) -> Path:

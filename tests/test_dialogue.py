@@ -50,7 +50,7 @@ def test_m5_a_filler_is_no_fact(talk):
 
 def test_m7_near_twins_stay_apart(talk):
     talk.tell("anna drives a van", "hanna drives a taxi", "box fourteen has tools", "box forty has toys")
-    assert len({talk.parts.dictionary.entity(name) for name in ("anna", "hanna", "box fourteen", "box forty")}) == 4
+    assert len({talk.stores.dictionary.entity(name) for name in ("anna", "hanna", "box fourteen", "box forty")}) == 4
     assert talk.answer("what does anna drive") == "anna drives a van."
     assert talk.answer("what does hanna drive") == "hanna drives a taxi."
     assert talk.answer("what's in box fourteen") == "box fourteen has tools."
@@ -132,7 +132,7 @@ def test_the_graph_is_never_walked_through_me(talk):
     journal = talk.parts.journal
     for text, triple in (("i own a canoe", ("me", "own", "canoe")), ("i fear moths", ("me", "fear", "moths"))):
         journal.set_triples(journal.record(text, MONDAY), [Triple(*triple)])
-    hits = talk.parts.recall.search("where is my canoe", 5, MONDAY)
+    hits = talk.stores.recall.search("where is my canoe", 5, MONDAY)
     assert [hit.signals.get("graph") for hit in hits] == [1, None]
 
 
@@ -275,7 +275,7 @@ def test_names_and_aliases_come_from_the_settings(environ):
         assert talk(heard("a manny has a cold")).reply == "Got it: imani has a cold."
         talk.tell("the tractor is in the top field", "the van is in the yard")
         assert "top field" in talk.answer("where is the beast")
-        assert parts.dictionary.entity("The Beast") == "tractor"
+        assert parts.stores(parts.journal).dictionary.entity("The Beast") == "tractor"
 
 
 def test_how_do_you_know_gives_the_date_and_the_users_words(talk):

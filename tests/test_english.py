@@ -30,7 +30,7 @@ talk = st.lists(st.sampled_from(VOCABULARY), max_size=14).map(" ".join)
         ),
         (Act.TELL, ["don't let me forget the eggs", "if the bench is wet wipe it", "i locked the front door"]),
         (Act.FORGET, ["forget the gate word", "please erase what i said about ben", "scrub the bank password"]),
-        (Act.UNABLE, ["turn off the lights", "set a timer for five minutes", "what's the temperature"]),
+        (Act.UNABLE, ["turn off the lights", "lock the front door", "what's the temperature"]),
         (Act.NOTHING, ["um", "okay well", "the"]),
     ],
 )

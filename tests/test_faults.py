@@ -98,12 +98,12 @@ def test_v10_on_a_full_disk_it_says_that_it_could_not_save_and_still_starts_and_
 
 
 def test_an_utterance_that_crashes_or_hangs_extraction_is_set_aside(card, tmp_path):
-    with faulty(card, tmp_path, "hang", WATCHDOG_USEC="2000000") as box:
+    with faulty(card, tmp_path, "hang", WATCHDOG_USEC="2000000"):
         say("the rat poison is in the barn")
         eventually(lambda: "The writer has hung" in (tmp_path / "log").read_text())
         assert "barn" in say("where is the rat poison")
     dies(faulty(card, tmp_path, "crash"), signal.SIGSEGV)
-    with faulty(card, tmp_path, "crash") as box:
+    with faulty(card, tmp_path, "crash"):
         say(STATEMENT)
         call("settle")
         assert call("status")["extraction"] == {"waiting": 0, "failed": {"the model did not return, twice": 1}}

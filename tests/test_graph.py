@@ -124,7 +124,9 @@ def test_recall_reads_from_neo4j_when_it_is_up(box, neo4j):
 
     def found_through_the_graph():
         session.call("settle")  # a first read may miss its deadline on a cold server
-        return any(hit.signals.get("graph") for hit in parts.recall.search("granary", 1, AT))
+        return any(
+            hit.signals.get("graph") for hit in parts.stores(parts.journal.view(None)).recall.search("granary", 1, AT)
+        )
 
     assert eventually(found_through_the_graph)
 

@@ -55,7 +55,7 @@ def server():
 
 
 def model(*sources):
-    return Model(name="m", role="llm", language="en", licence="MIT", measured=True, sources=list(sources))
+    return Model(name="m", role="llm", languages=["en"], licence="MIT", measured=True, sources=list(sources))
 
 
 @pytest.mark.parametrize("resumes", [True, False])
@@ -124,6 +124,6 @@ def test_an_unknown_preset_lists_the_known_ones():
 
 
 def test_each_default_is_measured_and_its_first_source_pinned():
-    defaults = [entry for entry in catalogue().values() if entry.default]
+    defaults = [entry for entry in catalogue().values() if "en" in entry.default_for]
     assert len(defaults) == len({entry.role for entry in catalogue().values()})
     assert all(entry.measured and all(entry.sources[0].files.values()) for entry in defaults)

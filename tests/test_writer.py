@@ -10,6 +10,7 @@ from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.language import en
 from daemon.llm import InterruptedCallError, ModelOutputError, Task, never
+from daemon.memory.dictionary import Dictionary
 from daemon.memory.extraction import Extractor, backlog
 from daemon.memory.writer import Writer
 from tests.rig.processes import mynah
@@ -29,7 +30,7 @@ class Replying:
 
 
 def extractor(journal, model):
-    return Extractor(journal, model, en, en.entity)
+    return Extractor(journal, model, en, Dictionary(journal, en, {}))
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ class State(Enum):
     LISTENING = "listening"
     THINKING = "thinking"
     SPEAKING = "speaking"
+    WAITING = "waiting"  # a reminder has not been heard
     FAULT = "fault"
 
 

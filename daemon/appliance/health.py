@@ -50,7 +50,7 @@ class Health:
             phrases.too_hot: board.is_hot(),
         }
         said = [*troubles, *(phrase for phrase, holds in lesser.items() if holds)] or [phrases.well]
-        return " ".join([*said, phrases.holding.format(count=self.journal.count())])
+        return " ".join([*said, phrases.holding.format(count=self.journal.view(None).count())])
 
     def _is_unprotected(self, now: datetime) -> bool:
         if not self.warn_of_no_backup:
@@ -59,7 +59,9 @@ class Health:
         # A file's time is the system's, and a memory's is the box's own, which may have been set by voice.
         ahead = self.clock.now() - datetime.now()
         since = datetime.fromtimestamp(marker.stat().st_mtime) + ahead if marker.exists() else datetime.min
-        uncopied = self.journal.select("at > ? AND text != '' ORDER BY at LIMIT 1", since.isoformat())
+        uncopied = self.journal.select(
+            "at > ? AND text != '' AND forgotten_at IS NULL ORDER BY at LIMIT 1", since.isoformat()
+        )
         return (
             bool(uncopied) and now - uncopied[0].at > UNPROTECTED and not (self.rotation and self.rotation.up_to_date)
         )

@@ -37,6 +37,7 @@ LOOKS = {
     State.LISTENING: Look((0, 0, 1), None),
     State.THINKING: Look((1, 0.5, 0), Rhythm(0.08, 0.08)),
     State.SPEAKING: Look((0, 1, 1), Rhythm(0.1, 0, 0.25, 0.25)),
+    State.WAITING: Look((1, 0, 1), Rhythm(1.7, 0.3)),
     State.FAULT: Look((1, 0, 0), Rhythm(0.7, 0.7)),
 }
 

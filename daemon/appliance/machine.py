@@ -2,6 +2,7 @@
 
 ready ─press─► listening ─release─► thinking ─first sound─► speaking ─silence─► ready
 A press in any other state stops the reply and starts listening. A stuck button or a lost card leads to fault.
+A reminder speaks from rest, and leaves the box waiting until the next press.
 """
 
 import itertools
@@ -27,6 +28,7 @@ ECHO_S = 0.1  # for a stopped reply to die away in the room
 PATIENCE_S = 0.9  # of silence, before a tick says that the box is still working
 BUSY_TICK_S = 0.01
 IDLE_TICK_S = 1.0
+AT_REST = (State.READY, State.WAITING, State.FAULT)
 
 
 class Machine:
@@ -60,6 +62,7 @@ class Machine:
         """Until Shutdown."""
         handlers: dict[State, Callable[[Event | None], None]] = {
             State.READY: self._ready,
+            State.WAITING: self._ready,
             State.LISTENING: self._listening,
             State.THINKING: self._replying,
             State.SPEAKING: self._replying,
@@ -80,6 +83,8 @@ class Machine:
     def _ready(self, event: Event | None) -> None:
         if isinstance(event, Button) and event.down:
             self._listen(event.at)
+        elif event is None and not self._announce():
+            self._rest()
 
     def _listening(self, event: Event | None) -> None:
         turn = self._turn
@@ -123,6 +128,17 @@ class Machine:
             self._listen(event.at)
         elif isinstance(event, Button):
             self._rest()  # the button has come unstuck
+        elif event is None:
+            self._announce()
+
+    def _announce(self) -> bool:
+        if not self._replier.has_announcement():
+            return False
+        self._turn, self._replied = Turn(next(self._numbers), time.monotonic(), None, ExitStack(), False), None
+        self._replier.announce(self._turn)
+        self._quiet_since = time.monotonic()
+        self._enter(State.THINKING)
+        return True
 
     def _listen(self, pressed_at: float) -> None:
         interrupts = self._speaker.busy
@@ -143,6 +159,8 @@ class Machine:
         self._microphone.ignore()
         if held_s < GLITCH_S or (held_s < TAP_S and turn.interrupts):  # a tap in mid-reply means "hush"
             self._cancel()
+            if held_s >= GLITCH_S:
+                self._replier.hushed()
             self._rest()
             return
         device = self._microphone.device
@@ -151,7 +169,7 @@ class Machine:
             cause = self._phrases.no_microphone if self._recognizer else self._phrases.no_recognizer
             self._replier.explain(turn, cause, fault=True)
         elif held_s < TAP_S:
-            self._replier.explain(turn, self._phrases.tap)
+            self._replier.explain(turn, self._phrases.done if self._replier.is_waiting() else self._phrases.tap)
         else:
             self._replier.answer(turn)
         self._quiet_since = time.monotonic()
@@ -169,7 +187,7 @@ class Machine:
         return self._turn is not None and self._turn.number == turn
 
     def _next_event(self) -> Event | None:
-        idle = self._state in (State.READY, State.FAULT)
+        idle = self._state in AT_REST
         try:
             return self._events.get(timeout=IDLE_TICK_S if idle else BUSY_TICK_S)
         except queue.Empty:
@@ -181,11 +199,12 @@ class Machine:
         self._cards.mend()
         if self._lacks_a_card == self._cards.working:
             self._lacks_a_card = not self._lacks_a_card
-            if self._state in (State.READY, State.FAULT):
+            if self._state in AT_REST:
                 self._rest()
 
     def _rest(self, *, fault: bool = False) -> None:
-        self._enter(State.FAULT if fault or self._lacks_a_card or not self._recognizer else State.READY)
+        is_faulty = fault or self._lacks_a_card or not self._recognizer
+        self._enter(State.FAULT if is_faulty else State.WAITING if self._replier.is_waiting() else State.READY)
 
     def _enter(self, state: State) -> None:
         if state is not self._state:

@@ -3,9 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
@@ -13,13 +13,15 @@ from itertools import chain
 from audio import Samples, chimes
 from audio.clips import decode_clip
 from audio.recognizer import Transcription
-from audio.voice import Voice
+from audio.voice import Voice, amplified
 from daemon.appliance.events import Events, Replied, Sound
 from daemon.appliance.timing import Stopwatch, TurnTimes
 from daemon.dialogue.orchestrator import Dialogue
-from daemon.dialogue.response import Response
+from daemon.dialogue.response import Intent, Response
+from daemon.dialogue.ringing import Ringing
 from daemon.errors import MynahError, describe
 from daemon.language import Language
+from daemon.manner import Manner
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,7 @@ class Turn:
     interrupts: bool  # its press cut a reply short
     released_at: float | None = None
     chimed: bool = False
+    fault: bool = False
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     def abandon(self) -> None:
@@ -45,7 +48,9 @@ class Replier:
         self,
         events: Events,
         dialogue: Dialogue,
+        ringing: Ringing,
         voice: Voice | None,
+        manner: Manner,
         language: Language,
         chime: bool,
         times: TurnTimes,
@@ -53,7 +58,9 @@ class Replier:
         self._times = times
         self._events = events
         self._dialogue = dialogue
+        self._ringing = ringing
         self._voice = voice
+        self._manner = manner
         self._language = language
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
@@ -72,35 +79,69 @@ class Replier:
     def explain(self, turn: Turn, phrase: str, *, fault: bool = False) -> None:
         """Throw away what was heard, and say why."""
         turn.abandon()
-        self._worker.submit(self._reply, turn, Response("unclear", phrase, fault=fault))
+        intent: Intent = "command" if phrase == self._language.phrases.done else "unclear"
+        self._worker.submit(self._reply, turn, Response(intent, phrase, fault=fault))
+
+    def has_announcement(self) -> bool:
+        return self._ringing.is_due(self._now())
+
+    def is_waiting(self) -> bool:
+        return self._ringing.is_waiting(self._now())
+
+    def announce(self, turn: Turn) -> None:
+        self._worker.submit(self._announce, turn)
+
+    def hushed(self) -> None:
+        self._worker.submit(self._ringing.on_hush, self._now())
 
     def close(self) -> None:
         self._worker.shutdown()
 
+    def _now(self) -> datetime:
+        return self._dialogue.clock.now()
+
     def _reply(self, turn: Turn, response: Response | None) -> None:
-        fault, stopwatch = True, Stopwatch(turn.released_at or turn.pressed_at)
+        stopwatch = Stopwatch(turn.released_at or turn.pressed_at)
         stopwatch.ended("capture")
+        with self._speaking(turn):
+            text, response = ("", response) if response else self._respond(turn, stopwatch)
+            self._speak(turn, text, response, stopwatch)
+            # Nobody has let go of a stuck button, so nobody is there to hear more.
+            is_heard = turn.released_at is not None and not turn.cancelled.is_set()
+            reminders = self._ringing.on_press(self._now()) if is_heard else []
+            notices = [] if turn.cancelled.is_set() else self.notices(self._now(), response.reply)
+            self._dialogue.said_besides(reminders, self._now())
+            for sentence in (*reminders, *notices):
+                self._speak(turn, "", Response("command", sentence), stopwatch)
+            turn.fault = response.fault or bool(notices)
+
+    def _announce(self, turn: Turn) -> None:
+        with self._speaking(turn):
+            reminders = self._ringing.ring(self._now())
+            self._dialogue.said_besides(reminders, self._now())
+            for sentence in reminders:
+                self._play(turn, chimes.REMINDER, chimes.RATE)
+                self._speak(turn, "", Response("command", sentence), Stopwatch(turn.pressed_at))
+
+    @contextmanager
+    def _speaking(self, turn: Turn) -> Iterator[None]:
         self.busy_since = time.monotonic()
         with turn.holding:
             try:
-                text, response = ("", response) if response else self._respond(turn, stopwatch)
-                self._speak(turn, text, response, stopwatch)
-                notices = [] if turn.cancelled.is_set() else self.notices(self._dialogue.clock.now(), response.reply)
-                for notice in notices:
-                    self._speak(turn, "", Response("command", notice), stopwatch)
-                fault = response.fault or bool(notices)
+                yield
             except Exception as error:
                 log.error("The reply could not be spoken: %s", describe(error))
                 self._play(turn, chimes.FAILURE, chimes.RATE)
+                turn.fault = True
         self.busy_since = None
-        self._events.put(Replied(turn.number, fault))
+        self._events.put(Replied(turn.number, turn.fault))
 
     def _respond(self, turn: Turn, stopwatch: Stopwatch) -> tuple[str, Response]:
         try:
             assert turn.transcription
             heard = turn.transcription.finish()
             stopwatch.ended("hearing")
-            understood = self._dialogue.respond(heard, self._dialogue.clock.now(), turn.cancelled.is_set)
+            understood = self._dialogue.respond(heard, self._now(), turn.cancelled.is_set)
             stopwatch.ended("dialogue")
             return understood
         except Exception as error:
@@ -115,7 +156,7 @@ class Replier:
         # `more` is read to its end even after a press, which ends it at once and frees the model.
         for number, text in enumerate(chain([response.reply], response.more)):
             self.on_reply("" if number else heard, text)
-            for samples in self._voice.say(self._language.in_phrases(text)):
+            for samples in self._voice.say(self._language.in_phrases(text), self._manner.pace):
                 if turn.cancelled.is_set():
                     break
                 self._play(turn, samples, self._voice.rate)
@@ -126,4 +167,4 @@ class Replier:
             self._play(turn, *decode_clip(response.clip))
 
     def _play(self, turn: Turn, samples: Samples, rate: int) -> None:
-        self._events.put(Sound(turn.number, samples, rate))
+        self._events.put(Sound(turn.number, amplified(samples, self._manner.volume), rate))

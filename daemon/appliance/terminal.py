@@ -21,6 +21,7 @@ LOOKS = {
     State.LISTENING: ("blue", "space when you have finished"),
     State.THINKING: ("yellow", ""),
     State.SPEAKING: ("cyan", "space to interrupt"),
+    State.WAITING: ("magenta", "a reminder: space, twice, to hear it"),
     State.FAULT: ("red", "space to go on"),
 }
 

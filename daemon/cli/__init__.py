@@ -5,7 +5,7 @@ import sys
 import click
 
 from audio import AudioError
-from daemon.cli import backups, chat, doctor, memories, setup, upkeep, voice
+from daemon.cli import backups, chat, doctor, exporting, importing, memories, setup, status, upkeep, voice
 from daemon.errors import MynahError
 from daemon.logs import start_logging
 from models import ModelError
@@ -17,10 +17,17 @@ from models import ModelError
         voice.run,
         voice.talk,
         chat.chat,
-        memories.import_,
+        importing.import_,
         memories.search,
-        memories.export,
-        memories.status,
+        memories.list_,
+        memories.show,
+        memories.correct,
+        memories.forget,
+        memories.entity,
+        exporting.export,
+        status.status,
+        status.stats,
+        upkeep.pair,
         backups.backup,
         backups.restore,
         upkeep.rebuild,

@@ -51,7 +51,7 @@ def serving_others(parts: "Parts") -> Iterator[None]:
 
 
 @contextmanager
-def connected(*, converse: bool = False) -> Iterator[Connection]:
+def connected(*, converse: bool = False, user: str | None = None) -> Iterator[Connection]:
     """To the home's owner, which is this process if there is no other."""
     give_up = time.monotonic() + WAIT_S
     with ExitStack() as stack:
@@ -67,6 +67,8 @@ def connected(*, converse: bool = False) -> Iterator[Connection]:
             except HomeInUseError:
                 if time.monotonic() > give_up:
                     raise
+        if user is not None:
+            connection.call("identify", user=user)
         yield connection
 
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 
 from daemon.cli.access import connected
 from daemon.cli.lines import OverlongLine, read_lines
+from daemon.cli.options import as_user, printable
 from daemon.control import Connection, Json, explain
 from daemon.errors import MynahError
 
@@ -33,19 +34,20 @@ class Request(BaseModel, extra="forbid"):
 
 @click.command()
 @click.option("--jsonl", is_flag=True, help="Read one JSON request a line, and write one JSON response a line.")
-def chat(jsonl: bool) -> None:
+@as_user
+def chat(jsonl: bool, user: str | None) -> None:
     """Tell and ask by typing."""
     if not jsonl:
-        converse()
+        converse(user)
         return
-    with connected(converse=True) as box:
+    with connected(converse=True, user=user) as box:
         for line in read_lines(sys.stdin.buffer, MAX_REQUEST_BYTES):
             click.echo(json.dumps(_respond(box, line)))
 
 
-def converse() -> None:
+def converse(user: str | None = None) -> None:
     prompt = "> " if sys.stdin.isatty() else ""
-    with connected(converse=True) as box:
+    with connected(converse=True, user=user) as box:
         if prompt:
             import readline  # noqa: F401  (gives `input` line editing)
 
@@ -53,7 +55,7 @@ def converse() -> None:
         while True:
             try:
                 if said := input(prompt).strip():
-                    click.echo(box.call("say", say=said)["reply"])
+                    click.echo(printable(box.call("say", say=said)["reply"]))
             except (MynahError, UnicodeDecodeError) as error:
                 click.echo(f"mynah: {error}", err=True)
             except (EOFError, KeyboardInterrupt):

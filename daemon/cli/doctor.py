@@ -4,7 +4,6 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -16,7 +15,7 @@ from daemon.home import find_home, models_folder
 from daemon.outside import what_leaves
 from daemon.settings import Settings, load_settings
 from models import ModelError
-from models.catalogue import Role, choose, locate
+from models.catalogue import Model, Role, choose
 from models.seal import broken_files
 
 
@@ -41,12 +40,22 @@ def doctor(speed: bool) -> None:
 
 
 def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ...]:
+    from daemon.cli.engines import SPEECH, Engines  # slow to import
+
+    engines = Engines(find_home(), settings)
+    if role not in SPEECH and engines.is_left_out(role):
+        has_preset = choose(role, settings.language, "") is not None
+        return (
+            "warn",
+            role,
+            "there is none for this language here, so its signal is left out",
+            "Run `mynah setup`." * has_preset,
+        )
     try:
-        chosen = choose(role, settings.language, getattr(settings.model, role))
-        found = locate(chosen, models_folder())
+        found, chosen = engines.path(role), choose(role, settings.language, getattr(settings.model, role))
     except ModelError as error:
         return "FAIL", role, str(error)
-    folder = found if isinstance(chosen, Path) else models_folder() / chosen.name
+    folder = models_folder() / chosen.name if isinstance(chosen, Model) else found
     if damage := ", ".join(broken_files(folder)):
         failure = f"changed since it was fetched: {damage}"
     return (
@@ -58,6 +67,8 @@ def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ..
 
 def _network(settings: Settings) -> Iterator[tuple[Any, ...]]:
     yield "ok", "leaves the box", "; ".join(what_leaves(settings)) or "nothing"
+    if (page := settings.page).enabled:
+        yield "ok", "page", f"served to paired browsers on {page.address}, port {page.port}, without TLS"
     if not service.follows(settings):
         yield "FAIL", "network", "the service's sandbox does not match the settings", "Run `sudo mynah set`."
 

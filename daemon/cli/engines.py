@@ -21,13 +21,14 @@ from daemon.llm import LanguageModel, Task
 from daemon.memory.encoders import Embedder, Ranker, Reader
 from daemon.settings import Settings, load_settings
 from models import ModelError
-from models.catalogue import Role, choose, locate
+from models.catalogue import Model, Role, choose, locate, may_be_absent
 
 log = logging.getLogger(__name__)
 
 MAX_THREADS = 4  # beyond a Pi's four cores, memory bandwidth is the limit
 PROBE = [sys.executable, "-m", "daemon.cli.engines"]
 PROBE_S = 200
+SPEECH = ("recognizer", "voice")  # nothing stands in for these
 
 
 class Engines:
@@ -40,10 +41,23 @@ class Engines:
         self.failures: dict[Role, str] = {}
 
     def path(self, role: Role) -> Path:
-        return locate(choose(role, self._settings.language, getattr(self._settings.model, role)), self._folder)
+        if (chosen := self._chosen(role)) is None:
+            raise ModelError(f"There is no {role} model for the language {self._settings.language!r}.")
+        return locate(chosen, self._folder)
+
+    def is_left_out(self, role: Role) -> bool:
+        """Whether the language has no such model here, and can do without."""
+        try:
+            self.path(role)
+        except ModelError:
+            with suppress(ModelError):
+                return may_be_absent(self._chosen(role), self._settings.language)
+        return False
 
     def load(self, role: Role) -> Any:
-        """The engine. If forgiving, None for one that can't be had."""
+        """The engine. None for one that is left out, and if forgiving for one that can't be had."""
+        if role not in SPEECH and self.is_left_out(role):
+            return None
         if not self.forgiving:
             return self._load(role)
         try:
@@ -58,6 +72,9 @@ class Engines:
         if role == "llm":  # an instruction that the board lacks is met only when the model computes
             engine.prepare(Task(""))
         return engine
+
+    def _chosen(self, role: Role) -> Model | Path | None:
+        return choose(role, self._settings.language, getattr(self._settings.model, role))
 
     def _load_with_care(self, role: Role) -> Any:
         """A mark left by the last start means a crash, or else a power cut. Another process finds out which."""

@@ -1,89 +1,30 @@
-"""`mynah import`, `search`, `export` and `status`."""
+"""`mynah search`, `list`, `show`, `correct`, `forget` and `entity`."""
 
 import json
 import sys
 from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
 
 import click
-from pydantic import ValidationError
-from pydantic_core import from_json
 
 from daemon.cli.access import connected
-from daemon.cli.lines import OverlongLine, read_lines
-from daemon.control import Connection, Json, explain
+from daemon.cli.options import as_json, as_user, report
+from daemon.control import Json
 from daemon.errors import MynahError
-from daemon.memory.transfer import EXPORT_VERSION, HEADER_KEY, Record
+from daemon.memory.records import Kind
 
-MAX_LINE_BYTES = 4 << 20  # a memory with two minutes of sound takes a tenth of this
-IMPORT_BATCH = 200
-
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-@click.command("import")
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def import_(files: tuple[Path, ...]) -> None:
-    """Add an export, or JSON lines of {"text", "at"}. A file with a bad line adds nothing."""
-    refused = False
-    with connected() as box:
-        box.call("index")  # fails now, before anything is added, if there is no embedding model
-        for file in files:
-            try:
-                click.echo(f"{file}: {_import(box, file)}")
-            except (MynahError, OSError) as error:
-                click.echo(f"mynah: {error}", err=True)
-                refused = True
-        box.call("index")
-    if refused:
-        sys.exit(1)
-
-
-def _import(box: Connection, file: Path) -> str:
-    if not file.is_file():
-        raise MynahError(f"{file} is read twice, so it must be a file and not a pipe.")
-    total = sum(1 for _ in _checked_lines(file))
-    lines, added = _checked_lines(file), 0
-    while batch := list(islice(lines, IMPORT_BATCH)):
-        added += box.call("take_in", lines=batch)["added"]
-    return f"{added} added, of {total}"
-
-
-def _checked_lines(file: Path) -> Iterator[str]:
-    with file.open("rb") as stream:
-        for number, line in enumerate(read_lines(stream, MAX_LINE_BYTES), 1):
-            try:
-                if isinstance(line, OverlongLine):
-                    raise ValueError(line)
-                if line and not _is_header(line):
-                    Record.model_validate_json(line)
-                    yield line.decode()
-            except ValueError as error:
-                problem = explain(error) if isinstance(error, ValidationError) else error
-                raise MynahError(f"{file}, line {number}: {problem}. Nothing was taken from this file.") from None
-
-
-def _is_header(line: bytes) -> bool:
-    try:
-        content = from_json(line)
-    except ValueError as error:
-        raise ValueError(f'expected JSON lines in UTF-8, such as {{"text": "..."}} ({error})') from None
-    if not isinstance(content, dict) or HEADER_KEY not in content:
-        return False
-    if content[HEADER_KEY] not in range(1, EXPORT_VERSION + 1):
-        raise ValueError(f"this export is in format {content[HEADER_KEY]}, from a newer Mynah")
-    return True
+SHORT_ID = 8
+PAGE = 1000
 
 
 @click.command()
 @as_json
+@as_user
 @click.option("--limit", default=10, type=click.IntRange(1, 1000), show_default=True, help="At most this many.")
 @click.option("--explain", "why", is_flag=True, help="Show what each signal added to each score.")
 @click.argument("query", nargs=-1, required=True)
-def search(as_json: bool, limit: int, why: bool, query: tuple[str, ...]) -> None:
-    """Show the memories that fit QUERY best. With -, read a query a line and print JSON a line."""
-    with connected() as box:
+def search(as_json: bool, user: str | None, limit: int, why: bool, query: tuple[str, ...]) -> None:
+    """Show the facts and passages that fit QUERY best. With -, read a query a line and print JSON a line."""
+    with connected(user=user) as box:
         box.call("index")
         if query == ("-",):
             for line in sys.stdin:
@@ -93,60 +34,128 @@ def search(as_json: bool, limit: int, why: bool, query: tuple[str, ...]) -> None
                     click.echo(json.dumps({"error": str(error)}))
             return
         found = box.call("search", query=" ".join(query), limit=limit, explain=why)
-    if as_json:
-        click.echo(json.dumps(found))
-        return
-    for source in found["sources"]:
-        click.echo(f"{source['at'].replace('T', ' ')}  {_printable(source['text'])}")
-        if why:
-            parts = "  ".join(f"{signal} {share:+.2f}" for signal, share in source["why"].items())
-            click.echo(f"    {sum(source['why'].values()):.2f} = {parts}")
+    report(as_json, found, _found_lines(found))
 
 
-def _printable(text: str) -> str:
-    """Stored text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
-@click.command()
-def export() -> None:
-    """Write everything to standard output, as JSON lines that `import` takes."""
-    with connected() as box:
-        page = box.call("export", after=0)
-        click.echo(json.dumps({HEADER_KEY: EXPORT_VERSION}))
-        while page["lines"]:
-            click.echo("\n".join(page["lines"]).encode())
-            page = box.call("export", after=page["after"])
+@click.command("list")
+@as_json
+@as_user
+@click.option("--kind", type=click.Choice([kind.value for kind in Kind]), default="fact", show_default=True)
+@click.option("--limit", type=click.IntRange(1), help="At most this many.")
+def list_(as_json: bool, user: str | None, kind: str, limit: int | None) -> None:
+    """Show what is held, the newest first."""
+    held: list[Json] = []
+    with connected(user=user) as box:
+        while len(held) != limit:
+            wanted = min(PAGE, limit - len(held)) if limit else PAGE
+            held += (page := box.call("memories", kind=kind, limit=wanted, skip=len(held))["memories"])
+            if len(page) < wanted:
+                break
+    report(as_json, {"memories": held}, map(_line, held))
 
 
 @click.command()
 @as_json
-def status(as_json: bool) -> None:
-    """Show how much is held, and how the background work stands."""
-    with connected() as box:
-        found = box.call("status")
-    click.echo(json.dumps(found) if as_json else "\n".join(_status_lines(found)))
+@as_user
+@click.argument("id")
+def show(as_json: bool, user: str | None, id: str) -> None:
+    """Show one memory, with its triples and its other wordings. The start of an ID is enough."""
+    with connected(user=user) as box:
+        shown = box.call("show", id=id)
+    triples = (f"  triple: {' | '.join(triple)}" for triple in shown["triples"])
+    others = (f"  {'before' if each['replaced_by'] else 'now'}: {_line(each)}" for each in shown["history"])
+    report(as_json, shown, [_line(shown), *triples, *others])
 
 
-def _status_lines(found: Json) -> Iterator[str]:
-    yield f"Memories: {found['memories']}"
-    yield f"Waiting for extraction: {found['extraction']['waiting']}"
-    for cause, count in found["extraction"]["failed"].items():
-        yield f"Extraction failed for {count} (still found by words and meaning): {cause}"
-    if (neo4j := found["neo4j"]) is None:
-        yield "Graph: embedded"
-    elif neo4j["failure"]:
-        yield f"Graph: Neo4j is unavailable ({neo4j['failure']}), so the embedded one answers"
-    else:
-        yield f"Graph: Neo4j, {'up to date' if neo4j['in_step'] else 'not yet known to be up to date'}"
-    if (backup := found.get("backup")) is None:
-        yield "Backup: none, since backup.folder is not set"
-    else:
-        yield f"Backup: {backup['failure'] or ('up to date' if backup['up_to_date'] else 'not yet checked')}"
-    for trouble in found["troubles"]:
-        yield f"Trouble: {trouble}"
-    for failure in found["blocked"]:
-        yield f"Blocked: {failure}"
-    for stages in found.get("turns_ms", ()):
-        each = ", ".join(f"{stage} {ms}" for stage, ms in stages.items())
-        yield f"Turn: {sum(stages.values())} ms from the release to the first sound ({each})"
+@click.command()
+@as_json
+@as_user
+@click.argument("id")
+@click.argument("text", nargs=-1, required=True)
+def correct(as_json: bool, user: str | None, id: str, text: tuple[str, ...]) -> None:
+    """Give a fact new words. The old ones stay as its history."""
+    with connected(user=user) as box:
+        new = box.call("correct", id=id, text=" ".join(text))
+    report(as_json, new, [_line(new)])
+
+
+@click.command()
+@as_json
+@as_user
+@click.option("--everything", is_flag=True, help="Erase all that anyone has told it, and every document.")
+@click.option("--confirm", type=int, metavar="N", help="For --everything: how many memories that is.")
+@click.argument("ids", nargs=-1)
+def forget(as_json: bool, user: str | None, everything: bool, confirm: int | None, ids: tuple[str, ...]) -> None:
+    """Erase memories or documents at once, from the backups too. It can't be undone."""
+    if everything == bool(ids):
+        raise click.UsageError("Give either some ids, from `mynah list`, or --everything.")
+    with connected(user=user) as box:
+        done = box.call("forget_everything", confirm=confirm) if everything else box.call("forget", ids=ids)
+    if "held" in done:
+        raise MynahError(
+            f"Nothing was erased. To erase all {done['held']} memories for good, add --confirm {done['held']}"
+        )
+    later = (
+        f"Not yet from {place}. That follows when it can be reached while Mynah runs." for place in done["not_yet_from"]
+    )
+    report(as_json, done, [f"Erased: {done['erased']}", *later])
+
+
+@click.group()
+def entity() -> None:
+    """The people and things in the graph."""
+
+
+@entity.command("list")
+@as_json
+@as_user
+@click.option("--limit", default=50, type=click.IntRange(1, 1000), show_default=True, help="At most this many.")
+def list_entities(as_json: bool, user: str | None, limit: int) -> None:
+    """Show them, those with the most relations first."""
+    with connected(user=user) as box:
+        found = box.call("entities", limit=limit)
+    report(as_json, found, (f"{each['relations']:6}  {each['name']}" for each in found["entities"]))
+
+
+@entity.command()
+@as_json
+@as_user
+@click.argument("old")
+@click.argument("new")
+def rename(as_json: bool, user: str | None, old: str, new: str) -> None:
+    """Call OLD by a name that is not yet in use. A question may then use either."""
+    _rename(as_json, user, old=old, new=new, merging=False)
+
+
+@entity.command()
+@as_json
+@as_user
+@click.argument("old")
+@click.argument("new")
+def merge(as_json: bool, user: str | None, old: str, new: str) -> None:
+    """Make OLD a part of NEW. A question may then use either name."""
+    _rename(as_json, user, old=old, new=new, merging=True)
+
+
+def _rename(as_json: bool, user: str | None, **change: object) -> None:
+    with connected(user=user) as box:
+        done = box.call("rename", **change)
+    report(as_json, done, [f"It is {done['name']} now, in the triples of {done['memories']} memories."])
+
+
+def _line(memory: Json) -> str:
+    notes = [memory.get("person"), memory.get("private") and "private", memory.get("document")]
+    notes.append(memory.get("due") and f"due {memory['due'].replace('T', ' ')}")
+    besides = ", ".join(filter(None, notes))
+    return f"{memory['id'][:SHORT_ID]}  {memory['at'].replace('T', ' ')}  {memory['text']}" + (
+        besides and f"  ({besides})"
+    )
+
+
+def _found_lines(found: Json) -> Iterator[str]:
+    for source in found["sources"]:
+        yield _line(source)
+        if why := source.get("why"):
+            yield f"    {sum(why.values()):.2f} = " + "  ".join(
+                f"{signal} {share:+.2f}" for signal, share in why.items()
+            )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import get_args
 
 from audio import AudioError
+from daemon.cli.engines import SPEECH
 from daemon.cli.parts import Parts
 from daemon.errors import MynahError
 from daemon.home import Home, find_home
@@ -27,7 +28,8 @@ def self_test(backup: Home, settings: Settings, scratch: Path) -> None:
                 raise MynahError("the journal is not whole once it is migrated")
     with closing(Parts(Home(scratch), settings)) as parts:
         for role in get_args(Role):
-            parts.engines.try_out(role)
+            if role in SPEECH or not parts.engines.is_left_out(role):
+                parts.engines.try_out(role)
         note, question = parts.language.trial
         dialogue, now = parts.dialogue(), parts.clock.now()
         dialogue.respond(note, now)

@@ -1,5 +1,7 @@
 """The installed service: its sandbox's network, and Neo4j's files."""
 
+import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from daemon.settings import Settings
 
 UNITS = Path("/etc/systemd/system")
 NETWORK = UNITS / "mynah.service.d/network.conf"
+HOME_NETWORKS = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7 link-local"
+NEO4J_DATA = Path("/mnt/mynah/neo4j/data")
 
 
 def is_this_home() -> bool:
@@ -31,11 +35,31 @@ def follow(settings: Settings) -> None:
         systemctl("try-restart", "mynah")
 
 
+def renew_neo4j_store() -> None:
+    """Its files keep deleted text. The graph is then built again from the journal."""
+    if not (is_this_home() and NEO4J_DATA.is_dir() and os.geteuid() == 0):
+        raise MynahError(
+            "--store is for an installed box with its SSD, under sudo. For another server, see the manual."
+        )
+    systemctl("stop", "mynah-neo4j")
+    try:
+        remove_store(NEO4J_DATA)
+    finally:
+        systemctl("start", "mynah-neo4j")
+
+
+def remove_store(data: Path) -> None:
+    """The system database, which holds the password, stays. Neo4j makes an empty store as it starts."""
+    for part in ("transactions/neo4j", "databases/neo4j"):
+        if (data / part).exists():
+            shutil.rmtree(data / part)
+
+
 def systemctl(*arguments: str) -> None:
     if subprocess.run(["systemctl", *arguments]).returncode:
         raise MynahError(f"`systemctl {' '.join(arguments)}` failed. See `journalctl -e`.")
 
 
 def _network(settings: Settings) -> str:
-    allowed = "any" if what_leaves(settings) else ""
+    allowed = "any" if what_leaves(settings) else HOME_NETWORKS * settings.page.enabled
     return allowed and f"# Written by `mynah set`.\n[Service]\nIPAddressAllow={allowed}\n"

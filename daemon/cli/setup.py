@@ -9,7 +9,7 @@ import click
 from daemon.home import find_home, models_folder
 from daemon.settings import load_settings
 from models import ModelError
-from models.catalogue import Model, Role, choose, locate
+from models.catalogue import Model, Role, choose, locate, may_be_absent
 
 NO_VOSK = """\
 Speech recognition is not set up. Typed chat works without it: mynah chat
@@ -31,7 +31,9 @@ def setup(vosk: Path | None) -> None:
     folder = models_folder()
     for role in get_args(Role):
         chosen = choose(role, settings.language, getattr(settings.model, role))
-        if not isinstance(chosen, Model):
+        if chosen is None:
+            click.echo(f"{role}: there is none for this language, so its signal is left out")
+        elif not isinstance(chosen, Model):
             click.echo(f"{role}: using {locate(chosen, folder)}, as the settings say")
         elif role == "recognizer" and vosk:
             adopt_vosk(chosen, vosk, folder)
@@ -42,7 +44,10 @@ def setup(vosk: Path | None) -> None:
             try:
                 install(chosen, folder, click.echo)
             except ModelError:
-                if role != "recognizer":
+                if role == "recognizer":
+                    click.echo(NO_VOSK.format(url=chosen.sources[0].url, file=next(iter(chosen.sources[0].files))))
+                elif may_be_absent(chosen, settings.language):
+                    click.echo(f"Going on without a {role}. Run `mynah setup` again to try once more.")
+                else:
                     raise
-                click.echo(NO_VOSK.format(url=chosen.sources[0].url, file=next(iter(chosen.sources[0].files))))
     click.echo(f"The models are in {folder}")

@@ -11,9 +11,12 @@ from pydantic import SecretStr
 
 from daemon.cli import service
 from daemon.cli.access import connected
+from daemon.cli.importing import index
 from daemon.errors import MynahError
 from daemon.home import find_home, give_to_owner
 from daemon.settings import Key, Settings, keys, load_settings, variable
+
+NEO4J_START_S = 180
 
 
 @click.command("set")
@@ -65,12 +68,25 @@ def _write(path: Path, values: dict[Key, object]) -> None:
 
 
 @click.command()
-def rebuild() -> None:
+@click.option("--store", is_flag=True, help="Also make Neo4j's files anew, which rids them of erased text.")
+def rebuild(store: bool) -> None:
     """Build the vector index and Neo4j's graph again from the journal. The box answers meanwhile."""
+    if store:
+        service.renew_neo4j_store()
     with connected() as box:
-        neo4j = box.call("rebuild")["neo4j"]
+        neo4j = box.call("rebuild", patience_s=NEO4J_START_S * store)["neo4j"]
+        index(box)
     click.echo("The vector index is rebuilt.")
     if neo4j and neo4j["failure"]:
         raise MynahError(f"Neo4j is unavailable ({neo4j['failure']}). Its graph will be rebuilt when it returns.")
     if neo4j:
         click.echo("Neo4j's graph is rebuilt.")
+
+
+@click.command()
+@click.option("--reset", is_flag=True, help="Unpair every browser instead.")
+def pair(reset: bool) -> None:
+    """Give a code that lets one browser use the page."""
+    with connected() as box:
+        code = box.call("pair", reset=reset)["code"]
+    click.echo("No browser is paired now." if reset else code)

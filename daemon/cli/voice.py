@@ -77,7 +77,16 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
         try:
             parts.recover()
             writer, recognizer = parts.start(), parts.recognizer
-            replier = Replier(events, parts.dialogue(), parts.voice, parts.language, sound.chimes, parts.turn_times)
+            replier = Replier(
+                events,
+                parts.dialogue(),
+                parts.ringing,
+                parts.voice,
+                parts.manner,
+                parts.language,
+                sound.chimes,
+                parts.turn_times,
+            )
             replier.notices = parts.notices.due
             stack.callback(replier.close)
             if terminal:
@@ -85,6 +94,10 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
             cards = stack.enter_context(closing(Cards(sound.input, sound.output)))
             parts.hardware = Hardware(panel, cards)
             stack.enter_context(serving_others(parts))
+            if parts.settings.page.enabled:
+                from daemon.control.page.server import serving_page  # slow to import
+
+                stack.enter_context(serving_page(parts, parts.settings.page))
             if not _stop_was_asked(events):
                 phrases = parts.language.phrases
                 machine = Machine(events, cards, recognizer, replier, writer.giving_way, show, phrases, sound)

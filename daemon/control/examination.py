@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,8 @@ from daemon.appliance.health import LOW_DISK_BYTES
 from daemon.appliance.panel import Panel
 from daemon.clock import Clock
 from daemon.home import Home, free_bytes
+from daemon.llm import ModelOutputError, Task
+from daemon.llm.server import Server
 from daemon.memory.backups.rotation import Rotation
 from daemon.memory.graph.mirror import MirroredGraph
 from daemon.settings import Settings
@@ -48,6 +50,7 @@ def examine(
     clock: Clock,
     mirror: MirroredGraph | None,
     rotation: Rotation | None,
+    server: Server | None,
 ) -> list[Finding]:
     with ExitStack() as stack:
         panel, cards = hardware or Hardware(
@@ -56,7 +59,15 @@ def examine(
         )
         with panel.shining() as has_light:
             devices = [*_panel(panel, has_light, settings), *_sound(cards, settings)]
-    return [*devices, *_disks(home, settings, rotation), _swap(), _clock(clock), _power(), _graph(mirror)]
+    return [
+        *devices,
+        *_disks(home, settings, rotation),
+        _swap(),
+        _clock(clock),
+        _power(),
+        _graph(mirror),
+        *_server(server),
+    ]
 
 
 def _lacking(*, asked_for: object = False) -> Verdict:
@@ -174,3 +185,16 @@ def _graph(mirror: MirroredGraph | None) -> Finding:
         return Finding("FAIL", "Neo4j", "refuses the password", "Check neo4j.user and neo4j.password.")
     remedy = "Check the SSD, neo4j.uri and `systemctl status mynah-neo4j`. Nothing is lost meanwhile."
     return Finding("FAIL", "Neo4j", f"unavailable ({mirror.failure})", remedy)
+
+
+def _server(server: Server | None) -> Iterator[Finding]:
+    if server:
+        server.retry_now()
+        with suppress(ModelOutputError):
+            server.write(Task("", max_tokens=1), "1")
+        remedy = "Check server.url, server.model and server.key. The box's own model answers meanwhile."
+        yield (
+            Finding("FAIL", "model server", server.failure, remedy)
+            if server.failure
+            else Finding("ok", "model server", "replies")
+        )

@@ -1,91 +1,49 @@
 """One client's dealings with a home: its own conversation and its own clock."""
 
-import json
+import heapq
 import logging
-import time
 from contextlib import nullcontext
 from datetime import datetime
 from functools import cached_property
-from pathlib import Path
-from typing import Annotated, Any, Protocol
+from itertools import islice
+from typing import Annotated, Any
 
 from pydantic import Base64Bytes, Field, ValidationError, validate_call
 
 from audio import AudioError
 from audio.clips import hear_clip
-from audio.recognizer import Heard, Recognizer
-from daemon.appliance.health import Health
-from daemon.appliance.timing import TurnTimes
-from daemon.clock import Clock, ConversationClock
-from daemon.control import Json, explain
-from daemon.control.examination import Finding
-from daemon.control.speed import SpeedTrial
+from audio.recognizer import Heard
+from daemon.clock import ConversationClock
+from daemon.control import Json, carrying, explain, keeping
+from daemon.control.keeping import source
+from daemon.control.parts import Parts, Stores
 from daemon.dialogue.orchestrator import Dialogue
 from daemon.errors import MynahError, describe
-from daemon.home import Home
-from daemon.memory.backups.copies import merge
-from daemon.memory.backups.rotation import Rotation
 from daemon.memory.extraction import backlog
-from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.journal import Journal
-from daemon.memory.recall import Recall
-from daemon.memory.records import Memory
-from daemon.memory.transfer import LocalTime, Record, Text, records_after, take_in
-from daemon.memory.vectors import Vectors
-from daemon.memory.writer import Writer
+from daemon.memory.local_time import LocalTime
+from daemon.memory.transfer import Person, Text
 from models import ModelError
 
 log = logging.getLogger(__name__)
 
 MAX_UTTERANCE_CHARACTERS = 2_000
 MAX_RESULTS = 1_000
-EXPORT_PAGE = 100
-METHODS = frozenset("say hear settle search take_in index export status speed restore rebuild examine".split())
+RERANKED_PASSAGES = 10
+METHODS = frozenset("identify say hear settle search lists pair status speed examine".split())
 
 Utterance = Annotated[Text, Field(max_length=MAX_UTTERANCE_CHARACTERS)]
-
-
-class Parts(Protocol):
-    """Each is made when it is first used, so that an export loads no model."""
-
-    @property
-    def journal(self) -> Journal: ...
-    @property
-    def vectors(self) -> Vectors: ...
-    @property
-    def mirror(self) -> MirroredGraph | None: ...
-    @property
-    def rotation(self) -> Rotation | None: ...
-    @property
-    def recall(self) -> Recall: ...
-    @property
-    def recognizer(self) -> Recognizer | None: ...
-    @property
-    def clock(self) -> Clock: ...
-    @property
-    def health(self) -> Health: ...
-    @property
-    def writer(self) -> Writer: ...
-    @property
-    def running_writer(self) -> Writer | None: ...
-    @property
-    def turn_times(self) -> TurnTimes: ...
-
-    def dialogue(self, clock: ConversationClock) -> Dialogue: ...
-    def examination(self) -> list[Finding]: ...
-    def speed_trial(self) -> SpeedTrial: ...
 
 
 class Session:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._clock = ConversationClock(parts.clock)
+        self._user: str | None = None
 
     def call(self, method: str, /, **arguments: Any) -> Json:
-        if method not in METHODS:
-            raise MynahError(f"The running Mynah has no method {method!r}. Restart it after an upgrade.")
         try:
-            result: Json = getattr(self, method)(**arguments)
+            result: Json = getattr(self._handler_of(method), method)(**arguments)
         except ValidationError as invalid:
             raise MynahError(explain(invalid)) from None
         except (AudioError, ModelError, MynahError) as error:
@@ -94,6 +52,12 @@ class Session:
             log.error("%s failed: %s", method, describe(error))
             raise MynahError(f"Mynah failed: {describe(error)}") from error
         return result
+
+    @validate_call
+    def identify(self, user: Person) -> Json:
+        """Before anything else."""
+        self._user = user
+        return {}
 
     @validate_call
     def say(self, say: Utterance, at: LocalTime | None = None) -> Json:
@@ -113,6 +77,7 @@ class Session:
         for follower in (self._parts.mirror, self._parts.rotation):
             if follower:
                 follower.retry_now()
+        self._parts.conversations.save()
         self._parts.writer.settle()
         return {"settled": True}
 
@@ -120,45 +85,33 @@ class Session:
     def search(
         self, query: Utterance, limit: Annotated[int, Field(ge=1, le=MAX_RESULTS)], explain: bool = False
     ) -> Json:
-        hits = self._parts.recall.search(query, limit, self._clock.now())
-        return {"sources": [_source(hit.memory) | ({"why": hit.parts} if explain else {}) for hit in hits]}
+        facts = self._stores.recall.search(query, limit, self._clock.now())
+        passages = self._stores.library.search(query, limit, RERANKED_PASSAGES)
+        hits = islice(heapq.merge(facts, passages, key=lambda hit: -hit.signals["ranker"]), limit)
+        return {
+            "sources": [source(hit.memory, self._journal) | ({"why": hit.parts} if explain else {}) for hit in hits]
+        }
+
+    def lists(self) -> Json:
+        return {"lists": self._parts.dialogue(self._clock, self._user).asking.answerer.lists.named(self._clock.now())}
 
     @validate_call
-    def take_in(self, lines: list[str]) -> Json:
-        return {"added": take_in(self._parts.journal, map(Record.model_validate_json, lines), self._clock.now())}
-
-    @validate_call
-    def restore(self, folder: Path) -> Json:
-        return {"added": merge(Home(folder), self._parts.journal)}
-
-    def rebuild(self) -> Json:
-        self._parts.journal.renew()
-        self.index()
-        if mirror := self._parts.mirror:
-            mirror.catch_up()
-        return {"neo4j": mirror and {"failure": mirror.failure}}
+    def pair(self, reset: bool) -> Json:
+        if reset:
+            self._parts.pairing.reset()
+            return {"code": None}
+        if (code := self._parts.pairing.new_code()) is None:
+            raise MynahError("No page is being served. Set page.enabled=true, and start `mynah run`.")
+        return {"code": code}
 
     def examine(self) -> Json:
         return {"findings": self._parts.examination(), "failed_models": dict(self._parts.health.failed_models)}
-
-    def index(self) -> Json:
-        while self._parts.vectors.advance():
-            time.sleep(0)  # lets a turn that waits for the index go first
-        return {}
-
-    @validate_call
-    def export(self, after: int) -> Json:
-        records, last = records_after(self._parts.journal, after, EXPORT_PAGE)
-        return {
-            "lines": [json.dumps(record.model_dump(mode="json", exclude_defaults=True)) for record in records],
-            "after": last,
-        }
 
     def status(self) -> Json:
         waiting, set_aside = backlog(self._parts.journal)
         mirror, rotation, writer = self._parts.mirror, self._parts.rotation, self._parts.running_writer
         return {
-            "memories": self._parts.journal.count(),
+            "memories": self._journal.count(),
             "extraction": {"waiting": waiting, "failed": set_aside},
             "neo4j": mirror and {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads},
             "backup": rotation and {"up_to_date": rotation.up_to_date, "failure": rotation.failure},
@@ -173,20 +126,38 @@ class Session:
         with writer.giving_way() if writer else nullcontext():
             return self._parts.speed_trial().run()
 
+    def _handler_of(self, method: str) -> object:
+        if method in keeping.METHODS:
+            return keeping.Keeping(self._parts, self._clock, self._journal)
+        if method in carrying.METHODS:
+            return carrying.Carrying(self._parts, self._clock, self._journal)
+        if method in METHODS:
+            return self
+        raise MynahError(f"The running Mynah has no method {method!r}. Restart it after an upgrade.")
+
+    @property
+    def _journal(self) -> Journal:
+        return self._parts.journal.view(self._user)
+
+    @cached_property
+    def _stores(self) -> Stores:
+        return self._parts.stores(self._journal)
+
     @cached_property
     def _dialogue(self) -> Dialogue:
-        return self._parts.dialogue(self._clock)
+        return self._parts.dialogue(self._clock, self._user)
 
     def _turn(self, said: str | Heard, at: datetime | None) -> Json:
-        text, response = self._dialogue.respond(said, self._clock.now(at))
+        now, ringing = self._clock.now(at), self._parts.ringing
+        text, response = self._dialogue.respond(said, now)
+        reply = [response.reply, *response.more]
+        if self._parts.hardware is None:  # or else the box rings them
+            reply += (reminders := ringing.on_press(now))
+            self._dialogue.said_besides(reminders, now)
         return {
             "heard": text,
             "intent": response.intent,
             "known": response.known,
-            "reply": " ".join([response.reply, *response.more]),
-            "sources": [_source(memory) for memory in response.sources],
+            "reply": " ".join(reply),
+            "sources": [source(memory, self._journal) for memory in response.sources],
         }
-
-
-def _source(memory: Memory) -> Json:
-    return {"id": memory.id, "text": memory.text, "at": memory.at.isoformat(timespec="seconds")}

@@ -7,13 +7,14 @@ from datetime import datetime
 from daemon.dialogue.changes import Changes
 from daemon.dialogue.evidence import Evidence
 from daemon.dialogue.features import Candidate
-from daemon.dialogue.judgement import chances, log_odds
 from daemon.dialogue.lists import Lists
+from daemon.dialogue.people import is_someone_elses
 from daemon.dialogue.response import Response
 from daemon.dialogue.second_opinion import OutOfTimeError, SecondOpinion
 from daemon.dialogue.wording import Answer, Wording
 from daemon.language import Language
-from daemon.language.meaning import Question, Wanted
+from daemon.language.meaning import FirstPerson, Question, Wanted
+from daemon.language.weights import log_odds
 from daemon.llm import ModelOutputError, Stop
 from daemon.memory.journal import Journal
 from daemon.memory.records import Memory
@@ -56,9 +57,19 @@ class Answerer:
         if recounted := self._recount(question, now):
             return self._given(recounted)
         options = self.options(question, focus, now)
+        own = [o for o in options if not is_someone_elses(o.answer.sources[0], question.text, self.journal)]
+        if own != options:  # "what am I allergic to": what others said of themselves is only worth a mention
+            total = max(1e-6, 1 - sum(option.chance for option in options if option not in own))
+            own = [replace(option, chance=option.chance / total) for option in own]
+            if (not own or own[0].chance < SURE) and options[0].chance >= WORTH_MENTIONING:
+                return self._unsure(options[0].answer)
+            options = own
         best = self.reconsidered(_with_its_chain(options), question, stop) if options else None
         if best is None or best.chance < WORTH_MENTIONING:
             return Response("ask", self.language.phrases.not_told)
+        if best.answer.sources[0].outdated_by:
+            reply = self.language.phrases.not_sure_if_current.format(said=best.answer.text)
+            return Response("ask", reply, sources=best.answer.sources)
         bar = CONVINCED if best.reconsidered else SURE
         if best.chance < bar or any(memory.doubtful for memory in best.answer.sources):
             return self._unsure(best.answer, hurried=best.hurried)
@@ -67,8 +78,12 @@ class Answerer:
     def options(self, question: Question, focus: list[Memory], now: datetime) -> list[Option]:
         """The likeliest first. An outdated statement counts towards the one that replaced it."""
         candidates = [c for c in self.evidence.gather(question, focus, now) if self._can_settle(c, question)]
+        if self.language.first_person(question.text) is FirstPerson.OWNS:
+            candidates = [c for c in candidates if not is_someone_elses(c.memory, question.text, self.journal)]
         options: dict[str, Option] = {}
-        for candidate, chance in zip(candidates, chances("answer", [c.features for c in candidates]), strict=True):
+        for candidate, chance in zip(
+            candidates, self.language.weights.chances("answer", [c.features for c in candidates]), strict=True
+        ):
             answer = self._answer_from(candidate, candidates, question, now) if chance >= self.negligible else None
             if answer and self._is_another(answer, question):
                 so_far = options.get(answer.text, Option(answer, [], 0))
@@ -83,7 +98,7 @@ class Answerer:
             except (OutOfTimeError, ModelOutputError):
                 return replace(option, hurried=True)
             measures = {"first": log_odds(option.chance), "second": opinion}
-            return replace(option, chance=chances("opinion", [measures])[0], reconsidered=True)
+            return replace(option, chance=self.language.weights.chances("opinion", [measures])[0], reconsidered=True)
         return option
 
     def _answer_from(

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from daemon.dialogue.features import Candidate, Features
-from daemon.dialogue.judgement import chances
 from daemon.dialogue.matching import Matcher, weight
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
+from daemon.memory.outdating import are_of_two_people
 
 REPLACES = 0.22  # low, since giving an outdated answer costs more than giving a related one
 SAME_THING = 0.6
@@ -32,6 +32,8 @@ class Changes:
         """The signs that `new` replaces `old`. None if it can't."""
         language = self.language
         if new.memory.order <= old.memory.order or new.memory.doubtful or not language.holds(new.text, question.wanted):
+            return None
+        if are_of_two_people(new.memory, old.memory, language):
             return None
         shared = new.matched & old.matched
         if any(language.fills_place_of(term.stem, old.text, new.text) for term in old.matched - shared):
@@ -64,7 +66,11 @@ class Changes:
         if measures is None:
             return False
         has_moved = question.wanted is Wanted.PLACE and measures["changes"] and measures["shares"] >= SAME_THING
-        return bool(has_moved) or self._restates(new, old) or chances("change", [measures])[0] > REPLACES
+        return (
+            bool(has_moved)
+            or self._restates(new, old)
+            or self.language.weights.chances("change", [measures])[0] > REPLACES
+        )
 
     def _restates(self, new: Candidate, old: Candidate) -> bool:
         """The same statement, but for its answer or a "not". That needs no weighing."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from daemon.dialogue.judgement import chances
 from daemon.language import Language
 from daemon.language.meaning import Wanted
 from daemon.memory.journal import Journal
@@ -23,7 +22,7 @@ class Doubt:
 
     def chance_of_question(self, text: str, now: datetime) -> float:
         measures = self.measures(text)
-        chance = chances("question", [measures])[0]
+        chance = self.language.weights.chances("question", [measures])[0]
         lead_in = self.language.parse_question(text, now).lead_in
         has_fact = len(lead_in.split()) >= LONG_LEAD_IN and self.language.holds(lead_in, Wanted.NUMBER)
         if has_fact or self.language.cues(lead_in).adds:

@@ -10,8 +10,8 @@ from daemon.language.meaning import ME, Question
 from daemon.memory.graph import Graph
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
-from daemon.memory.recall import SAME_BREATH, Recall
-from daemon.memory.records import Memory
+from daemon.memory.recall import Recall, in_one_breath
+from daemon.memory.records import Kind, Memory
 
 RECALLED = 8
 RERANKED = 11
@@ -38,7 +38,11 @@ class Evidence:
         terms = self.matcher.terms(question)
         recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now, RERANKED)]
         links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
-        linked = [memory for memory in self.journal.get(links) if memory.live and memory not in recalled]
+        linked = [
+            memory
+            for memory in self.journal.get(links)
+            if memory.live and memory.kind is Kind.FACT and memory not in recalled
+        ]
         strongest = sorted(linked, key=lambda memory: (links[memory.id].strength, memory.order))[-COMPARED:]
         chained = sorted(
             strongest,
@@ -49,7 +53,7 @@ class Evidence:
         around = self.journal.neighbours(memories, 1)
         for memory in memories:
             before = around.get(memory.sequence - 1)
-            if before and abs(memory.at - before.at) <= SAME_BREATH and self.language.cues(memory.text).leans:
+            if before and in_one_breath(memory, before) and self.language.cues(memory.text).leans:
                 links[memory.id] = Link(before, 1.0, in_graph=False, same_breath=True)
         return self.measurer.measure(question, terms, [(memory, links.get(memory.id)) for memory in memories], focus)
 

@@ -1,10 +1,9 @@
-"""Measures how well each memory answers a question. `judgement` weighs the measures."""
+"""Measures how well each memory answers a question. The language's weights judge the measures."""
 
 import statistics
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
-from daemon.dialogue.judgement import weighed
 from daemon.dialogue.matching import Matcher, Term, coverage
 from daemon.language import Language
 from daemon.language.meaning import Question
@@ -70,7 +69,7 @@ class Measurer:
             return text, self._nearness(question, text) | {"meaning": meaning, "other_sound": alike and 4 * (1 - alike)}
 
         texts = list(self.cores.map(near, (memory for memory, _ in found)))
-        promise = [weighed("answer", each) for _, each in texts]
+        promise = [self.language.weights.weighed("answer", each) for _, each in texts]
 
         def measured(position: int) -> Candidate:
             (memory, link), (text, features) = found[position], texts[position]

@@ -1,20 +1,22 @@
 """Forgetting: hidden at once, and erased a day later, since the request may have been misheard."""
 
+import random
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from daemon.dialogue.matching import Matcher
 from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn
 from daemon.language import Language
+from daemon.memory.erasure import forget
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
 from daemon.memory.recall import Recall
 from daemon.memory.records import Memory
 
-GRACE = timedelta(days=1)
 CONSIDERED = 6
 MOST_OFFERED = 3
-MOST_AT_ONCE = 1000
+CLEAR_DIGITS = "135679"  # a recogniser takes the others for "to", "for" and "a"
 NEAR_COSINE = 0.3
 SAME_COSINE = 0.5
 RIVAL_SHARE = 0.9
@@ -59,20 +61,20 @@ class Forgetting:
         stems = set(self._language.terms(memory.text))
         return not any(head in held and modifier not in stems for head, modifier in asked.items())
 
-    def ask_which(self, memories: Sequence[Memory]) -> Response:
-        phrases = self._language.phrases
-        choices = phrases.or_else.join(self._language.retell(memory.text) for memory in memories)
-        return Response("forget", phrases.which.format(choices=choices), sources=tuple(memories))
-
     def forget(self, memories: Sequence[Memory], now: datetime) -> Response:
-        """With their earlier wordings, which hold the same words."""
-        with self._journal.database.transaction():
-            waiting = list(memories)
-            while waiting:
-                self._journal.forget(memory := waiting.pop(), now)
-                waiting += [older for older in self._journal.replaced_by(memory) if older.forgotten_at is None]
+        forget(self._journal, memories, now)
         said = self._language.listed([self._language.retell(memory.text) for memory in memories])
         return Response("forget", self._language.phrases.forgotten.format(said=said))
+
+    def forget_everything(self, turn: Turn, last: Turn, about: str) -> Response:
+        """Only with the number that the box has just made up, which no mishearing or television can supply."""
+        language = self._language
+        if last.wipe_code and language.digits_in(about) == last.wipe_code:
+            forget(self._journal, self._journal.select("forgotten_at IS NULL AND part_of IS NULL"), turn.at)
+            return Response("forget", language.phrases.wiped)
+        turn.wipe_code = "".join(random.sample(CLEAR_DIGITS, 3))
+        code, count = language.say_digits(turn.wipe_code), self._journal.count()
+        return Response("forget", language.phrases.confirm_wipe.format(count=count, code=code))
 
     def scrap(self, memory: Memory, now: datetime) -> Response:
         """Undo the last statement: what it had replaced stands again."""
@@ -83,20 +85,20 @@ class Forgetting:
         return Response("forget", self._language.phrases.forgotten.format(said=self._language.retell(memory.text)))
 
     def bring_back(self) -> Response:
-        hidden = self._journal.forgotten(MOST_AT_ONCE)
-        together = [memory for memory in hidden if memory.forgotten_at == hidden[0].forgotten_at]
-        if not together:
-            return Response("command", self._language.phrases.nothing_to_bring_back)
+        hidden, phrases = "forgotten_at IS NOT NULL AND text != ''", self._language.phrases
+        # A reminder that has been heard is forgotten too, and is not what is meant.
+        latest = self._journal.select(
+            f"{hidden} AND (+kind = 'fact' OR due IS NOT NULL OR part_of IS NOT NULL) ORDER BY forgotten_at DESC "
+            "LIMIT 1"
+        )
+        if not (latest and (when := latest[0].forgotten_at)):
+            return Response("command", phrases.nothing_to_bring_back)
+        together = self._journal.select(f"{hidden} AND forgotten_at = ?", when.isoformat())
         with self._journal.database.transaction():
             for memory in together:
                 self._journal.restore(memory)
         shown = [memory for memory in together if memory.replaced_by is None] or together
+        if len(shown) > MOST_OFFERED:
+            return Response("command", phrases.all_brought_back.format(count=len(shown)))
         said = self._language.listed([self._language.retell(memory.text) for memory in shown])
-        return Response("command", self._language.phrases.brought_back.format(said=said), sources=tuple(shown))
-
-
-def erase_overdue(journal: Journal, now: datetime) -> bool:
-    """Whether there was anything to erase."""
-    overdue = [m for m in journal.forgotten(MOST_AT_ONCE) if m.forgotten_at and now - m.forgotten_at > GRACE]
-    journal.erase(overdue)
-    return bool(overdue)
+        return Response("command", phrases.brought_back.format(said=said), sources=tuple(shown))

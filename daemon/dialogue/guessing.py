@@ -3,42 +3,60 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import accumulate
 
+from daemon.dialogue.overviews import Overviews
 from daemon.dialogue.response import Response
 from daemon.language import Language
 from daemon.language.meaning import Question
 from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task
+from daemon.memory.documents.library import Library
 from daemon.memory.recall import Recall
+from daemon.memory.records import Memory
 
 NOTES = 3
-NOTES_BUDGET_WORDS = 60  # about 80 tokens, or two seconds of reading
+NOTES_BUDGET_BYTES = 320  # about 80 tokens, or two seconds of reading
 MAX_TOKENS = 70
 SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?。！？])\s|\n")
 
 
+@dataclass
 class Guesser:
-    def __init__(self, recall: Recall, model: LanguageModel, language: Language) -> None:
-        self._recall = recall
-        self._model = model
-        self._language = language
-        self._task = Task(*language.guess_prompt, max_tokens=MAX_TOKENS)
+    recall: Recall
+    library: Library
+    overviews: Overviews
+    model: LanguageModel
+    language: Language
 
     def guess(self, question: Question, now: datetime, stop: Stop) -> Response:
-        hits = self._recall.search(question.text, NOTES, now) if question.open_ended else []
-        notes, words = [], 0
-        for hit in hits:
-            words += len(hit.memory.text.split())
-            if words <= NOTES_BUDGET_WORDS and hit.signals.get("keywords"):
-                notes.append(hit.memory)
-        prompt = self._language.guess_form.format(notes="\n".join(m.text for m in notes), question=question.text)
-        return Response("ask", self._language.phrases.guess, sources=tuple(notes), more=self._sentences(prompt, stop))
+        notes = within_budget(self._notes(question, now)) if question.open_ended else {}
+        prompt = self.language.guess_form.format(notes="\n".join(notes), question=question.text)
+        sources = tuple(filter(None, notes.values()))
+        return Response("ask", self.language.phrases.guess, sources=sources, more=self._sentences(prompt, stop))
+
+    def _notes(self, question: Question, now: datetime) -> dict[str, Memory | None]:
+        """Facts first, then documents, then summaries."""
+        asked = set(self.language.terms(question.text))
+        notes: dict[str, Memory | None] = {}
+        for hit in (*self.recall.search(question.text, NOTES, now), *self.library.search(question.text, 1, NOTES)):
+            if hit.signals.get("keywords"):
+                notes[
+                    max(
+                        hit.memory.text.split("\n"), key=lambda line: len(asked.intersection(self.language.terms(line)))
+                    )
+                ] = hit.memory
+        summaries = self.overviews.summaries(date.min, now.date(), now)
+        return notes | dict.fromkeys(said for said in summaries if asked.intersection(self.language.terms(said)))
 
     def _sentences(self, prompt: str, stop: Stop) -> Iterator[str]:
         """Each as soon as it is complete. A last one that was cut off is left out."""
         pending, said_any = "", False
         with suppress(InterruptedCallError, ModelOutputError):
-            for piece in self._model.write(self._task, prompt.strip(), stop):
+            for piece in self.model.write(
+                Task(*self.language.guess_prompt, max_tokens=MAX_TOKENS), prompt.strip(), stop
+            ):
                 *complete, pending = SENTENCE_END.split(pending + piece)
                 for sentence in filter(str.strip, complete):
                     said_any = True
@@ -47,4 +65,9 @@ class Guesser:
                 said_any = True
                 yield pending.strip()
         if not said_any:
-            yield self._language.phrases.no_guess
+            yield self.language.phrases.no_guess
+
+
+def within_budget(notes: dict[str, Memory | None]) -> dict[str, Memory | None]:
+    sizes = accumulate(len(note.encode()) for note in notes)
+    return {note: notes[note] for note, size in zip(notes, sizes, strict=True) if size <= NOTES_BUDGET_BYTES}

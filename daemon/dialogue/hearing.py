@@ -13,7 +13,14 @@ from daemon.memory.keywords import Keywords
 # Log odds, like a reading's own.
 KNOWN_TERM = 1.0
 NAMES_WHAT_IT_WANTS = 1.5
+FITS_AN_ORDER = 2.5
 WORTH_TRYING = -3.0
+# Each has a fixed form, which a whole sentence seldom fits by chance. None of them forgets a fact.
+ORDERS = (
+    Act.UNABLE, Act.CHECK, Act.TIME, Act.DATE, Act.AGAIN, Act.HELP, Act.HEALTH, Act.PAIR, Act.AGENDA, Act.RECAP,
+    Act.SLOWER, Act.FASTER, Act.LOUDER, Act.QUIETER, Act.REMIND, Act.TIMER, Act.ALARM, Act.SNOOZE,
+    Act.LIST_REMINDERS, Act.LIST_TIMERS, Act.CANCEL_REMINDER, Act.CANCEL_TIMER,
+)  # fmt: skip
 
 
 @dataclass
@@ -30,7 +37,8 @@ class Hearing:
         for reading in (Reading(heard.text, 0), *heard.others):
             text = language.mend_hearing(reading.text, names)
             known = sum(map(self.keywords.holds, language.bridging_terms(text)))
-            odds.setdefault(text, reading.odds + KNOWN_TERM * known)
+            is_an_order = language.interpret(text).act in ORDERS
+            odds.setdefault(text, reading.odds + KNOWN_TERM * known + FITS_AN_ORDER * is_an_order)
         best = max(odds, key=odds.__getitem__)
 
         def as_question(text: str) -> float:

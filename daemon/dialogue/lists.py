@@ -1,5 +1,6 @@
 """Lists that were gathered over days, less what has been taken off."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from daemon.dialogue.features import Candidate
@@ -9,10 +10,11 @@ from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
-from daemon.memory.recall import SAME_BREATH
+from daemon.memory.recall import in_one_breath
 from daemon.memory.records import Memory
 
 MOST_MEMBERS = 40
+MOST_NAMED = 500
 BELONGS = 0.95
 BELONGS_UNCUED = 1.2
 CUE_BONUS = 0.25
@@ -53,6 +55,20 @@ class Lists:
             return Answer(language.sentence(said_last), (last,), day)
         return self._said(left, question, now)
 
+    def named(self, now: datetime) -> dict[str, list[str]]:
+        """The entries of each list that was given a name."""
+        language, members = self._language, defaultdict(list)
+        for memory in self._journal.get(self._keywords.search(language.terms(language.phrases.list_word), MOST_NAMED)):
+            if (name := language.list_name(memory.text)) and not language.cues(memory.text).removes:
+                members[name].append(memory)
+        lists = {}
+        for name, named in sorted(members.items()):
+            related = self._with_afterthoughts(named)
+            left = ((m, self._without_removed(m, set(language.terms(name)), related)) for m in related)
+            entries = (language.as_entry(self._wording.retold(memory, now, text)[0]) for memory, text in left if text)
+            lists[name] = list(dict.fromkeys(map(language.without_joiner, entries)))
+        return lists
+
     def _said(self, left: dict[Memory, str], question: Question, now: datetime) -> Answer:
         """In full if that is short enough, or else just the clause of each that answers."""
         language = self._language
@@ -91,7 +107,7 @@ class Lists:
         found = {memory.sequence: memory for memory in related}
         for sequence, memory in sorted(self._journal.neighbours(related, AFTERTHOUGHTS).items()):
             before = found.get(sequence - 1)
-            if before and abs(memory.at - before.at) <= SAME_BREATH and self._language.is_afterthought(memory.text):
+            if before and in_one_breath(memory, before) and self._language.is_afterthought(memory.text):
                 found[sequence] = memory
         return sorted(found.values(), key=lambda memory: memory.order)
 

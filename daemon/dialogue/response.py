@@ -16,3 +16,4 @@ class Response:
     fault: bool = False  # the box failed, not the speaker
     more: Iterable[str] = ()  # sentences that follow the reply, made as they are read, once
     clip: bytes | None = None  # to be played after it
+    repeats: bool = False  # the turn before is still the one that counts

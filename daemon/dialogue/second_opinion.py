@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from daemon.dialogue.judgement import log_odds
 from daemon.language import Language
 from daemon.language.meaning import Question
+from daemon.language.weights import log_odds
 from daemon.llm import InterruptedCallError, LanguageModel, Stop, Task
 from daemon.memory.records import Memory
 

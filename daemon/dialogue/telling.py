@@ -40,20 +40,29 @@ class Telling:
         important: bool = False,
         corrects: Memory | None = None,
         name: str = "",
+        owner: str | None = None,
+        private: bool = False,
     ) -> Response:
         """Confirms only once all of it is on the disk. A `name` was spelt out, and is listened for from now on."""
         doubtful = heard is not None and (heard.gaps or heard.confidence < HEARD_WELL)
         clip = heard.clip if heard and self._settings.clips else None
         repeated = [] if doubtful else self._repeats(text, at)
         emphasis = important + sum(memory.emphasis + 1 for memory in repeated)
+        if secret := next((older for older in (*repeated, corrects) if older and older.private), None):
+            owner, private = secret.person, True
+        elif private:  # what the household already knows is not taken from it
+            repeated = [older for older in repeated if older.person == owner]
+        details = {"doubtful": doubtful, "emphasis": emphasis, "clock_mark": self._clock.mark(), "private": private}
         with self._journal.database.transaction():
-            memory = self._journal.record(text, at, doubtful=doubtful, emphasis=emphasis, clock_mark=self._clock.mark())
+            memory = self._journal.record(text, at, person=owner or self._journal.viewer, **details)
             if name:
                 self._journal.set_name(memory, name)
             if clip:
                 self._journal.set_clip(memory, clip)
             for older in [*repeated, *([corrects] if corrects and not doubtful else [])]:
                 self._journal.supersede(older, memory)
+                if private:
+                    self._journal.give(older, memory.person, private=True)
         phrases = self._language.phrases
         return Response("tell", self._echo(phrases.heard_badly if doubtful else phrases.kept, text), sources=(memory,))
 

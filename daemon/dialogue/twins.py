@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from daemon.dialogue.features import Candidate, Features
-from daemon.dialogue.judgement import chances
 from daemon.dialogue.matching import Matcher, weight
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
@@ -21,7 +20,7 @@ class Twins:
         if question.instead == "":
             return self._the_other(candidate, question)
         measures = self.measures(candidate, question)
-        likelihood = dict(zip(measures, chances("half", list(measures.values())), strict=True))
+        likelihood = dict(zip(measures, self.language.weights.chances("half", list(measures.values())), strict=True))
         return max(likelihood, key=likelihood.__getitem__) if sum(likelihood.values()) > CUT else None
 
     def measures(self, candidate: Candidate, question: Question) -> dict[str, Features]:

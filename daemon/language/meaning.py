@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, time
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 ME = "me"  # the entity for whoever is speaking
@@ -27,6 +27,29 @@ class Act(Enum):
     HEALTH = auto()
     SET_CLOCK = auto()
     STATE_TIME = auto()  # "today is the third of March": it sets a clock that is in doubt, and is otherwise kept
+    CHECK = auto()  # "is the door locked": only what it was told can answer
+    AGAIN = auto()
+    SLOWER = auto()
+    FASTER = auto()
+    LOUDER = auto()
+    QUIETER = auto()
+    TIME = auto()
+    DATE = auto()
+    HELP = auto()
+    PAIR = auto()
+    KNOWN_ABOUT = auto()
+    RECAP = auto()
+    AGENDA = auto()
+    FORGET_ALL = auto()
+    REMIND = auto()
+    TIMER = auto()
+    ALARM = auto()
+    LIST_REMINDERS = auto()
+    LIST_TIMERS = auto()
+    CANCEL_REMINDER = auto()
+    CANCEL_TIMER = auto()
+    SNOOZE = auto()
+    DISMISS = auto()
 
 
 @dataclass(frozen=True)
@@ -34,6 +57,21 @@ class Meaning:
     act: Act
     about: str = ""  # the correction, the spelt name, or what is (or may be) to be forgotten
     important: bool = False
+    every: bool = False  # "cancel all timers"
+
+
+class Introduction(NamedTuple):
+    name: str
+    rest: str
+    sure: bool  # "this is Rose speaking", where "this is rose" might be about a colour
+
+
+class FirstPerson(IntEnum):
+    """How a sentence refers to its one speaker. "We" is the household."""
+
+    NOT = 0
+    DOES = 1  # "I"
+    OWNS = 2  # "my"
 
 
 class Dated(NamedTuple):

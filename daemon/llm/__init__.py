@@ -20,6 +20,12 @@ class Task:
     grammar: str | None = None
     max_tokens: int = 64
 
+    def messages(self, text: str) -> list[dict[str, str]]:
+        turns = [("system", self.instruction)]
+        for given, wanted in self.examples:
+            turns += [("user", given), ("assistant", wanted)]
+        return [{"role": role, "content": content} for role, content in [*turns, ("user", text)]]
+
 
 class InterruptedCallError(Exception):
     """The caller's `stop` became true."""

@@ -109,10 +109,7 @@ class LlamaModel:
         return tokens
 
     def _frame(self, task: Task) -> tuple[list[int], list[int]]:
-        messages: list[Any] = [{"role": "system", "content": task.instruction}]
-        for given, wanted in task.examples:
-            messages += [{"role": "user", "content": given}, {"role": "assistant", "content": wanted}]
-        messages.append({"role": "user", "content": USER_TEXT})
+        messages: Any = task.messages(USER_TEXT)
         before, after = self._template(messages=messages).prompt.split(USER_TEXT)
         return self._encode(before, special=True), self._encode(after, special=True)
 

@@ -6,9 +6,11 @@ from functools import lru_cache
 from daemon.language import Language
 from daemon.llm import Stop
 from daemon.memory.encoders import Embedder, Floats
-from daemon.memory.journal import LIVE, Journal
+from daemon.memory.journal import Journal
+from daemon.memory.records import Kind
 
 READ_AHEAD = 2000  # the newest memories. An older one is embedded when a question reaches it
+OLDEST_WANTED = f"SELECT revision FROM memories WHERE kind = 'fact' ORDER BY revision DESC LIMIT 1 OFFSET {READ_AHEAD}"
 
 
 class Comparer:
@@ -16,13 +18,16 @@ class Comparer:
         self.embed: Callable[[str], Floats] = lru_cache(maxsize=2 * READ_AHEAD)(embedder.embed)
         self._journal = journal
         self._language = language
-        self._read_to = 0
+        self._read_to: int | None = None
 
     def read_ahead(self, _stop: Stop) -> bool:
         """A job for the writer. The vectors are kept in memory alone, so it starts again at each boot."""
-        newest = f"sequence > max(?, (SELECT max(sequence) FROM memories) - {READ_AHEAD})"
-        unread = self._journal.select(f"{newest} AND {LIVE} ORDER BY sequence LIMIT 1", self._read_to)
-        for memory in unread:
-            self.embed(self._language.tidy(memory.text))
-            self._read_to = memory.sequence
+        if self._read_to is None:
+            newest = self._journal.database.read(OLDEST_WANTED)
+            self._read_to = newest[0][0] if newest else 0
+        unread = self._journal.changes(self._read_to, 1, Kind.FACT)
+        for memory, _, revision in unread:
+            if memory.live:
+                self.embed(self._language.tidy(memory.text))
+            self._read_to = revision
         return bool(unread)

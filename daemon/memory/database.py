@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,43 @@ MIGRATIONS = (
     """
     ALTER TABLE memories ADD COLUMN clock_mark TEXT;
     CREATE INDEX memories_undated ON memories (clock_mark) WHERE clock_mark IS NOT NULL;
+
+    ALTER TABLE home ADD COLUMN language TEXT NOT NULL DEFAULT 'en';  -- of the keyword indexes
+    ALTER TABLE memories ADD COLUMN kind TEXT NOT NULL DEFAULT 'fact';
+    ALTER TABLE memories ADD COLUMN person TEXT;
+    ALTER TABLE memories ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE memories ADD COLUMN outdated_by TEXT;
+    ALTER TABLE memories ADD COLUMN part_of TEXT;
+    ALTER TABLE memories ADD COLUMN digest TEXT;
+    ALTER TABLE memories ADD COLUMN due TEXT;
+    ALTER TABLE memories ADD COLUMN repeat TEXT;
+    ALTER TABLE memories ADD COLUMN rung TEXT;
+    CREATE INDEX memories_by_kind ON memories (kind, revision);
+    CREATE INDEX memories_of_people ON memories (person) WHERE person IS NOT NULL;
+    CREATE INDEX memories_private ON memories (person) WHERE private;
+    CREATE INDEX memories_outdated ON memories (outdated_by) WHERE outdated_by IS NOT NULL;
+    CREATE INDEX memories_in_parts ON memories (part_of) WHERE part_of IS NOT NULL;
+    CREATE INDEX memories_pending ON memories (sequence) WHERE coalesce(due, rung) IS NOT NULL;
+    CREATE INDEX memories_forgotten ON memories (kind, forgotten_at) WHERE forgotten_at IS NOT NULL;
+
+    CREATE VIRTUAL TABLE passage_words USING fts5 (terms, tokenize = 'unicode61');
+
+    CREATE TABLE aliases (
+        memory INTEGER NOT NULL REFERENCES memories,  -- whose triples were renamed
+        alias TEXT NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (memory, alias)
+    ) STRICT, WITHOUT ROWID;
+
+    CREATE TABLE topics (
+        began TEXT NOT NULL,  -- the conversation
+        asked INTEGER NOT NULL,
+        memory TEXT NOT NULL,
+        words TEXT NOT NULL,  -- only where there is no memory to take them from
+        person TEXT,
+        private INTEGER NOT NULL,
+        UNIQUE (began, asked, memory, words)
+    ) STRICT;
     """,
 )
 
@@ -75,6 +112,9 @@ class Database:
     """Two connections, so that a question never waits for the writer's sync."""
 
     def __init__(self, path: Path) -> None:
+        self.path = path
+        self.commits = 0
+        self.log_may_hold_erased = True  # the last run may have ended between an erasure and the cut
         self._write_lock = threading.RLock()
         self._read_lock = threading.Lock()
         try:
@@ -99,13 +139,16 @@ class Database:
                 with self._writer:
                     self._writer.execute("BEGIN IMMEDIATE")
                     yield self._writer
+                self.commits += 1
             except sqlite3.Error as error:
                 raise SaveError(f"The journal could not be written: {error}.") from error
 
     def empty_log(self) -> None:
         """The write-ahead log keeps old pages, and so erased words, until it is cut."""
         with self._write_lock, self._read_lock:
-            self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.log_may_hold_erased = True
+            with suppress(sqlite3.OperationalError):  # a full disk, or a backup that is reading: the writer tries again
+                self.log_may_hold_erased = bool(self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
 
     def close(self) -> None:
         with self._write_lock, self._read_lock:

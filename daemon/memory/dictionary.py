@@ -3,15 +3,24 @@
 from collections.abc import Mapping
 
 from daemon.language import Language
+from daemon.memory.journal import Journal
 
 MAX_ALIAS_WORDS = 4
 
 
 class Dictionary:
-    def __init__(self, language: Language, aliases: Mapping[str, str]) -> None:
+    def __init__(self, journal: Journal, language: Language, aliases: Mapping[str, str]) -> None:
+        self._journal = journal
         self._language = language
-        self._usual = {language.entity(alias): language.entity(name) for alias, name in aliases.items()}
-        self._usual.pop("", None)
+        self._in_settings = {language.entity(alias): language.entity(name) for alias, name in aliases.items()}
+        self._in_settings.pop("", None)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in the entities that have been renamed or merged."""
+        wanted = f"forgotten_at IS NULL AND {self._journal.visible}"
+        query = f"SELECT DISTINCT alias, name FROM aliases CROSS JOIN memories ON sequence = memory WHERE {wanted}"
+        self._usual: dict[str, str] = self._in_settings | {row[0]: row[1] for row in self._journal.database.read(query)}
 
     def entity(self, name: str) -> str:
         plain = self._language.entity(name)

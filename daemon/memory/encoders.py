@@ -47,6 +47,10 @@ class Embedder(_Encoder):
         mean: Floats = self._run(text)[1].mean(axis=0)
         return mean / np.linalg.norm(mean)
 
+    def count_tokens(self, text: str) -> int:
+        """Up to the window's length."""
+        return len(self._tokenizer.encode(text, add_special_tokens=False))
+
 
 class Ranker(_Encoder):
     def relevance(self, query: str, text: str) -> float:
@@ -63,7 +67,15 @@ class Span(NamedTuple):
 class Reader(_Encoder):
     def is_rare(self, word: str) -> bool:
         """Names are: a cased vocabulary has no token for one in lower case."""
-        return len(self._tokenizer.encode(f" {word}", add_special_tokens=False)) > 1
+        return len(self._tokens(word)) > 1
+
+    def is_mostly_capitalised(self, word: str) -> bool:
+        """The vocabulary is in order of frequency."""
+        capital, plain = self._tokens(word.title()), self._tokens(word.lower())
+        return (len(capital), capital) < (len(plain), plain)
+
+    def _tokens(self, word: str) -> list[int]:
+        return list(self._tokenizer.encode(f" {word}", add_special_tokens=False).ids)
 
     def read(self, question: str, text: str) -> Span:
         """The stretch of the text that answers the question best."""

@@ -3,29 +3,36 @@
 import math
 from collections.abc import Iterable
 
-from daemon.memory.journal import LIVE, Journal
+from daemon.memory.journal import STANDING, Journal
 
 COMMON = 500
 
 
 class Keywords:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(self, journal: Journal, index: str = "keywords") -> None:
+        self._journal = journal
+        self._index = index
         self._database = journal.database
 
     def search(self, terms: Iterable[str], limit: int) -> dict[str, float]:
         """The BM25 score of the live memories that hold any of the terms, by id."""
-        return self._search("keywords", terms, limit)
+        return self._search(self._index, terms, limit)
 
     def search_sounds(self, keys: Iterable[str], limit: int) -> dict[str, float]:
         return self._search("sounds", keys, limit)
 
+    def newest(self, terms: Iterable[str], limit: int) -> list[str]:
+        """The ids of the latest live memories that hold any of the terms."""
+        select = f"SELECT id {self._matching(self._index)} ORDER BY {self._index}.rowid DESC LIMIT ?"
+        return [row["id"] for row in self._database.read(select, (_any_of(terms), limit))]
+
     def holds(self, term: str) -> bool:
         """Whether any live memory has the term."""
-        return bool(self._database.read(f"SELECT 1 {_matching('keywords')} LIMIT 1", (_literal(term),)))
+        return bool(self._database.read(f"SELECT 1 {self._matching(self._index)} LIMIT 1", (_literal(term),)))
 
     def frequency(self, term: str) -> int:
         """How many live memories hold the term, up to the number at which it is simply common."""
-        query = f"SELECT count(*) FROM (SELECT 1 {_matching('keywords')} LIMIT {COMMON})"
+        query = f"SELECT count(*) FROM (SELECT 1 {self._matching(self._index)} LIMIT {COMMON})"
         return int(self._database.read(query, (_literal(term),))[0][0])
 
     def rarity(self, term: str) -> float:
@@ -33,13 +40,19 @@ class Keywords:
         return 1 / (1 + math.log(max(1, self.frequency(term))))
 
     def _search(self, index: str, terms: Iterable[str], limit: int) -> dict[str, float]:
-        query = " OR ".join(map(_literal, sorted(set(terms))))
-        select = f"SELECT id, -bm25({index}) AS score {_matching(index)} ORDER BY score DESC, sequence DESC LIMIT ?"
+        query = _any_of(terms)
+        select = (
+            f"SELECT id, -bm25({index}) AS score {self._matching(index)} ORDER BY score DESC, sequence DESC LIMIT ?"
+        )
         return {row["id"]: row["score"] for row in self._database.read(select, (query, limit))} if query else {}
 
+    def _matching(self, index: str) -> str:
+        wanted = f"{index} MATCH ? AND {STANDING} AND {self._journal.visible}"
+        return f"FROM {index} CROSS JOIN memories ON sequence = {index}.rowid WHERE {wanted}"
 
-def _matching(index: str) -> str:
-    return f"FROM {index} JOIN memories ON sequence = {index}.rowid WHERE {index} MATCH ? AND {LIVE}"
+
+def _any_of(terms: Iterable[str]) -> str:
+    return " OR ".join(map(_literal, sorted(set(terms))))
 
 
 def _literal(term: str) -> str:

@@ -13,7 +13,7 @@ from daemon.memory.encoders import Ranker
 from daemon.memory.graph import Graph
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
-from daemon.memory.records import Memory
+from daemon.memory.records import Kind, Memory
 from daemon.memory.vectors import Vectors
 
 POOL = 100
@@ -88,27 +88,26 @@ class Recall:
 
     def _gather(self, query: str, pool: int, now: datetime) -> dict[int, Hit]:
         self._vectors.catch_up()
+        self._dictionary.refresh()
         terms = self._language.terms(" ".join([query, *self._dictionary.other_names(query)]))
         by_words = self._keywords.search(terms, pool)
         unknown = {term for term in terms if not self._keywords.holds(term)}  # so perhaps misheard
         keys = [key for key, stems in self._language.sounds(query).items() if stems & unknown]
         by_sound = self._keywords.search_sounds(keys, pool)
-        by_meaning = self._vectors.search(query, pool)
-        # What the vectors did not return is no nearer than the last that they did.
-        farthest = min(by_meaning.values(), default=0.0)
+        by_meaning = self._vectors.search(query, pool, self._journal.hidden())
         named = self._language.find_day(query, now)
         signals: dict[str, dict[str, float]] = defaultdict(dict)
         for name, scores in (
-            ("keywords", _relative(by_words)),
-            ("sounds", _relative(by_sound)),
-            ("vectors", {id: cosine - farthest for id, cosine in by_meaning.items()}),
+            ("keywords", relative(by_words)),
+            ("sounds", relative(by_sound)),
+            ("vectors", beyond_the_farthest(by_meaning)),
             ("day", {memory.id: 1.0 for memory in self._journal.said_on(named.day, pool)} if named else {}),
         ):
             for id, score in scores.items():
                 signals[id][name] = score
         for id, score in self._walk(query, {id: _weighed(found) for id, found in signals.items()}).items():
             signals[id]["graph"] = score
-        return {m.sequence: Hit(m, signals[m.id]) for m in self._journal.get(signals) if m.live}
+        return {m.sequence: Hit(m, signals[m.id]) for m in self._journal.get(signals) if m.live and m.kind is Kind.FACT}
 
     def _walk(self, query: str, scores: dict[str, float]) -> dict[str, float]:
         """Two hops from the entities that the query names, and never through "me", which reaches everything."""
@@ -126,18 +125,28 @@ class Recall:
         for memory, score in [(hit.memory, hit.score) for hit in best]:
             for step, share in SPILL.items():
                 other = around.get(memory.sequence + step)
-                if other and abs(other.at - memory.at) <= SAME_BREATH:
+                if other and in_one_breath(memory, other):
                     signals = hits.setdefault(other.sequence, Hit(other)).signals
                     signals["neighbours"] = max(signals.get("neighbours", 0), share * score)
+
+
+def in_one_breath(one: Memory, other: Memory) -> bool:
+    return abs(one.at - other.at) <= SAME_BREATH and one.person == other.person
 
 
 def _weighed(signals: dict[str, float]) -> float:
     return sum(WEIGHTS[name] * value for name, value in signals.items())
 
 
-def _relative(scores: dict[str, float]) -> dict[str, float]:
+def relative(scores: dict[str, float]) -> dict[str, float]:
     best = max(scores.values(), default=1.0)
     return {id: score / best for id, score in scores.items()}
+
+
+def beyond_the_farthest(cosines: dict[str, float]) -> dict[str, float]:
+    """What the vectors did not return is no nearer than the last that they did."""
+    farthest = min(cosines.values(), default=0.0)
+    return {id: cosine - farthest for id, cosine in cosines.items()}
 
 
 def _best_first(hits: list[Hit]) -> list[Hit]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
+from pathlib import PurePath
 from typing import NamedTuple
 
 
@@ -11,6 +13,14 @@ class Triple(NamedTuple):
     subject: str
     relation: str
     object: str
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    DOCUMENT = "document"  # its text is the file's path, and its passages hold the words
+    PASSAGE = "passage"
+    REMINDER = "reminder"
+    TIMER = "timer"
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,26 @@ class Memory:
     doubtful: bool = False  # heard badly, and not yet confirmed
     emphasis: int = 0  # the times it was repeated or called important
     clock_mark: str | None = None  # set while `at` is in doubt. See `Clock.mark`
+    kind: Kind = Kind.FACT
+    person: str | None = None  # None is the household
+    private: bool = False
+    outdated_by: str | None = None  # a forgotten memory that had changed this one
+    part_of: str | None = None  # a passage's document
+    digest: str | None = None  # of a document's text, once all of it is in
+    # With no offset it is a time on the wall clock, and follows summer time. With one it is an instant.
+    due: datetime | None = None
+    repeat: str | None = None  # see `Repeat`
+    rung: datetime | None = None  # when it was due, from its ringing until someone has heard it
+    verbatim: str | None = None  # if `text` was turned to the third person. Never stored
+
+    @property
+    def as_said(self) -> str:
+        return self.verbatim or self.text
+
+    @property
+    def title(self) -> str:
+        """What a document is called aloud."""
+        return " ".join(PurePath(self.text).stem.replace("_", " ").replace("-", " ").split())
 
     @property
     def order(self) -> tuple[datetime, int]:

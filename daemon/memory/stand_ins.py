@@ -8,6 +8,7 @@ from daemon.language import Language
 from daemon.memory.encoders import Embedder, Floats, Ranker, Reader, Span
 
 DIMENSIONS = 384
+BYTES_A_TOKEN = 3
 MIDDLING_ODDS = -5.0
 
 
@@ -23,6 +24,9 @@ class WordEmbedder(Embedder):
         counts = np.bincount(places, minlength=DIMENSIONS).astype(np.float32)
         return np.asarray(counts / np.linalg.norm(counts), np.float32)
 
+    def count_tokens(self, text: str) -> int:
+        return len(text.encode()) // BYTES_A_TOKEN + 1
+
 
 class NoRanker(Ranker):
     def __init__(self) -> None:
@@ -37,6 +41,9 @@ class NoReader(Reader):
         pass
 
     def is_rare(self, word: str) -> bool:
+        return False
+
+    def is_mostly_capitalised(self, word: str) -> bool:
         return False
 
     def read(self, question: str, text: str) -> Span:

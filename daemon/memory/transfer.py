@@ -1,36 +1,31 @@
 """The export format, and taking it or plain notes in again. See docs/formats.md."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from daemon.language.schedule import Repeat
+from daemon.memory.conversations import Topic, drop_topics, topics_in
 from daemon.memory.journal import Journal
-from daemon.memory.records import Memory, Triple
+from daemon.memory.local_time import LocalTime
+from daemon.memory.records import Kind, Memory, Triple
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 HEADER_KEY = "mynah_export"
 MAX_NOTE_CHARACTERS = 10_000
 NOTE_NAMESPACE = uuid.UUID("5d0b0f0e-6c1b-4b7e-9a57-3f6d2c8e41a9")
 ANOTHER_BOOT = "imported"  # a clock mark that can never be dated
-YEARS = range(1900, 9000)
 
-
-def _local_time(value: object) -> datetime:
-    try:
-        moment = value if isinstance(value, datetime) else datetime.fromisoformat(str(value).strip())
-    except ValueError:
-        raise ValueError("should be a date and time such as 2026-03-20T18:02:00") from None
-    if moment.year not in YEARS:
-        raise ValueError(f"the year should be from {YEARS[0]} to {YEARS[-1]}")
-    return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
-
-
-LocalTime = Annotated[datetime, BeforeValidator(_local_time)]
 # SQLite's text functions stop at a NUL.
 Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", " ").strip())]
+Person = Annotated[
+    Text, AfterValidator(lambda name: " ".join(name.casefold().split())), Field(min_length=1, max_length=100)
+]
+AS_THEY_ARE = ("doubtful", "emphasis", "kind", "person", "private", "digest", "due", "repeat", "rung")
+IDS = ("replaced_by", "outdated_by", "part_of")
 
 
 class Record(BaseModel):
@@ -50,6 +45,28 @@ class Record(BaseModel):
     triples: list[Triple] = []
     name: Text | None = Field(default=None, max_length=100)
     clip: bytes | None = None
+    aliases: dict[str, str] = {}
+    kind: Kind = Kind.FACT
+    person: Person | None = None
+    private: bool = False
+    outdated_by: uuid.UUID | None = None
+    part_of: uuid.UUID | None = None
+    digest: str | None = Field(default=None, max_length=64)
+    due: datetime | None = None
+    repeat: str | None = Field(default=None, pattern=Repeat.PATTERN)
+    rung: datetime | None = None
+
+
+class Header(BaseModel):
+    mynah_export: int
+    conversations: list[Topic] = []
+
+
+def header(journal: Journal) -> Header:
+    """Format 1 wherever it holds everything, since an older Mynah would take a passage or a secret for a plain fact."""
+    newer = "kind != 'fact' OR private OR coalesce(person, outdated_by) IS NOT NULL"
+    needed = journal.select(f"(forgotten_at IS NULL AND ({newer})) OR digest IS NOT NULL LIMIT 1")
+    return Header(mynah_export=EXPORT_VERSION if needed else 1, conversations=topics_in(journal))
 
 
 def records_after(journal: Journal, after: int, limit: int) -> tuple[list[Record], int]:
@@ -70,6 +87,8 @@ def take_in(journal: Journal, records: Iterable[Record], now: datetime) -> int:
             _add(journal, id, record, now)
         for memory in buried:
             journal.forget(memory, now)
+        if buried:
+            drop_topics(journal, buried)
     return sum(record.forgotten_at is None for record in new.values())
 
 
@@ -80,12 +99,11 @@ def _add(journal: Journal, id: str, record: Record, now: datetime) -> None:
             "" if record.forgotten_at else record.text,
             record.at or now,
             moment=record.moment,
-            replaced_by=str(record.replaced_by) if record.replaced_by else None,
             forgotten_at=record.forgotten_at,
-            doubtful=record.doubtful,
-            emphasis=record.emphasis,
             clock_mark=ANOTHER_BOOT if record.undated else None,
-        )
+            **_fields(record, str),
+        ),
+        extract=bool(record.triples),
     )
     if record.triples:
         journal.set_triples(memory, record.triples)
@@ -93,21 +111,31 @@ def _add(journal: Journal, id: str, record: Record, now: datetime) -> None:
         journal.set_name(memory, record.name)
     if record.clip and memory.text:
         journal.set_clip(memory, record.clip)
+    with journal.database.transaction() as connection:
+        rows = [(memory.sequence, *pair) for pair in record.aliases.items() if memory.text]
+        connection.executemany("INSERT INTO aliases VALUES (?, ?, ?)", rows)
+
+
+def _fields(source: Record | Memory, as_id: Callable[[str], object]) -> dict[str, Any]:
+    """What a record and a memory have in common."""
+    ids = {name: as_id(str(id)) for name in IDS if (id := getattr(source, name))}
+    return {name: getattr(source, name) for name in AS_THEY_ARE} | ids
 
 
 def _record(journal: Journal, memory: Memory) -> Record:
     if memory.forgotten_at:
-        return Record(id=uuid.UUID(memory.id), text="", at=memory.at, forgotten_at=memory.forgotten_at)
+        tombstone = Record(id=uuid.UUID(memory.id), text="", at=memory.at, forgotten_at=memory.forgotten_at)
+        return tombstone.model_copy(update={"kind": memory.kind, "digest": memory.digest} if memory.digest else {})
+    aliases = journal.database.read("SELECT alias, name FROM aliases WHERE memory = ?", (memory.sequence,))
     return Record(
         id=uuid.UUID(memory.id),
         text=memory.text,
         at=memory.at,
         moment=None if memory.moment == memory.at else memory.moment,
-        replaced_by=uuid.UUID(memory.replaced_by) if memory.replaced_by else None,
-        doubtful=memory.doubtful,
         undated=memory.clock_mark is not None,
-        emphasis=memory.emphasis,
         triples=journal.triples(memory),
         name=next(iter(journal.names(memory)), None),
         clip=journal.clip(memory),
+        aliases={row[0]: row[1] for row in aliases},
+        **_fields(memory, uuid.UUID),
     )

@@ -14,12 +14,12 @@ from daemon.errors import MynahError, describe
 from daemon.home import free_bytes
 from daemon.memory.derived import advance
 from daemon.memory.encoders import Embedder
-from daemon.memory.journal import LIVE, Journal
-from daemon.memory.records import Change, Cursor
+from daemon.memory.journal import STANDING, Journal
+from daemon.memory.records import Change, Cursor, Kind
 
 log = logging.getLogger(__name__)
 
-BATCH = 16
+BATCH = {Kind.FACT: 16, Kind.PASSAGE: 4}  # a question may wait for one
 LONG_BACKLOG = 100
 # A flush writes up to 300 KB, so it is put off: after a power cut, the journal replays what it missed.
 FLUSH_EVERY = 256
@@ -34,7 +34,8 @@ class IndexDamagedError(MynahError):
 class Vectors:
     """Open it only under the home's lock: a second load of a shard breaks its owner's flush."""
 
-    def __init__(self, folder: Path, journal: Journal, embedder: Embedder) -> None:
+    def __init__(self, folder: Path, journal: Journal, embedder: Embedder, kind: Kind = Kind.FACT) -> None:
+        self._kind = kind
         self._folder = folder
         self._cursor_file = folder / "cursor.json"
         self._journal = journal
@@ -54,23 +55,32 @@ class Vectors:
     def advance(self) -> bool:
         """Embed the next batch. False if there was none."""
         with self._lock:
-            if self._cursor == self._journal.head():
+            head = self._journal.head(self._kind)
+            if self._cursor == head or not (head.revision or self._cursor):
                 return False
             if free_bytes(self._folder.parent) < ROOM_BYTES:
                 raise MynahError("The disk is too full for the vector index.")
-            return advance(self._journal, self, BATCH)
+            return advance(self._journal, self, BATCH[self._kind], self._kind)
+
+    @property
+    def backlog(self) -> int:
+        cursor = self._cursor
+        followed = cursor.revision if cursor and cursor.epoch == self._journal.head().epoch else 0
+        return self._journal.count_changes(followed, self._kind)
 
     def catch_up(self) -> None:
         """Embed what was said a moment ago. A long backlog is left to the writer: one batch would not help."""
-        if self._journal.head().revision - (self._cursor.revision if self._cursor else 0) <= LONG_BACKLOG:
+        if self.backlog <= LONG_BACKLOG:
             with suppress(MynahError, OSError):  # the writer reports it, and keywords still answer
                 self.advance()
 
-    def search(self, text: str, limit: int) -> dict[str, float]:
+    def search(self, text: str, limit: int, hidden: Sequence[str] = ()) -> dict[str, float]:
         """The cosine of the nearest memories, by id. Some may be stale: check them against the journal."""
         query = qdrant.Query.Nearest(self._embedder.embed(text).tolist())
+        allowed = qdrant.Filter(must_not=[qdrant.HasIdCondition({*hidden})]) if hidden else None
+        request = qdrant.QueryRequest(query=query, filter=allowed, limit=limit)
         with self._lock, suppress(IndexDamagedError), self._watched():
-            points = self._shard.query(qdrant.QueryRequest(query=query, limit=limit)) if self._shard else []
+            points = self._shard.query(request) if self._shard else []
             return {str(point.id): point.score for point in points}
         return {}
 
@@ -115,7 +125,8 @@ class Vectors:
         cursor = Cursor(*saved["cursor"])
         # Qdrant loads overwritten vectors without complaint, so the first and the last are looked for.
         for end in ("ASC", "DESC"):
-            for memory in self._journal.select(f"revision <= ? AND {LIVE} ORDER BY revision {end} LIMIT 1", cursor[1]):
+            followed = f"kind = ? AND revision <= ? AND {STANDING} ORDER BY revision {end} LIMIT 1"
+            for memory in self._journal.select(followed, self._kind, cursor.revision):
                 if not max(self.search(memory.text, 1).values(), default=0) > SAME_COSINE:
                     raise MynahError("it does not hold what it should")
         self._cursor = cursor

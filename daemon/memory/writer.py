@@ -52,6 +52,11 @@ class Writer:
                 self._asked += 1
                 self._changed.notify_all()
 
+    def wait_for_quiet(self) -> None:
+        """For slow work on other threads, which gives way to a turn as the writer does."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._turns == 0 or self._closing)
+
     def settle(self) -> None:
         """Wait until every job is done or blocked."""
         with self._changed:

@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 
 from daemon.llm import never
-from daemon.memory.extraction import Extractor
 
 MONDAY = datetime(2026, 3, 2, 9, 0)
 
 
 class Talk:
-    def __init__(self, parts):
-        self.parts, self.dialogue, self.now = parts, parts.dialogue(), MONDAY
+    def __init__(self, parts, user=None):
+        self.parts, self.dialogue, self.now = parts, parts.dialogue(user=user), MONDAY
+        self.stores = parts.stores(parts.journal.view(user))
 
     def __call__(self, said, **later):
         """An hour after the last turn, unless another gap is given."""
@@ -30,7 +30,5 @@ class Talk:
         return response.reply.lower()
 
     def extract(self):
-        parts = self.parts
-        extractor = Extractor(parts.journal, parts.llm, parts.language, parts.dictionary.entity)
-        while extractor.advance(never):
+        while self.parts.extractor.advance(never):
             pass

@@ -45,11 +45,14 @@ UNABLE = re.compile(
     rf"{POLITE}(?:(?:turn|switch) (?:on|off|up|down) (?:\w+ ){{0,4}}{DEVICES}(?: in .*)?"
     rf"|(?:turn|switch|dim) (?:\w+ ){{0,3}}{DEVICES}(?: on| off| up| down)?"
     rf"|(?:lock|unlock|open|close) {DET} (?:\w+ )?(?:doors?|garage|gate|windows?|{DEVICES})"
-    r"|(?:set|start|cancel|stop) (?:\w+ ){0,3}(?:timers?|alarms?)(?: for .*)?"
     r"|play (?:some )?(?:\w+ )?(?:music|radio|song)"
     r"|(?:what|how) is the (?:outdoor |outside |current )?(?:weather|forecast|temperature|humidity|news|traffic)"
     r"(?: like| going to be)?(?: (?:in|for|outside|today|tomorrow|now).*)?|(?:is it going to|will it) (?:rain|snow).*"
-    r"|what time is it(?: now)?|what is the (?:time|date)(?: today)?|what day is it today)(?: please)?"
+    r")(?: please)?"
+)
+CHECK = re.compile(
+    rf"(?:is|are) {DET} (?:\w+ )?(?:doors?|garage|gate|windows?|oven|{DEVICES}) (?:still )?"
+    r"(?:(?:un)?locked|open|closed|shut|on|off)"
 )
 
 
@@ -67,6 +70,8 @@ def interpret(text: str) -> Meaning:
         return Meaning(Act.SPELL, "".join(LETTER_NAMES.get(name, name) for name in re.findall(LETTER, match[1])))
     if UNABLE.fullmatch(said):
         return Meaning(Act.UNABLE)
+    if CHECK.fullmatch(said):
+        return Meaning(Act.CHECK)
     if orders_forgetting(said):
         return Meaning(Act.FORGET, to_forget(said))
     if (text.rstrip().endswith("?") and said) or said == "before that" or asks(text, said):

@@ -18,6 +18,7 @@ REMOVES = re.compile(
     r"|used up|finished the|ate the|eaten the|already|(?:bought|got|found|picked up) the|grown out|turns out)\b"
 )
 ORDER_TO_ADD = re.compile(r"^(?:add|put|stick|throw) (.+?) (?:to|on|onto|in with) .+", re.I)
+NAMED_LIST = re.compile(r"(?:^|\b(?:the|my|our) )((?:to do |(?!(?:the|my|our|to|on|off) )[\w']+ ){0,2}list)\b")
 BARE_ITEM_WORDS = 4
 ITEM_REACH = 3  # words back to its article: "a pair of"
 
@@ -92,3 +93,9 @@ def as_entry(text: str) -> str:
 
 def listed(parts: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def list_name(text: str) -> str:
+    """Of the list that a statement names: "shopping list". Empty if it names none."""
+    named = NAMED_LIST.search(" ".join(expanded(text)))
+    return named[1] if named else ""

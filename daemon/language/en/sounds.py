@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import jellyfish
 
+from daemon.language.en.numbers import CARDINALS
 from daemon.language.en.speech import CODE
 from daemon.language.en.words import any_of, content_words, terms, word_set, words
 
@@ -21,6 +22,7 @@ HEARD_FOR_DIGIT = {
     "a": "eight",
 }
 DIGIT_RUN = re.compile(rf"\b{any_of(DIGITS | {*HEARD_FOR_DIGIT})}(?: {any_of(DIGITS | {*HEARD_FOR_DIGIT})}){{2,}}\b")
+THIS_FOR_IS = re.compile(r"^this (?=(?:the|my|our) )")  # no sentence begins so
 USUAL_CODE_DIGITS = 4
 MAX_PIECES = 3  # "a man he" for one name
 MIN_NAME_SOUNDS = 3
@@ -63,7 +65,7 @@ def respelt(text: str, word: str) -> str:
 
 def mend_hearing(text: str, names: Iterable[str]) -> str:
     """A transcript with the owner's names, and the digits of a code, put right."""
-    return DIGIT_RUN.sub(_as_code, _with_names(text, names))
+    return DIGIT_RUN.sub(_as_code, _with_names(THIS_FOR_IS.sub("is ", text), names))
 
 
 def _as_code(run: re.Match[str]) -> str:
@@ -118,3 +120,9 @@ def _with_names(text: str, names: Iterable[str]) -> str:
             mended.append(said[0])
         del said[:size]
     return " ".join(mended)
+
+
+def digits_in(text: str) -> str:
+    """For words that are known to be a code."""
+    said = (HEARD_FOR_DIGIT.get(word, word) for word in words(text))
+    return "".join(word if word.isdigit() else str(CARDINALS.get(word, "")) for word in said)

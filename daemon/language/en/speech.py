@@ -28,13 +28,13 @@ def _whole(digits: str) -> str:
     return str(num2words(int(digits))).replace(",", "")
 
 
-def _one_by_one(digits: str) -> str:
+def say_digits(digits: str) -> str:
     return " ".join(_whole(digit) for digit in digits)
 
 
 def _counted(amount: str, unit: str) -> str:
     whole, _, fraction = amount.replace(",", "").partition(".")
-    said = f"{_whole(whole)} point {_one_by_one(fraction)}" if fraction else _whole(whole)
+    said = f"{_whole(whole)} point {say_digits(fraction)}" if fraction else _whole(whole)
     return f"{said} {unit}{'' if amount == '1' else 's'}" if unit else said
 
 
@@ -58,7 +58,7 @@ def _digits(match: Match) -> str:
     digits = match[0]
     is_code = len(digits) > 2 and CODE.search(match.string)
     if is_code or len(digits) > MAX_QUANTITY_DIGITS or (len(digits) > 1 and digits[0] == "0"):
-        return f" {_one_by_one(digits)} "
+        return f" {say_digits(digits)} "
     return f" {num2words(int(digits), to='year') if int(digits) in YEARS else _whole(digits)} "
 
 
@@ -78,7 +78,7 @@ STEPS: tuple[tuple[str, str | Callable[[Match], str]], ...] = (
         lambda match: _counted(match[1], UNITS[match[2]]),
     ),
     (r"\b\d{1,12}\.\d+\b|\b\d{1,3}(?:,\d{3}){1,4}\b", lambda match: _counted(match[0], "")),
-    (r"\b\d+(?:-\d+){2,}\b|\b\d{3}-\d{4}\b", lambda match: ", ".join(map(_one_by_one, match[0].split("-")))),
+    (r"\b\d+(?:-\d+){2,}\b|\b\d{3}-\d{4}\b", lambda match: ", ".join(map(say_digits, match[0].split("-")))),
     (r"\d+", _digits),
     (r"\s+", " "),
     (r" ([.,:;?!])", r"\1"),

@@ -7,7 +7,7 @@ from itertools import pairwise
 from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS
 from daemon.language.en.lists import ADDS, REMOVES
 from daemon.language.en.numbers import is_number
-from daemon.language.en.retelling import value_class
+from daemon.language.en.retelling import tidy, value_class
 from daemon.language.en.words import (
     AUXILIARIES,
     BE,
@@ -44,6 +44,12 @@ BINDS = (
 LEAVES_OPEN = JOINERS | DETERMINERS | word_set("of from to with for at")
 COMMON_VERBS = BE | word_set("has have go goes get gets take takes")
 MIN_CLAUSE_WORDS = 3
+MAX_TOPIC_WORDS = 3
+ORDERS = word_set("add note")
+# Not after an initial, "e.g." or a title.
+SENTENCE_END = re.compile(
+    r"(?:(?<=[.!?])|(?<=[.!?][\"'”’)]))(?<!\b\w\.)(?<!\b(?:Dr|Mr|Ms|St|No|vs)\.)(?<!\bMrs\.) (?=[\"'“‘(]?[A-Z\d])"
+)
 LEAN_REACH = 4  # words from the start
 
 
@@ -175,3 +181,20 @@ def is_whole(text: str) -> bool:
 def upshot(text: str) -> str:
     """What follows the reason: "the hall is shut so choir is at the school"."""
     return re.split(r",? so (?=(?:the|my|our|\w+'s|\w+ is) )(?!it|that|he|she|they)", text)[-1]
+
+
+def topic(text: str) -> str:
+    """What a statement or a question is about: its first run of words that name something."""
+    run: list[str] = []
+    for word in expanded(tidy(text)):
+        if bridging_terms(word) and word not in ORDERS:
+            run.append(word)
+        elif run:
+            break
+    # "Dad takes": a last word in -s after a bare noun is its verb, if more follows.
+    has_verb = len(run) > 1 and re.search(r"[^s']s$|[^e]ed$", run[-1]) and COMMON_VERBS.isdisjoint(expanded(text)[:-1])
+    return " ".join(run[: -1 if has_verb and not run[-2].endswith("'s") else None][:MAX_TOPIC_WORDS])
+
+
+def sentences(paragraph: str) -> list[str]:
+    return SENTENCE_END.split(paragraph)

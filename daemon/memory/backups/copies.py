@@ -19,16 +19,21 @@ from daemon.memory.transfer import records_after, take_in
 
 STEPS_BETWEEN_CHECKS = 10_000
 PAGE = 100
+PARTIAL = "partial.db"
 
 
 def make_copy(source: Home, target: Home, stop: Stop = never) -> None:
     """The target's journal is replaced only by one that is whole and on the disk."""
     target.folder.mkdir(mode=0o700, exist_ok=True)
-    partial = target.folder / "partial.db"
+    partial = target.folder / PARTIAL
     partial.unlink(missing_ok=True)
     try:
         with _reading(source.journal, stop) as journal:
             journal.execute("VACUUM INTO ?", (str(partial),))  # one moment's rows, and no freed page
+        with _reading(partial, stop) as copy:
+            # Summaries expire, and a copy would keep them.
+            if copy.execute("SELECT 1 FROM sqlite_schema WHERE name = 'topics'").fetchone():
+                copy.executescript("PRAGMA secure_delete = ON; PRAGMA journal_mode = OFF; DELETE FROM topics")
         _sync(partial)
         with _reading(partial, stop) as copy:
             if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
@@ -58,10 +63,12 @@ def merge(copy: Home, journal: Journal) -> int:
 def scrub(copy: Home, tombstones: Iterable[Memory], language: Language) -> None:
     """Erase these memories from the copy too."""
     erased = {memory.id: memory.forgotten_at for memory in tombstones}
+    (copy.folder / PARTIAL).unlink(missing_ok=True)
     with _opened(copy, language) as older:
         held = [memory for memory in older.get(erased) if memory.text]
-        for memory in held:
-            older.forget(memory, erased[memory.id] or memory.at)
+        with older.database.transaction():
+            for memory in held:
+                older.forget(memory, erased[memory.id] or memory.at)
         older.erase(held)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import threading
 import time
 from contextlib import suppress
 from datetime import date, datetime
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from daemon.errors import MynahError
 from daemon.home import Home
-from daemon.llm import InterruptedCallError, Stop
+from daemon.llm import InterruptedCallError, Stop, never
 from daemon.memory.backups.copies import home_id_of, ids_in, make_copy, merge, scrub
 from daemon.memory.journal import Journal
 from daemon.memory.records import Cursor
@@ -28,6 +29,8 @@ class Rotation:
         self._folder = folder
         self._latest = Home(folder / LATEST)
         self._copied: Cursor | None = None
+        self._scrubbed_to = 0  # a revision
+        self._working = threading.Lock()
         self._next_try = 0.0
         self.failure: str | None = None
         self.restored_to: datetime | None = None  # when the copy was made, if memories had to be taken from it
@@ -41,16 +44,21 @@ class Rotation:
         if self.up_to_date or time.monotonic() < self._next_try:
             return False
         try:
-            self._back_up(stop)
+            with self._working:
+                self._back_up(stop)
             self.failure = None
         except InterruptedCallError:
             return True
         except (MynahError, OSError) as error:
             if str(error) != self.failure:
                 log.error("No backup was made: %s", error)
-            self.failure = str(error)
+            self.failure, self._scrubbed_to = str(error), 0  # another disk may come in this one's place
         self._next_try = time.monotonic() + EVERY_S
         return False
+
+    def catch_up(self) -> None:
+        self.retry_now()
+        self.advance(never)
 
     def retry_now(self) -> None:
         self._next_try = 0.0
@@ -61,24 +69,35 @@ class Rotation:
             raise MynahError(f"The backup folder {self._folder} is not there. Is its disk plugged in?")
         self._take_back_what_is_missing(stop)
         head = self._journal.head()
+        unscrubbed = self._scrub()  # first, since a disk too full for a copy can still be erased from
         make_copy(self._home, self._latest, stop)
+        for copy in set(unscrubbed) - {self._latest}:
+            log.warning("%s is damaged and may hold what was erased, so it is removed", copy.folder)
+            shutil.rmtree(copy.folder)
         self._home.backed_up.write_text(self._journal.home_id)
-        erased = self._journal.select("text = ''")
         for kind, (form, count) in KEPT.items():
             if not (dated := Home(self._folder / f"{kind}-{date.today():{form}}")).journal.exists():
                 make_copy(self._latest, dated, stop)
             for old in [copy for copy in self._dated(kind) if copy != dated][count - 1 :]:
                 shutil.rmtree(old.folder)
-            for copy in self._dated(kind):
-                try:
-                    scrub(copy, erased, self._journal.language)
-                except MynahError as error:  # one bad copy must not stop the backups
-                    log.warning("%s", error)
-        self._copied = head
+        self._copied, self._scrubbed_to = head, head.revision
+
+    def _scrub(self) -> list[Home]:
+        """Gives the copies that could not be erased from."""
+        erased, failed = self._journal.select("revision > ? AND text = ''", self._scrubbed_to), []
+        for copy in self._copies() if erased else ():
+            try:
+                scrub(copy, erased, self._journal.language)
+            except MynahError:
+                failed.append(copy)
+        return failed
+
+    def _copies(self) -> list[Home]:
+        return [self._latest, *self._dated("daily"), *self._dated("monthly")]
 
     def _take_back_what_is_missing(self, stop: Stop) -> None:
         """A journal never loses an id. If a copy has one that it lacks, nothing may be overwritten or pruned."""
-        for copy in [self._latest, *self._dated("daily"), *self._dated("monthly")]:
+        for copy in self._copies():
             held = None
             with suppress(MynahError):  # absent or damaged: the next newest stands in
                 held = ids_in(copy, stop)

@@ -3,10 +3,12 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from concurrent.futures import Future, wait
+from dataclasses import dataclass
 from typing import TypeVar
 
+from daemon.background import in_background
 from daemon.llm import Stop, never
 from daemon.memory.derived import advance
 from daemon.memory.graph import MAX_DEGREE, Edge, GraphUnavailableError
@@ -28,10 +30,10 @@ T = TypeVar("T")
 
 
 class MirroredGraph:
-    def __init__(self, journal: Journal, server: Neo4jGraph) -> None:
+    def __init__(self, journal: Journal, server: Neo4jGraph, *, elsewhere: bool = False) -> None:
+        self._elsewhere = elsewhere
         self._journal = journal
         self._server = server
-        self._tables = TableGraph(journal)
         self._in_step_at: Cursor | None = None
         self._next_try = 0.0
         self._writing: Future[Cursor | None] | None = None
@@ -44,13 +46,15 @@ class MirroredGraph:
     def in_step(self) -> bool:
         return self._in_step_at == self._journal.head()
 
-    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
-        if names and self.in_step:
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE, view: Journal | None = None) -> set[Edge]:
+        """The server is given nothing private, so whoever has something private reads the tables."""
+        view = view or self._journal.view(None)
+        if names and self.in_step and not view.holds_private():
             try:
-                return _result(_in_background(lambda: self._read(names, most)), READ_DEADLINE_S)
+                return _result(in_background(lambda: self._read(names, most), "neo4j"), READ_DEADLINE_S)
             except GraphUnavailableError as error:
                 self._fail(error)
-        return self._tables.edges(names, most)
+        return TableGraph(view).edges(names, most)
 
     def advance(self, stop: Stop) -> bool:
         """The writer's step. True if there may be more to do at once."""
@@ -69,9 +73,11 @@ class MirroredGraph:
 
     def _step(self, stop: Stop) -> bool:
         if self._writing is None:
+            if self._elsewhere and self._journal.just_told():  # the next turn may be "keep that private"
+                return False
             if (self.failure or self.in_step) and time.monotonic() < self._next_try:
                 return False
-            self._writing = _in_background(self._write)
+            self._writing = in_background(self._write, "neo4j")
             self._write_deadline = time.monotonic() + WRITE_DEADLINE_S
         while not self._writing.done() and time.monotonic() < self._write_deadline:
             if stop():
@@ -113,18 +119,15 @@ class MirroredGraph:
         self._next_try = time.monotonic() + RETRY_AFTER_S
 
 
-def _in_background(call: Callable[[], T]) -> Future[T]:
-    """On a daemon thread: an executor's would keep the process alive behind a frozen server."""
-    future: Future[T] = Future()
+@dataclass
+class MirrorView:
+    """The graph as one person may see it."""
 
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
+    mirror: MirroredGraph
+    view: Journal
 
-    threading.Thread(target=run, name="neo4j", daemon=True).start()
-    return future
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        return self.mirror.edges(names, most, self.view)
 
 
 def _result(future: Future[T], deadline_s: float) -> T:

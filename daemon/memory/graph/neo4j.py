@@ -70,8 +70,13 @@ class Neo4jGraph:
         self._home = home
         self._database = settings.database
         self._day_of = day_of
+        # The driver takes a certificate only with an address that says nothing of TLS.
+        tls: dict[str, Any] = (
+            {"encrypted": True, "trusted_certificates": neo4j.TrustCustomCAs(settings.ca)} if settings.ca else {}
+        )
         self._driver = neo4j.GraphDatabase.driver(
-            settings.uri,
+            settings.uri.replace("+s://", "://") if tls else settings.uri,
+            **tls,
             auth=(settings.user, settings.password.get_secret_value()),
             connection_timeout=CONNECT_TIMEOUT_S,
             connection_acquisition_timeout=2 * CONNECT_TIMEOUT_S,
@@ -111,7 +116,7 @@ class Neo4jGraph:
                 },
             }
             for memory, triples, _ in changes
-            if memory.forgotten_at is None
+            if memory.forgotten_at is None and not memory.private
             for triple in triples
         ]
         self._run(APPLY, sources=[change.memory.id for change in changes], edges=edges, **cursor._asdict())

@@ -8,14 +8,15 @@ from daemon.memory.journal import Journal
 # With no ORDER BY, the limit stops the scan: a hub costs no more than any other entity.
 EDGES = """
     SELECT subject, relation, object, id, replaced_by IS NULL FROM triples JOIN memories ON sequence = memory
-    WHERE (subject = ?1 OR object = ?1) AND forgotten_at IS NULL LIMIT ?2
+    WHERE (subject = ?1 OR object = ?1) AND forgotten_at IS NULL AND {visible} LIMIT ?2
 """
 
 
 class TableGraph:
     def __init__(self, journal: Journal) -> None:
-        self._database = journal.database
+        self._journal = journal
 
     def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
-        found = (self._database.read(EDGES, (name, most + 1)) for name in names)
+        query = EDGES.format(visible=self._journal.visible)
+        found = (self._journal.database.read(query, (name, most + 1)) for name in names)
         return {Edge(*edge) for rows in found if len(rows) <= most for *edge, valid in rows if valid}

@@ -1,0 +1,70 @@
+"""`mynah export`."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterator
+
+import click
+
+from daemon.cli.access import connected
+from daemon.cli.options import as_user
+from daemon.control import Connection, Json
+from daemon.memory.documents.reading import MARKDOWN_EXPORT
+from daemon.memory.records import Kind
+from daemon.memory.spreadsheet import COLUMNS, as_row
+from daemon.memory.transfer import Record
+
+MARKUP = re.compile(r"([\\`*_\[\]<>&|~!])")
+HEADINGS = {Kind.FACT: "Facts", Kind.REMINDER: "Reminders", Kind.DOCUMENT: "Documents"}
+
+
+@click.command()
+@click.option("--format", "form", type=click.Choice(["jsonl", "markdown", "csv"]), default="jsonl", show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
+@as_user
+def export(form: str, as_json: bool, user: str | None) -> None:
+    """Write the memory to standard output. JSON lines hold everything; Markdown and CSV are for reading."""
+    with connected(user=user) as box:
+        header = box.call("header")
+        if form == "jsonl" or as_json:
+            click.echo(header["line"])
+            sys.stdout.writelines(f"{line}\n" for line in _lines(box))
+        elif form == "csv":
+            # With a byte-order mark, which is how Excel knows UTF-8.
+            text = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8-sig", newline="")
+            csv.writer(text).writerows(
+                [COLUMNS, *(as_row(record) for record in _standing(box) if record.kind is Kind.FACT)]
+            )
+            text.detach()
+        else:
+            click.echo("\n".join(_markdown(_standing(box))).encode())
+    if header["left_out"]:
+        click.echo(
+            "Private memories are left out: each owner has them with --user. `mynah backup` holds all.", err=True
+        )
+
+
+def _lines(box: Connection) -> Iterator[str]:
+    page: Json = {"after": 0}
+    while (page := box.call("export", after=page["after"]))["lines"]:
+        yield from page["lines"]
+
+
+def _standing(box: Connection) -> list[Record]:
+    records = (Record.model_validate_json(line).model_copy(update={"clip": None}) for line in _lines(box))
+    standing = (
+        record for record in records if record.kind in HEADINGS and not (record.forgotten_at or record.replaced_by)
+    )
+    return sorted(standing, key=lambda record: str(record.at))
+
+
+def _markdown(records: list[Record]) -> Iterator[str]:
+    yield f"{MARKDOWN_EXPORT}\n# What Mynah remembers"
+    for kind, heading in HEADINGS.items():
+        if of_the_kind := [record for record in records if record.kind is kind]:
+            yield f"\n## {heading}\n"
+        for record in of_the_kind:
+            said = " ".join(f"{record.person.title() + ':' if record.person else ''} {record.text}".split())
+            yield f"- **{record.due or record.at:%Y-%m-%d %H:%M}** " + MARKUP.sub(r"\\\1", said)

@@ -1,0 +1,21 @@
+"""What several commands share."""
+
+import json
+from collections.abc import Iterable
+
+import click
+
+from daemon.control import Json
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+as_user = click.option("--user", metavar="NAME", help="Act as this person, who also sees what they keep private.")
+
+
+def report(as_json: bool, result: Json, lines: Iterable[str]) -> None:
+    for line in [json.dumps(result)] if as_json else map(printable, lines):
+        click.echo(line)
+
+
+def printable(text: str) -> str:
+    """Stored text must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,45 @@
+"""Puts the page on the network."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from waitress.server import create_server
+
+from daemon.control.page.app import make_app
+from daemon.control.parts import Parts
+from daemon.memory.documents.reading import MAX_FILE_BYTES
+from daemon.settings import PageSettings
+
+log = logging.getLogger(__name__)
+
+THREADS = 3
+MOST_CONNECTIONS = 30
+
+
+@contextmanager
+def serving_page(parts: Parts, settings: PageSettings) -> Iterator[None]:
+    """The box goes on without a page that can't be served."""
+    logging.getLogger("waitress").setLevel(logging.CRITICAL)
+    try:
+        server = create_server(
+            make_app(parts, settings),
+            host=settings.address,
+            port=settings.port,
+            threads=THREADS,
+            connection_limit=MOST_CONNECTIONS,
+            max_request_body_size=MAX_FILE_BYTES + 1,
+            ident="",
+        )
+    except (OSError, ValueError) as error:
+        log.error("The page can't be served on %s, port %d: %s", settings.address, settings.port, error)
+        yield
+        return
+    threading.Thread(target=server.run, name="page", daemon=True).start()
+    parts.pairing.is_served = True
+    try:
+        yield
+    finally:
+        parts.pairing.is_served = False
+        server.close()

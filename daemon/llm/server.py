@@ -1,0 +1,128 @@
+"""A language model on an OpenAI-compatible server. Each reply is taken whole or not at all."""
+
+import json
+import logging
+import math
+import re
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import wait
+from typing import Any
+
+import requests
+
+from daemon.background import in_background
+from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
+from daemon.settings import ServerSettings
+
+log = logging.getLogger(__name__)
+
+PATIENT_S = 60.0  # long enough for a server to load its model
+REST_S = 30.0  # after a failure, so that one dead server does not cost every turn its budget
+STOP_CHECK_S = 0.02
+MAX_REPLY_BYTES = 1 << 20
+TOP_TOKENS = 10
+UNLIKELY = 0.01
+# A server reads "<|im_start|>" or "[INST]" in a message as a control token.
+OPENS_A_TOKEN = re.compile(r"([<\[])(?=\S)")
+
+Piece = tuple[str, list[tuple[str, float]]]  # some text, and the probabilities of what its first token could have been
+
+
+class ServerError(ModelOutputError):
+    """The server is down, slow or broken, which says nothing of the text."""
+
+
+class Server:
+    def __init__(self, settings: ServerSettings) -> None:
+        self._settings = settings
+        self._url = settings.url.rstrip("/").removesuffix("/v1") + "/v1/chat/completions"
+        self._rests_until = 0.0
+        self.failure: str | None = None
+
+    @property
+    def is_resting(self) -> bool:
+        return time.monotonic() < self._rests_until
+
+    def retry_now(self) -> None:
+        self._rests_until = 0.0
+
+    def write(self, task: Task, text: str, stop: Stop = never, within_s: float = PATIENT_S) -> str:
+        pieces, ending = self._complete(task, text, stop, within_s)
+        if ending == "length":
+            raise ModelOutputError("the model's reply was cut off")
+        return _content(pieces)
+
+    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop, within_s: float) -> list[float]:
+        pieces, _ = self._complete(task, text, stop, within_s, logprobs=True, top_logprobs=TOP_TOKENS)
+        # A server that gives no probabilities is taken at its word.
+        tokens = next((piece for _, piece in pieces if piece), [(_content(pieces), 1.0)])
+        odds = [sum(p for token, p in tokens if token.strip().casefold() == option.casefold()) for option in options]
+        if not any(odds):
+            raise ModelOutputError("the model chose none of the options")
+        return [(each + UNLIKELY) / (sum(odds) + UNLIKELY * len(odds)) for each in odds]
+
+    def _complete(self, task: Task, text: str, stop: Stop, within_s: float, **more: Any) -> tuple[list[Piece], str]:
+        if self.is_resting:
+            raise ServerError(self.failure)
+        request: dict[str, Any] = {
+            "model": self._settings.model,
+            "messages": task.messages(OPENS_A_TOKEN.sub(r"\1 ", text)),
+        }
+        request |= {"max_tokens": task.max_tokens, "temperature": 0, "stream": True, **more}
+        deadline, given_up = time.monotonic() + within_s, False
+        call = in_background(lambda: self._stream(request, within_s, lambda: given_up), "server")
+        while not (call.done() or stop() or time.monotonic() > deadline):
+            wait([call], STOP_CHECK_S)
+        given_up = True
+        if not call.done() and stop():
+            raise InterruptedCallError
+        try:
+            reply = call.result(0)
+        except Exception as error:
+            raise self._failed(error) from None
+        self.failure = None
+        return reply
+
+    def _stream(self, request: dict[str, Any], within_s: float, given_up: Stop) -> tuple[list[Piece], str]:
+        key, pieces = self._settings.key.get_secret_value(), []
+        with requests.Session() as session:
+            session.trust_env = False  # no proxy, and below no redirect: only the named server may see this
+            headers = {"Authorization": f"Bearer {key}"} if key else {}
+            with session.post(
+                self._url, json=request, headers=headers, timeout=within_s, stream=True, allow_redirects=False
+            ) as response:
+                if response.status_code != requests.codes.ok:
+                    raise ServerError(f"HTTP {response.status_code}")
+                for choice in _choices(response, given_up):
+                    tokens = ((choice.get("logprobs") or {}).get("content") or [{}])[0].get("top_logprobs") or []
+                    odds = [(str(each["token"]), math.exp(each["logprob"])) for each in tokens]
+                    pieces.append((str(choice["delta"].get("content") or ""), odds))
+                    if choice.get("finish_reason"):
+                        return pieces, choice["finish_reason"]
+        raise ServerError("its stream was cut off")
+
+    def _failed(self, error: Exception) -> ServerError:
+        is_slow = isinstance(error, TimeoutError | requests.Timeout)
+        failure = (
+            "no reply in time" if is_slow else str(error) if isinstance(error, ServerError) else type(error).__name__
+        )
+        if self.failure is None:
+            log.warning("The model server failed (%s). Going on without it until it returns", failure)
+        self.failure, self._rests_until = failure, time.monotonic() + REST_S
+        return ServerError(failure)
+
+
+def _content(pieces: list[Piece]) -> str:
+    return "".join(text for text, _ in pieces).strip()
+
+
+def _choices(response: requests.Response, given_up: Stop) -> Iterator[dict[str, Any]]:
+    pending, size = b"", 0
+    for chunk in response.iter_content(256):
+        if given_up() or (size := size + len(chunk)) > MAX_REPLY_BYTES:
+            return
+        *lines, pending = (pending + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:") and b"[DONE]" not in line[:12]:
+                yield from json.loads(line[5:])["choices"]
