@@ -43,13 +43,19 @@ def main():
     parser.add_argument("--audio", type=Path, metavar="CLIPS", help="made by households/speak.py")
     parser.add_argument("-v", "--verbose", action="count", default=0, help="print each miss; twice, every reply")
     parser.add_argument("--without", choices=SWITCHES, action="append", default=[], help="switch a signal off")
+    parser.add_argument("--no-triples", action="store_true", help="leave extraction queued")
+    parser.add_argument("--home", type=Path, help="start each household from a copy of this home")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
 
     outcomes, misrouted, live = [], [], []
     for name in options.households:
         for event, heard, response, used_model in replay(
-            name, options.audio, lambda *wiring: [switch_off(signal, *wiring) for signal in options.without]
+            name,
+            options.audio,
+            lambda *wiring: [switch_off(signal, *wiring) for signal in options.without],
+            triples=not options.no_triples,
+            home=options.home,
         ):
             if event["kind"] == "ask":
                 verdict = judge(event, response.reply, response.known)

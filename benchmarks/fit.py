@@ -1,4 +1,4 @@
-"""Fits daemon/dialogue/weights.json, on every household but the unseen ones.
+"""Fits a language's weights.json, on every household but the unseen ones.
 
 Each of its models is a softmax over some alternatives and "none of them". Run it twice: what a
 household's later turns look like depends a little on how the earlier ones were taken.
@@ -12,12 +12,12 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
-from daemon.dialogue.judgement import chances, log_odds
 
 from benchmarks.households.score import judge
-from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, replay
+from benchmarks.replay import fitted_on, replay
+from daemon.language import load_language
+from daemon.language.weights import log_odds
 
-WEIGHTS = Path(__file__).parents[1] / "daemon/dialogue/weights.json"
 WORTH_REPLACING = 0.2
 PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
@@ -40,7 +40,8 @@ def cases(name, clips, ask_model):
         record(dialogue.doubt, "measures")
         record(dialogue.asking.answerer, "options")
         record(dialogue.asking.answerer, "reconsidered")
-        record(dialogue.asking.answerer.second_opinion, "on")
+        if dialogue.asking.answerer.second_opinion:
+            record(dialogue.asking.answerer.second_opinion, "on")
         if not ask_model:
             dialogue.asking.answerer.second_opinion = None
 
@@ -74,7 +75,7 @@ def change_cases(event, answerer, given, options):
     candidates = [candidate for option in options for candidate in option.candidates]
     right = [judge(event, answerer.wording.answer(c, question, now).text, True) == "right" for c in candidates]
     for old, old_right, chance in zip(
-        candidates, right, chances("answer", [c.features for c in candidates]), strict=True
+        candidates, right, answerer.language.weights.chances("answer", [c.features for c in candidates]), strict=True
     ):
         for new, new_right in zip(candidates, right, strict=True):
             measures = answerer.changes.measures(new, old, question) if chance > WORTH_REPLACING else None
@@ -126,21 +127,23 @@ def fit(all_cases, signed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", nargs="?", default="en")
     parser.add_argument("--audio", type=Path, metavar="CLIPS", help="learn from the households with clips here too")
     parser.add_argument("--no-model", action="store_true", help="leave the language model's weights as they are")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
-    runs = [(name, None) for name in (*TUNED_ON, *WITHOUT_TRIPLES)]
+    runs = [(name, None) for name in fitted_on(options.language)]
     runs += [(name, options.audio) for name, _ in runs if options.audio and (options.audio / name).exists()]
     by_model = defaultdict(list)
     for name, clips in runs:
         for model, case in cases(name, clips, ask_model=not options.no_model and not clips):
             by_model[model].append(case)
-    weights = json.loads(WEIGHTS.read_text())
+    file = Path(str(load_language(options.language).weights.file))
+    weights = json.loads(file.read_text())
     for model, all_cases in by_model.items():
         weights[model] = fit(all_cases, signed=model == "answer")
         print(f"{model}, from {len(all_cases)} cases: {weights[model]}")
-    WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
+    file.write_text(json.dumps(weights, indent=2) + "\n")
 
 
 if __name__ == "__main__":

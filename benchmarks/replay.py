@@ -1,11 +1,12 @@
 """Replays households in this process with every model call cached: seconds a household, once the cache is warm."""
 
 import os
+import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import diskcache
@@ -23,6 +24,11 @@ TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17), 
 WITHOUT_TRIPLES = tuple(f"en-{number}" for number in (*range(21, 29), *range(41, 44), *range(51, 54)))
 # Never read, never fitted on, and replayed without triples too.
 UNSEEN = ("en-61", "en-62", "en-63")
+
+
+def fitted_on(language):
+    """The sixties are kept unseen in every language."""
+    return sorted(file.stem for file in HOUSEHOLDS.glob(f"{language}-[0-5]*.jsonl"))
 
 
 @cache
@@ -43,18 +49,21 @@ def new_parts(kind, folder, environment=None):
 
 
 @cache
-def engines():
+def engines(language="en"):
     """The real models, each loaded at its first miss."""
-    return new_parts(Parts, tempfile.gettempdir() + "/unused")
+    return new_parts(Parts, tempfile.gettempdir() + "/unused", {"MYNAH_LANGUAGE": language})
 
 
 class Remembering:
-    def __init__(self, role):
-        self.name = role
+    reads = True
+
+    def __init__(self, role, language):
+        self._role, self._language = role, language
+        self.name = f"{language} {role}"
 
     def __getattr__(self, method):
         return lambda *given: remembered(
-            (self.name, method, given), lambda: getattr(getattr(engines(), self.name), method)(*given)
+            (self.name, method, given), lambda: getattr(getattr(engines(self._language), self._role), method)(*given)
         )
 
 
@@ -87,12 +96,12 @@ class RememberingModel:
 
 
 class RememberingParts(Parts):
-    embedder, ranker, reader = Remembering("embedder"), Remembering("ranker"), Remembering("reader")
-    fine_embedder = Remembering("fine_embedder")
-
-    @cached_property
-    def llm(self):
-        return RememberingModel()
+    def __init__(self, home, settings):
+        super().__init__(home, settings)
+        roles = {"embedder": "embedder", "fine_embedder": "comparer", "ranker": "ranker", "reader": "reader"}
+        present = [part for part, role in roles.items() if not self.engines.is_left_out(role)]
+        self.made |= {part: Remembering(part, settings.language) for part in present}
+        self.made["llm"] = None if self.engines.is_left_out("llm") else RememberingModel()
 
 
 def hear(clip):
@@ -102,21 +111,27 @@ def hear(clip):
     return remembered(("readings", str(clip)), transcribe)
 
 
-def replay(name, clips=None, adapt=lambda parts, dialogue: None) -> Iterator:
+def replay(name, clips=None, adapt=lambda parts, dialogue: None, *, triples=True, home=None) -> Iterator:
     """Yields each event, what was heard, the response, and whether the language model was needed live."""
-    with tempfile.TemporaryDirectory() as folder, closing(new_parts(RememberingParts, folder)) as parts:
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        if home:
+            subprocess.run(["cp", "--archive", "--sparse=always", f"{home}/.", folder], check=True)
+        parts = stack.enter_context(closing(new_parts(RememberingParts, folder, {"MYNAH_LANGUAGE": name[:2]})))
+        if home:
+            parts.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
         dialogue = parts.dialogue()
         adapt(parts, dialogue)
         previous = datetime.min
         # Each change to hearing changes the words, and extracting them all again would take an hour.
-        with_triples = name in TUNED_ON and not clips
+        with_triples = triples and name in TUNED_ON and not clips
         for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
             now = datetime.fromisoformat(event["at"])
             while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and parts.extractor.advance(never):
                 pass
             while parts.vectors.advance():
                 pass
-            previous, calls_before = now, parts.llm.live_calls
+            previous, calls_before = now, parts.llm and parts.llm.live_calls
             said = hear(clips / name / f"{number:03}.wav") if clips else event["say"]
             heard, response = dialogue.respond(said, now)
-            yield event, heard, response, parts.llm.live_calls > calls_before
+            yield event, heard, response, bool(parts.llm and parts.llm.live_calls > calls_before)

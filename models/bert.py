@@ -15,13 +15,15 @@ RUNTIME = "com.microsoft"  # onnxruntime's fused operators
 LARGEST_WEIGHT = 63  # seven bits: with eight, sums saturate on x86 without VNNI
 BLOCK = 128
 MAX_TOKENS = 256
-# BERT's names for MPNet's weights.
+# BERT's names for MPNet's and RoBERTa's weights.
 RENAMED = {
     "attn.q": "self.query",
     "attn.k": "self.key",
     "attn.v": "self.value",
     "attn.o": "output.dense",
     "attention.LayerNorm": "attention.output.LayerNorm",
+    "classifier.dense": "pooler.dense",
+    "classifier.out_proj": "classifier",
 }
 
 
@@ -93,7 +95,7 @@ class _Graph:
 
 def bert_to_onnx(downloads: Path, staged: Path) -> None:
     config = json.loads((downloads / "config.json").read_bytes())
-    family = config["model_type"]
+    family = config["model_type"].removeprefix("xlm-")
     weights = {_bert_name(name, family): w for name, w in load_file(downloads / "model.safetensors").items()}
     graph = _Graph(weights, config["layer_norm_eps"])
 

@@ -11,6 +11,7 @@ from models import ModelError
 
 TIMEOUT_S = (15, 300)  # to connect; to wait for more, which a mirror may have to fetch first
 CHUNK_BYTES = 1 << 20
+GIT_HASH_DIGITS = 40
 
 
 def sha256(path: Path) -> str:
@@ -29,10 +30,15 @@ def download(url: str, target: Path, pinned: str) -> None:
     except requests.RequestException as error:
         cause = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
         raise ModelError(f"{target.name} could not be fetched ({cause})") from error
-    if sha256(partial) != expected:
+    if expected not in (sha256(partial), len(expected) == GIT_HASH_DIGITS and _git_hash(partial)):
         partial.unlink()
         raise ModelError(f"{target.name} does not have the expected SHA-256, and was discarded")
     partial.rename(target)
+
+
+def _git_hash(path: Path) -> str:
+    """What the hub announces for a small file."""
+    return hashlib.sha1(b"blob %d\0" % path.stat().st_size + path.read_bytes()).hexdigest()
 
 
 def _announced_hash(url: str) -> str:

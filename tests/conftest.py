@@ -1,7 +1,7 @@
 import os
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import gpiozero
 import pytest
@@ -29,6 +29,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes the tests that speak in real time, and the other takes the rest."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("sound" if {"card", "person"} <= {*item.fixturenames} else "rest"))
+
+
+@pytest.fixture(autouse=True)
+def _sound_comes_first(request, worker_id):
+    """A sound card that is kept waiting drops frames."""
+    if worker_id != "master" and request.node.get_closest_marker("xdist_group").args == ("rest",):
+        for thread in os.listdir("/proc/self/task"):  # noqa: PTH208
+            with suppress(ProcessLookupError):
+                os.setpriority(os.PRIO_PROCESS, int(thread), 19)
+
+
 @pytest.fixture
 def environ(monkeypatch):
     def update(variables):
@@ -43,7 +59,7 @@ def home(tmp_path, monkeypatch, environ):
     for name in [name for name in os.environ if name.startswith("MYNAH_")]:
         monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
-    environ(ENVIRONMENT | {"MYNAH_HOME": tmp_path / "home"})
+    environ(ENVIRONMENT | {"MYNAH_HOME": tmp_path / "home", "MYNAH_MODEL_THREADS": 1, "OPENBLAS_NUM_THREADS": 1})
     (tmp_path / "home").mkdir()
     return tmp_path / "home"
 
@@ -67,6 +83,13 @@ def _engines_are_loaded_once():
 @pytest.fixture
 def talk(parts):
     return Talk(parts)
+
+
+@pytest.fixture
+def ssd(tmp_path, environ):
+    (tmp_path / "ssd").mkdir()
+    environ({"MYNAH_BACKUP_FOLDER": tmp_path / "ssd"})
+    return tmp_path / "ssd"
 
 
 @pytest.fixture

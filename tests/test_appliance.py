@@ -5,7 +5,7 @@ from contextlib import closing
 
 import numpy as np
 import vosk
-from gpiozero.pins.mock import MockSPIDevice
+from gpiozero.pins.mock import MockPin, MockSPIDevice
 
 from audio import cards, devices
 from audio.devices import FALLBACK_RATES
@@ -247,6 +247,7 @@ def test_the_respeaker_preset_drives_its_three_leds(pins, tmp_path):
         def on_bit(self):
             frames.append(self.rx_buf[-1])
 
+    pins.pin_class = MockPin  # which the mock SPI pins are kinds of
     frames, settings = [], load_settings(tmp_path / "none", {"MYNAH_PRESET": "respeaker"})
     with Strip(11, 10, 9, 7), closing(Panel(settings.pins, Events())) as panel:
         assert panel.failure is None

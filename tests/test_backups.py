@@ -8,17 +8,11 @@ import pytest
 from daemon.appliance.events import State
 from daemon.cli.access import owning
 from daemon.llm import never
+from tests.rig import files_with
 from tests.rig.processes import exported, mynah
 
 AT = datetime(2026, 3, 2, 8, 15)
 TOLD = ["the gate word is marzipan", "the hose is in the shed"]
-
-
-@pytest.fixture
-def ssd(tmp_path, environ):
-    (tmp_path / "ssd").mkdir()
-    environ({"MYNAH_BACKUP_FOLDER": tmp_path / "ssd"})
-    return tmp_path / "ssd"
 
 
 def back_up(parts, *told):
@@ -30,10 +24,6 @@ def back_up(parts, *told):
 
 def held(parts):
     return sorted(memory.text for memory in parts.journal.select("true"))
-
-
-def files_with(word, folder):
-    return [file for file in folder.rglob("*") if file.is_file() and word in file.read_bytes()]
 
 
 def test_a_backup_moves_memories_clips_and_settings_to_a_new_box(home, tmp_path, environ):

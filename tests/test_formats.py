@@ -9,6 +9,7 @@ import pytest
 from daemon.memory.database import MIGRATIONS
 from daemon.memory.transfer import EXPORT_VERSION
 from tests.rig import ROOT
+from tests.rig.commands import export
 from tests.rig.processes import chat, exported, mynah
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -18,9 +19,9 @@ def records(version):
     return [json.loads(line) for line in (FIXTURES / f"export-{version}.jsonl").read_text().splitlines()[1:]]
 
 
-def assert_holds_the_sample():
-    """Each fixture holds the same memories. A later format may add keys to them."""
-    for held, wanted in zip(exported(), records(1), strict=True):
+def assert_holds_the_sample(version):
+    """A journal and an export of one version hold the same memories. A later format may add keys to them."""
+    for held, wanted in zip(export("--user", "ann")[1:], records(version), strict=True):
         assert held.items() >= wanted.items()
     assert "blue pot" in chat("where's the spare key")[0]["reply"]
 
@@ -32,13 +33,13 @@ def test_a_journal_of_each_version_opens(version, home):
         closing(sqlite3.connect(home / "journal.db")) as copy,
     ):
         fixture.backup(copy)
-    assert_holds_the_sample()
+    assert_holds_the_sample(version)
 
 
 @pytest.mark.parametrize("version", range(1, EXPORT_VERSION + 1))
 def test_an_export_of_each_version_imports_without_loss(version):
     mynah("import", FIXTURES / f"export-{version}.jsonl")
-    assert_holds_the_sample()
+    assert_holds_the_sample(version)
 
 
 def test_an_import_does_not_bring_back_what_was_forgotten():

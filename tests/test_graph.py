@@ -10,14 +10,15 @@ from daemon.control.session import Session
 from daemon.language import en
 from daemon.memory.database import Database
 from daemon.memory.derived import advance
-from daemon.memory.graph import Edge
+from daemon.memory.graph import Edge, GraphUnavailableError
+from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.graph.neo4j import Neo4jGraph
 from daemon.memory.graph.tables import TableGraph
 from daemon.memory.journal import Journal
 from daemon.memory.records import Triple
 from daemon.settings import Neo4jSettings
 from tests.rig import eventually
-from tests.rig.neo4j_server import PASSWORD
+from tests.rig.neo4j_server import PASSWORD, self_signed
 
 AT = datetime(2026, 3, 2, 8, 15)
 EVERY_EDGE = "MATCH (s)-[r:REL]->(o) RETURN s.name, r.type, o.name ORDER BY r.sequence"
@@ -172,3 +173,31 @@ def test_a_refused_password_is_named_and_stops_nothing(neo4j, environ):
         assert session.call("say", say="the rake is in the shed")["intent"] == "tell"
         session.call("settle")
         assert "Unauthorized" in session.call("status")["neo4j"]["failure"]
+
+
+def test_tls_with_the_owners_certificate_and_no_other(neo4j, journal, tmp_path):
+    self_signed(tmp_path / "other.crt", tmp_path / "other.key")
+    memory = tell(journal, "key", "is under", "pot")
+
+    def over_tls(ca, scheme="bolt+s"):
+        settings = Neo4jSettings(uri=neo4j.uri.replace("bolt", scheme), password=PASSWORD, ca=str(ca))
+        with closing(Neo4jGraph(settings, journal.home_id, lambda _: None)) as graph:
+            catch_up(journal, graph)
+            return {edge.memory for edge in graph.edges(["key"])}
+
+    assert over_tls(neo4j.certificate) == over_tls(neo4j.certificate, "neo4j+s") == {memory.id}
+    for untrusted in (tmp_path / "other.crt", ""):
+        with pytest.raises(GraphUnavailableError):
+            over_tls(untrusted)
+
+
+def test_neo4j_is_given_nothing_private(neo4j, journal):
+    with connect(neo4j, journal) as graph:
+        memory = tell(journal, "ring", "is in", "loft")
+        catch_up(journal, graph)
+        journal.give(memory, "ann", private=True)
+        catch_up(journal, graph)
+        assert neo4j.cypher("MATCH (e:Entity) RETURN e.name") == []
+        mirror = MirroredGraph(journal, graph)
+        mirror.catch_up()
+        assert mirror.edges(["ring"], view=journal.view("ann")) and not mirror.edges(["ring"], view=journal.view("bob"))

@@ -66,7 +66,11 @@ class Measurer:
         def near(memory: Memory) -> tuple[str, Features]:
             text, alike = self._as_asked(memory, question, terms)
             meaning = float(asked @ self.comparer.embed(text))
-            return text, self._nearness(question, text) | {"meaning": meaning, "other_sound": alike and 4 * (1 - alike)}
+            own = self.language.overlap(question, text)
+            return text, self._nearness(question, text) | own | {
+                "meaning": meaning,
+                "other_sound": alike and 4 * (1 - alike),
+            }
 
         texts = list(self.cores.map(near, (memory for memory, _ in found)))
         promise = [self.language.weights.weighed("answer", each) for _, each in texts]
@@ -115,6 +119,8 @@ class Measurer:
         candidate = Candidate(memory, tidied, place, self.matcher.exact(terms, text), features)
         if link:
             likeness = self._follow(candidate, question, link, likeness)
+        if not self.reader.reads:
+            features["covers"] = coverage(likeness)
         features |= self._gaps(candidate, question, likeness, answer) | self._form(question, text, answer)
         return candidate
 
@@ -142,7 +148,7 @@ class Measurer:
         features = candidate.features
         features |= {"chain": 1, "chain_gain": gain, "chain_strength": link.strength, "chain_in_graph": link.in_graph}
         features["same_breath"] = link.same_breath
-        features["chain_answers"] = span.start > len(support)
+        features["chain_answers"] = span.start > len(support) if self.reader.reads else worth_reading
         if features["chain_answers"]:
             together = self._nearness(question, both) | {"reader": _scaled(span.odds)}
             features |= {name: max(features[name], value) for name, value in together.items()}

@@ -16,5 +16,5 @@ def completed(question: Question, last: Question, matcher: Matcher, language: La
         return replace(last, instead="")
     # "What size is Sam" and "what about Ann": the word that gives way is the one most like the new one.
     swapped = max(language.content_words(last.core), key=lambda word: matcher.similarity(word, question.instead or ""))
-    core = " ".join(question.instead if word.startswith(swapped) else word for word in last.core.split())
+    core = " ".join(question.instead if word.startswith(swapped) else word for word in language.words(last.core))
     return replace(last, lead_in="", core=core, instead=question.instead)

@@ -68,7 +68,7 @@ class Matcher:
 
         def alike(term: Term) -> float:
             nearest = max((self.similarity(term.word, word) for word in content), default=0.0)
-            return max(0.0, (nearest - UNRELATED_COSINE) / (1 - UNRELATED_COSINE))
+            return max(self._language.share_of(term.stem, text), (nearest - UNRELATED_COSINE) / (1 - UNRELATED_COSINE))
 
         return {term: 1.0 if term in exact else alike(term) for term in terms}
 

@@ -270,7 +270,12 @@ class Dialogue:
     def _is_noise(self, turn: Turn, meaning: Meaning) -> bool:
         is_harmless = meaning.act in (*STEPS, Act.AGAIN, Act.SNOOZE)
         heard = turn.heard
-        return bool(heard and heard.confidence < NOISE_CONFIDENCE and len(turn.text.split()) == 1 and not is_harmless)
+        return bool(
+            heard
+            and heard.confidence < NOISE_CONFIDENCE
+            and len(self.language.words(turn.text)) == 1
+            and not is_harmless
+        )
 
 
 def _noted(sentences: Iterable[str], turn: Turn) -> Iterator[str]:

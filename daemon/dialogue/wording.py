@@ -66,7 +66,7 @@ class Wording:
         phrases = self._language.phrases
         fixed = (phrases.no, phrases.told_on, phrases.runs_out, phrases.and_more)
         allowed = [answer.computed, *(memory.text for memory in answer.sources), *fixed]
-        return set(self._language.terms(answer.text)) <= set(self._language.terms(" ".join(allowed)))
+        return self._language.claims(answer.text) <= self._language.claims(" ".join(allowed))
 
     def _denies(self, candidate: Candidate, question: Question, said: str) -> bool:
         """Only a plain denial of the very thing asked is a "no"."""

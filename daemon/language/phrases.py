@@ -96,7 +96,6 @@ class Phrases:
     in_length: str
     repeating: str
     entry: str
-    timer: str
     alarm: str
     timer_left: str
     no_reminders: str

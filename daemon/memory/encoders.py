@@ -44,8 +44,9 @@ class _Encoder:
 
 class Embedder(_Encoder):
     def embed(self, text: str) -> Floats:
-        mean: Floats = self._run(text)[1].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        states = self._run(text)[1]
+        pooled: Floats = states[0] if self.name.startswith("bge-") else states.mean(axis=0)  # as each was trained
+        return pooled / np.linalg.norm(pooled)
 
     def count_tokens(self, text: str) -> int:
         """Up to the window's length."""
@@ -65,6 +66,8 @@ class Span(NamedTuple):
 
 
 class Reader(_Encoder):
+    reads = True
+
     def is_rare(self, word: str) -> bool:
         """Names are: a cased vocabulary has no token for one in lower case."""
         return len(self._tokens(word)) > 1

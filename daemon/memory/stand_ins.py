@@ -37,6 +37,8 @@ class NoRanker(Ranker):
 
 
 class NoReader(Reader):
+    reads = False
+
     def __init__(self) -> None:
         pass
 

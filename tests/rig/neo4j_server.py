@@ -2,28 +2,39 @@
 
 import os
 import signal
-import socket
 import subprocess
 
 import neo4j
 
 from installer.graph import java_options
-from tests.rig import NEO4J_JARS, ROOT, eventually
+from tests.rig import NEO4J_JARS, ROOT, eventually, free_port
 
 PASSWORD = "only-for-tests"
+TLS = """\
+server.bolt.tls_level=OPTIONAL
+dbms.ssl.policy.bolt.enabled=true
+dbms.ssl.policy.bolt.base_directory=tls
+"""
+
+
+def self_signed(certificate, key):
+    certificate.parent.mkdir(exist_ok=True)
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
 
 
 class Neo4jServer:
     def __init__(self, home):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         self.uri = f"bolt://127.0.0.1:{port}"
         self.environment = {"MYNAH_NEO4J_URI": self.uri, "MYNAH_NEO4J_PASSWORD": PASSWORD}
         self._home = home
+        self.data, self.certificate = home / "data", home / "tls/public.crt"
         self.process = None
         shipped = (ROOT / "systemd/neo4j.conf").read_text().replace("/mnt/mynah/neo4j", str(home))
         (home / "conf").mkdir()
-        (home / "conf/neo4j.conf").write_text(f"{shipped}server.bolt.listen_address=127.0.0.1:{port}\n")
+        self_signed(self.certificate, home / "tls/private.key")
+        (home / "conf/neo4j.conf").write_text(f"{shipped}{TLS}server.bolt.listen_address=127.0.0.1:{port}\n")
         self._java = ["java", *java_options(shipped, NEO4J_JARS)]
         admin = [*self._java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", PASSWORD]
         subprocess.run(admin, env=os.environ | {"NEO4J_HOME": str(home)}, check=True, capture_output=True)

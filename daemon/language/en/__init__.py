@@ -21,7 +21,7 @@ from daemon.language.en.prompts import (
     trial,
 )
 from daemon.language.en.pronunciation import in_words_of
-from daemon.language.en.questions import holds, parse_question
+from daemon.language.en.questions import holds, overlap, parse_question
 from daemon.language.en.retelling import retell, sentence, substituted, tidy
 from daemon.language.en.schedules import (
     calendar_words,
@@ -47,7 +47,7 @@ from daemon.language.en.statements import (
     without_joiner,
 )
 from daemon.language.en.times import find_moment, say_time
-from daemon.language.en.words import content_words, is_light, terms, words
+from daemon.language.en.words import claims, content_words, is_light, share_of, terms, words
 from daemon.language.weights import Weights
 
 weights = Weights(__name__)
@@ -60,6 +60,7 @@ __all__ = [
     "choice_options",
     "choice_prompt",
     "choose",
+    "claims",
     "clauses",
     "content_words",
     "cues",
@@ -90,6 +91,7 @@ __all__ = [
     "mend_hearing",
     "misheard_as",
     "modifiers",
+    "overlap",
     "parse_question",
     "phrases",
     "points_back",
@@ -106,6 +108,7 @@ __all__ = [
     "say_time",
     "sentence",
     "sentences",
+    "share_of",
     "sounds",
     "speakable",
     "stands_alone",

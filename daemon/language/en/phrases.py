@@ -93,7 +93,6 @@ phrases = Phrases(
     in_length="in {length}",
     repeating="{when}, then {repeat}",
     entry="{when}: {what}.",
-    timer="timer",
     alarm="alarm",
     timer_left="{what}: {length} left.",
     no_reminders="You have no reminders.",

@@ -127,3 +127,8 @@ def _is_impersonal(said: str) -> bool:
         and "'s" not in said
         and not PERSONAL.search(said)
     )
+
+
+def overlap(question: Question, text: str) -> dict[str, float]:
+    """A language's own measures of how well a text fits a question. The English models leave nothing to add."""
+    return {}

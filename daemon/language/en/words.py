@@ -150,3 +150,13 @@ def is_negative(text: str) -> bool:
 def is_light(term: str) -> bool:
     """Whether it is one of the verbs that go with anything, and so say little about the topic."""
     return term in LIGHT_VERBS
+
+
+def claims(text: str) -> set[str]:
+    """The pieces that carry meaning. An answer may hold none that its sources lack."""
+    return set(terms(text))
+
+
+def share_of(word: str, text: str) -> float:
+    """How much of a word that the text lacks is there all the same. English letters mean nothing by themselves."""
+    return 0.0

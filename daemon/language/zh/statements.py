@@ -1,0 +1,127 @@
+"""A statement's clauses, and the words that tie it to other statements."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from daemon.language.meaning import ME, Cues
+from daemon.language.zh.lists import ADDS, REMOVES
+from daemon.language.zh.retelling import DAY, NUMBER, tidy, without_joiner
+from daemon.language.zh.words import NEGATION, content_words, cut, is_light, is_number, plain, standard, terms
+
+CHANGES = re.compile(
+    r"现在|以后|往后|今后|如今|不再|改|换(?:[成到]|地方)|[挪搬移调涨降减加](?:[到成了价]|上去)|推迟|提前到|转手|还差|还剩|只剩|[又先]还|[拿放锁收]到.*了|起$|从.{2,4}起"
+)
+CHANGE_WORDS = re.compile(r"改.?|换成|换到|[挪搬调涨降减].?|往后|今后")
+A_TIME = re.compile(r"[每上下这]?个?周.?|[上下中]午|[早晚]上|.{0,2}月|[今明去每][年天]")
+ENDS_A_CLAUSE = re.compile(rf"(?:[里上下边面头中内旁后的了]|{NUMBER}\w{{0,2}})$")
+CANNOT_OPEN = frozenset("的了着过地得里上下边面头在是")
+CANNOT_END = frozenset("在是叫和跟给把要得那这个我")
+MIN_HALF, SUBJECT_REACH = 4, 4  # characters, and words
+MAX_TOPIC_WORDS = 2
+NEGATION_REACH = 4  # characters
+
+
+@lru_cache(maxsize=1024)
+def cues(text: str) -> Cues:
+    said = standard(tidy(text))
+    leans = re.match(r"(?:那|还有|另外)?[他她它]|还有|另外|再", said)
+    return Cues(
+        *(
+            bool(found)
+            for found in (CHANGES.search(said), ADDS.search(said), REMOVES.search(said), leans, NEGATION.search(said))
+        )
+    )
+
+
+def bridging_terms(text: str) -> set[str]:
+    return {
+        term for word in content_words(text) if _names_something(word) for term in terms(word) if not is_light(term)
+    }
+
+
+def _names_something(word: str) -> bool:
+    return not (is_light(word) or is_number(word) or A_TIME.fullmatch(word) or CHANGE_WORDS.fullmatch(word))
+
+
+def topic(text: str) -> str:
+    run: list[str] = []
+    for word in cut(tidy(text)):
+        if bridging_terms(word) or (word == "的" and run):
+            run.append(word)
+        elif run:
+            break
+    return "".join(run[: MAX_TOPIC_WORDS + run.count("的")]).rstrip("的")
+
+
+def modifiers(text: str) -> dict[str, str]:
+    said = [content_words(word) for word in cut(standard(text)) if word != "的"]
+    return {
+        head[0]: before[0]
+        for before, head in pairwise(said)
+        if before and head and all(map(_names_something, before + head))
+    }
+
+
+def clauses(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in re.finditer(r"[^，,。；;！？]+[，,。；;！？]*", text)]
+
+
+def upshot(text: str) -> str:
+    """Without the value that it takes back: 以后不是周三了改周日."""
+    return re.sub(
+        rf"不是(?:{DAY}|{NUMBER})\w{{0,3}}?了|(?:从|由)(?:{DAY}|{NUMBER})\w{{0,3}}?(?=[改换涨降减加调])", "", text
+    )
+
+
+def halves(text: str) -> list[tuple[str, str]]:
+    """A second fact shows by going over a word of the first again, a little after its own start."""
+    said = cut(text)
+    starts = [0, *accumulate(map(len, said))]
+    again = [i for i, word in enumerate(said) if any(_echoes(word, earlier) for earlier in said[: max(0, i - 1)])]
+    places = {i - back for i in again for back in range(min(i, SUBJECT_REACH))}
+    places |= {i + 1 for i, word in enumerate(said[:-1]) if word in "，,；;"}
+    return [
+        (text[: starts[i]].rstrip("，,；;"), without_joiner(text[starts[i] :]))
+        for i in sorted(places)
+        if MIN_HALF <= starts[i] <= len(text) - MIN_HALF
+        and said[i] not in CANNOT_OPEN
+        and said[i - 1][-1] not in CANNOT_END
+    ]
+
+
+def _echoes(word: str, earlier: str) -> bool:
+    return word not in "了我不，," and (
+        word == earlier or word[-1] == earlier[-1] != "了" or (is_number(word) and is_number(earlier))
+    )
+
+
+def is_whole(text: str) -> bool:
+    return bool(ENDS_A_CLAUSE.search(text.rstrip("。")))
+
+
+def fills_place_of(term: str, old: str, new: str) -> bool:
+    """The new statement has something else before the word that this term narrowed."""
+    before, after = modifiers(old), modifiers(new)
+    return any(before[head] == term != after.get(head, term) for head in before) and term not in standard(new)
+
+
+def entity(name: str) -> str:
+    said = re.sub(r"^(?:我们?的|我们?家|那个|这个)(?=.)", "", standard(name))
+    if said in ("我", "我们", ME):
+        return ME
+    return said if any(map(_names_something, content_words(said))) else ""
+
+
+def relation(name: str) -> str:
+    return standard(name)
+
+
+def supports(text: str, subject: str, relation: str, object: str) -> bool:
+    said, stated = standard(tidy(text)), standard(subject + relation + object)
+    if not set(stated) - set("我是在有的") <= set(said):
+        return False
+    if NEGATION.search(stated):
+        return bool(NEGATION.search(said))
+    denied = "".join(said[match.end() :][:NEGATION_REACH] for match in NEGATION.finditer(said))
+    return not any(word in denied for word in content_words(plain(relation + object)))

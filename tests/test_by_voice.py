@@ -1,0 +1,71 @@
+"""People, reminders and everyday controls, from Piper's voice through Vosk."""
+
+import base64
+import time
+
+import numpy as np
+
+from daemon.appliance.events import State
+from daemon.control.session import Session
+from tests.rig.person import wav
+from tests.rig.sound_card import RATE
+
+
+def test_a_households_day_in_clips(parts, person):
+    session = Session(parts)
+    for hour, said, reply in (
+        (9, "this is david", "Hello, David"),
+        (9, "my passport is in the kitchen", "Got it"),
+        (9, "keep this private", "private"),
+        (9, "my wallet is in the garden", "Got it"),
+        (10, "this is mary", "Hello, Mary"),
+        (10, "my wallet is in the office", "Got it"),
+        (10, "where is my passport", "haven't told"),
+        (11, "where is my wallet", "Who is speaking"),
+        (11, "this is david", "garden"),
+        (11, "what do you know about mary", "office"),
+        (12, "remind me on thursday at six to water the garden", "Thursday, March 5th at 6 pm"),
+        (12, "remind me every morning at eight to walk the dog", "every day"),
+        (12, "set a timer for three hours and ten minutes", "3 hours and 10 minutes"),
+        (12, "what are my reminders", "dog"),
+        (12, "cancel the reminder about the dog", "Cancelled"),
+        (12, "what's on this week", "water"),
+        (13, "what time is it", "1 pm"),
+        (13, "what's the date", "March 2nd"),
+        (16, "what can you do", "Time's up"),
+        (16, "snooze for five minutes", "5 minutes"),
+    ):
+        sound = base64.b64encode(wav(person.says(said))).decode()
+        response = session.call("hear", audio=sound, at=f"2026-03-02T{hour:02}:00:00")
+        assert reply in response["reply"], (said, response)
+    assert parts.journal.count() == 3
+
+
+def test_a_timer_chimes_speaks_and_holds_the_light_until_a_press(start, person):
+    with start() as box, box.card.recording() as played:
+        box.speak(person.says("set a timer for five seconds"))
+        box.reaches(State.WAITING)
+        assert "time's up" in person.hears(played()[-4 * RATE :]).replace("times", "time's")
+        time.sleep(1.5)
+        assert box.states[-1] is State.WAITING
+        box.press()
+        time.sleep(0.15)
+        box.release()
+        box.reaches(State.READY)
+        assert box.parts.journal.select("forgotten_at IS NULL") == []
+
+
+def test_again_slower_and_louder(start, person, environ):
+    environ({"MYNAH_AUDIO_CHIMES": "false"})
+    with start() as box:
+
+        def sound_of(said):
+            with box.card.recording() as played:
+                box.turn(person.says(said))
+                loud = np.flatnonzero(np.abs(sound := played()) > 0.01)
+            return sound[loud[0] : loud[-1]]
+
+        box.turn(person.says("the ladder is in the garden"))
+        usual, slower, louder = map(sound_of, ("say that again", "speak more slowly", "speak louder"))
+        assert set(box.replies) == {"Got it: the ladder is in the garden."}
+        assert len(slower) > 1.04 * len(usual) and louder.std() > 1.2 * slower.std()
