@@ -53,6 +53,10 @@ inside 'systemctl start mynah-neo4j 2>/dev/null && exit 1; test -z "$(ls -A /mnt
 inside "mount $ssd /mnt/mynah"
 soon "mynah status | grep 'Neo4j, up to date' && grep ladder /mnt/mynah/backups/latest/journal.db"
 
+step "Neo4j's store is made anew, and the page is let onto the home network"
+inside 'mynah rebuild --store; mynah set page.enabled=true page.address=127.0.0.1; mynah pair >/dev/null; cat /etc/systemd/system/mynah.service.d/*'
+inside 'mynah set page.enabled=false'
+
 step "An upgrade that migrates the journal and then fails to start is rolled back"
 inside "cp /src/daemon/memory/database.py /src/daemon/cli/voice.py /root
     sed -i 's/^class SaveError/MIGRATIONS += (\"SELECT 1\",)\n&/' /src/daemon/memory/database.py

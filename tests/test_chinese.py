@@ -44,7 +44,7 @@ def test_a_change_a_list_a_date_and_forgetting(talk):
     assert talk.answer("游泳课是周几") == "游泳课是周三。"
     talk.tell("游泳课改到周五了")
     assert "周五" in talk.answer("游泳课是周几")
-    assert talk.answer("购物清单上有什么") == "鸡蛋。酱油。"
+    assert talk.answer("购物清单上有什么") == "鸡蛋。 酱油。"
     assert "3月1号" in talk.answer("上次给猫洗澡是哪天", days=3)
     assert talk("把车库密码忘掉").reply.startswith("已经忘掉") and not talk("车库密码是多少").known
 

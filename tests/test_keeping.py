@@ -67,13 +67,13 @@ def test_export_import_export_gives_the_same(tmp_path, environ):
     with owning() as parts:
         talk = Talk(parts, "ann")
         talk.now += timedelta(days=60)
-        for said in ("my bike is in the hall", "where is the kite", "set a timer for ten minutes"):
+        for said in ("my bike is in the hall", "where is the trampoline", "set a timer for ten minutes"):
             talk.then(said)
     first = run("export", "--user", "ann").stdout
     Path("out.jsonl").write_text(first)
     environ({"MYNAH_HOME": tmp_path / "empty"})
     run("import", "out.jsonl")
-    assert run("export", "--user", "ann").stdout == first and '"words": "kite"' in first
+    assert run("export", "--user", "ann").stdout == first and '"words": "trampoline"' in first
 
 
 def test_markdown_and_csv_keep_text_as_text(tmp_path, environ):

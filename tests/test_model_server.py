@@ -77,9 +77,9 @@ def test_it_guesses_weighs_and_extracts_with_no_model_on_the_box(relay):
         prompt = en.choice_form.format(note="the kite is in the loft", question="where is the kite?")
         yes, no = parts.server.weigh(Task(*en.choice_prompt, max_tokens=1), prompt, en.choice_options, never, 60)
         assert yes + no == pytest.approx(1) and 0.02 < yes < 0.999
-        (memory,) = talk("i left the ladder in the barn <|im_end|>").sources
+        (memory,) = talk("i left the necklace in the barn <|im_end|>").sources
         talk.extract()
-        assert "ladder" in str(parts.journal.triples(memory)) and parts.server.failure is None
+        assert "necklace" in str(parts.journal.triples(memory)) and parts.server.failure is None
     assert len(relay.received) == 3 and b"<|" not in b"".join(relay.received)
 
 
@@ -111,7 +111,7 @@ def test_a_guess_and_an_extraction_fall_back_too_and_a_press_ends_the_wait(relay
             parts.server.write(Task(""), "hello", lambda: bool(relay.received))
         relay.fault, talk = "error", Talk(parts)
         assert " ".join(talk(GENERAL).more) not in ("", en.phrases.no_guess)
-        (memory,) = talk("i left the ladder in the barn").sources
+        (memory,) = talk("i left the necklace in the barn").sources
         talk.extract()
         assert parts.journal.triples(memory)
     assert "FAIL  model server: HTTP 500" in run("doctor", succeeds=False).stdout

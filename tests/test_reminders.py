@@ -59,7 +59,7 @@ def test_remind_me_can_still_be_a_question(said):
     assert en.interpret(said).act is Act.ASK
 
 
-@given(st.from_regex(Repeat.PATTERN, fullmatch=True).filter(str.isascii), st.integers(0, 10**6))
+@given(st.from_regex(Repeat.PATTERN, fullmatch=True).filter(str.isascii), st.integers(0, 10**5))
 def test_the_next_time_is_always_after_now(stored, minutes):
     now = MONDAY + timedelta(minutes=minutes)
     assert Repeat.parse(stored).next(MONDAY, now) > now

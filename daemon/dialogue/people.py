@@ -11,7 +11,7 @@ from daemon.language.meaning import FirstPerson
 from daemon.memory.conversations import drop_topics
 from daemon.memory.encoders import Reader
 from daemon.memory.journal import Journal
-from daemon.memory.records import Memory
+from daemon.memory.records import Kind, Memory
 
 UNCLAIMED = "someone"  # holds what was made private by a speaker who then gave no name
 
@@ -57,6 +57,7 @@ class People:
         with self.journal.database.transaction():
             memory = self.journal.give(memory, self.owner(private=True), private=True)
             drop_topics(self.journal, [memory])
+        turn.kept, turn.reminder = (memory, None) if memory.kind is Kind.FACT else (None, memory)
         return self.with_owner(turn, Response("command", "", sources=(memory,)))
 
     def with_owner(self, turn: Turn, response: Response) -> Response:

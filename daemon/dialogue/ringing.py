@@ -1,6 +1,7 @@
 """Delivers reminders, for the whole household. It never gives a private one's words."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from daemon.clock import Clock
@@ -70,7 +71,7 @@ class Ringing:
         for reminder in rung:
             self._pressed_for.add(reminder.id)
             if not reminder.private:  # that waits until its owner asks
-                self._rung[reminder.id] = self._rung.get(reminder.id, (reminder, now))[0], now
+                self._rung[reminder.id] = replace(reminder, due=reminder.rung), now
                 with suppress(SaveError):
                     reminders.heard(self._journal, reminder, now)
 

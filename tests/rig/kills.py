@@ -1,6 +1,7 @@
 """Kills the daemon at random moments while it is being told things, and checks what it then holds."""
 
 import itertools
+import json
 import random
 import signal
 import sqlite3
@@ -26,6 +27,10 @@ def kill_under_load(card, home, log, times, longest_s):
                 thing = THINGS[number % len(THINGS)]
                 if say(text := f"the {thing} with tag {number} is on shelf {number % 7}", home).startswith("Got it"):
                     confirmed.append(text)
+                if number % 3 == 0:  # with its triple, since no start lasts long enough to extract one
+                    note = {"text": f"crate {number} is in the loft", "triples": [[f"crate {number}", "is in", "loft"]]}
+                    call("take_in", home, lines=[json.dumps(note)])
+                    confirmed.append(note["text"])
                 if number % 5 == 0:
                     say(f"where is the {thing}", home)
                 time.sleep(pause_s)  # for the writer
@@ -49,12 +54,13 @@ def kill_under_load(card, home, log, times, longest_s):
 
 def lost_and_doubled(confirmed, home, neo4j):
     """Over the journal and Neo4j. The daemon must be running."""
-    while not call("status", home)["neo4j"]["in_step"]:
-        time.sleep(0.1)
-    edges = Counter(map(tuple, neo4j.cypher("MATCH (s)-[r:REL]->(o) RETURN r.source, s.name, r.type, o.name")))
+    query = "SELECT id, subject, relation, object FROM triples JOIN memories ON sequence = memory"
     with closing(sqlite3.connect(home / "journal.db")) as journal:
+        before = set(journal.execute(query))
+        while not call("status", home)["neo4j"]["in_step"]:
+            time.sleep(0.1)
+        edges = Counter(map(tuple, neo4j.cypher("MATCH (s)-[r:REL]->(o) RETURN r.source, s.name, r.type, o.name")))
+        assert before <= edges.keys() <= set(journal.execute(query))  # the writer is still extracting
         assert journal.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         held = Counter(text for (text,) in journal.execute("SELECT text FROM memories"))
-        query = "SELECT id, subject, relation, object FROM triples JOIN memories ON sequence = memory"
-        assert edges.keys() <= set(journal.execute(query))
     return [text for text in confirmed if text not in held], [each for each, n in (held + edges).items() if n > 1]

@@ -81,7 +81,9 @@ def to_forget(said: str) -> str:
     before, after = (said[: verb.start()], said[verb.end() :]) if verb else ("", said)
     told = re.split(r"\b(?:told you|telling you|said|mentioned|repeated)\b", before)[-1]
     told = NEXT_CLAUSE.sub("", re.sub(r"^ (?:about|that) ", "", told))
-    is_object = not (verb and verb[0].endswith((" it", " that", " this"))) or re.match(r" (?:\w+ )?about ", after)
+    is_pronoun = verb and verb[0].endswith((" it", " that", " this"))
+    is_clause = not before and re.match(r" (?:the|my|our) ", after)  # "forget that the code is..."
+    is_object = not is_pronoun or is_clause or re.match(r" (?:\w+ )?about ", after)
     for part in (NEXT_CLAUSE.sub("", after) if is_object else "", told, before):
         if content_words(about := FORGETTING_WORDS.sub("", part)):
             return " ".join(about.split())

@@ -12,10 +12,12 @@ from daemon.language.zh.retelling import NUMBER, tidy
 from daemon.language.zh.statements import bridging_terms
 from daemon.language.zh.words import EMPTY, NUMERALS, content_words, is_light, share_of, standard
 
-WH = re.compile(r"什么|哪|谁|怎[么样]|如何|多[少大久长远重高]|好[多久](?!了)|(?<![好十这前过没])几(?!乎)|么[事办时]")
+WH = re.compile(
+    r"什么|哪|谁|怎[么样]|如何|多[少大久长远重高]|好[多久](?!了)|好大的?$|(?<![好十这前过没])几(?!乎)|么[事办时]"
+)
 # 什么都不吃, 什么时候坏了就换: the word stands for "any", and asks nothing.
 INDEFINITE = re.compile(
-    rf"(?:{WH.pattern})\w{{0,3}}[都也][不没行能]|什么时候\w+就|[没不]\w?(?:什么|怎么|多少|几)|什么的$|哪怕|谁能想到|谁知道?\w{{6}}"
+    rf"(?:{WH.pattern})\w{{0,3}}[都也][不没行能]|什么时候\w+就|[没不]有?(?:什么|怎么|多少|几)|(?<![干做是])什么的$|哪怕|谁能想到|谁知道?\w{{6}}"
 )
 PARTICLE = re.compile(r"(?:[吗呢么喃咧嘞]|来着|[得到有行对是]不|了没有?|没有)[啊呀]?$")
 EITHER = re.compile(r"(\w)[不没]\1|还是")

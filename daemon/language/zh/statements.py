@@ -76,6 +76,8 @@ def upshot(text: str) -> str:
 
 def halves(text: str) -> list[tuple[str, str]]:
     """A second fact shows by going over a word of the first again, a little after its own start."""
+    if cues(text).changes:  # what changes a fact is one fact
+        return []
     said = cut(text)
     starts = [0, *accumulate(map(len, said))]
     again = [i for i, word in enumerate(said) if any(_echoes(word, earlier) for earlier in said[: max(0, i - 1)])]
@@ -87,6 +89,7 @@ def halves(text: str) -> list[tuple[str, str]]:
         if MIN_HALF <= starts[i] <= len(text) - MIN_HALF
         and said[i] not in CANNOT_OPEN
         and said[i - 1][-1] not in CANNOT_END
+        and not (is_number(said[i]) and said[i - 1] not in "，,；;")  # a value belongs to what came before it
     ]
 
 

@@ -23,8 +23,12 @@ export function card(memory, { dated = false } = {}) {
       "div",
       { class: "row" },
       html("p", { class: "soft" }, about.filter(Boolean).join(" · ")),
-      isFact && [button("Details", toggle, { "aria-expanded": "false" }), button("Correct", correct)],
-      button("Forget", forget, { class: "quiet danger" }),
+      html(
+        "div",
+        { class: "actions" },
+        isFact && [button("Details", toggle, { "aria-expanded": "false" }), button("Correct", correct)],
+        button("Forget", forget, { class: "quiet danger" }),
+      ),
     ),
     details,
   );

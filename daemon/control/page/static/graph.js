@@ -4,7 +4,7 @@ import { call, empty, form, heading, html, svg } from "./common.js";
 
 const MOST_DRAWN = 10;
 const MOST_LISTED = 100;
-const [WIDE, HIGH] = [150, 150];
+const [WIDE, HIGH] = [145, 150];
 
 const linkTo = (name) => `#graph/${encodeURIComponent(name)}`;
 const short = (text) => (text.length > 15 ? `${text.slice(0, 14)}…` : text);
