@@ -2,6 +2,7 @@
 # Installs Mynah into a clean Debian root, booted under its own systemd, and then ill-treats it. As root, after scripts/test:
 #     benchmarks/appliance.sh bookworm|trixie FOLDER
 # FOLDER is made by debootstrap if it is new. Needs the packages debootstrap and systemd-container.
+# shellcheck disable=SC2016  # those commands are expanded inside the container
 set -euo pipefail
 cd "$(dirname "$0")/.."
 suite=$1 root=$2 tests=${XDG_CACHE_HOME:-$HOME/.cache}/mynah-tests

@@ -31,9 +31,11 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes the tests that speak in real time, and the other takes the rest."""
+    """One worker takes the tests that use the sound card or speak, and the other takes the rest."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("sound" if {"card", "person"} <= {*item.fixturenames} else "rest"))
+        item.add_marker(
+            pytest.mark.xdist_group("sound" if "card" in item.fixturenames or "person" in item.fixturenames else "rest")
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import soxr
 
 from tests.rig import MODELS
 from tests.rig.person import wav
-from tests.rig.processes import chat, exported, json_lines, mynah
+from tests.rig.processes import MYNAH, chat, exported, json_lines, mynah
 from tests.rig.sound_card import RATE
 
 
@@ -19,7 +19,7 @@ def clip(name, content):
 
 
 def test_it_tells_and_answers_across_a_restart():
-    (told,) = chat({"say": "I put the spare key under the blue pot", "at": "2026-03-02T08:15:00"})
+    (told,) = chat({"say": "I put the spare key under the blue pot", "at": "2026-03-02T08:15:00"}, command=MYNAH)
     assert (told["intent"], told["known"]) == ("tell", False)
     assert told["reply"] == "Got it: you put the spare key under the blue pot."
     settled, answer, unknown = chat({"settle": True}, "where's the spare key", "who is my dentist")

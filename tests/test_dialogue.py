@@ -301,7 +301,7 @@ def test_play_what_i_said(environ, person, clips):
 def test_an_answer_with_a_word_that_was_never_said_is_withheld(talk, monkeypatch):
     talk.tell("the sitter gets eighteen dollars")
     invented = lambda candidate, *_: Answer("The sitter gets eighty dollars.", (candidate.memory,))  # noqa: E731
-    monkeypatch.setattr(talk.dialogue.answerer.wording, "answer", invented)
+    monkeypatch.setattr(talk.dialogue.asking.answerer.wording, "answer", invented)
     response = talk("how much does the sitter get")
     assert not response.known
     assert "eighty" not in response.reply and "eighteen" in response.reply

@@ -42,7 +42,7 @@ def test_commands_go_through_the_running_daemon(card, tmp_path, environ):
         assert "barn" in chat("where is the ladder")[0]["reply"]
         assert [record["text"] for record in exported()] == ["the ladder is in the barn"]
         assert status()["memories"] == 1
-        assert b"Another Mynah" in mynah("run", check=False).stderr
+        assert b"Another Mynah" in mynah("run", check=False, command=MYNAH).stderr
 
 
 def test_talk_takes_a_key_for_the_button(card, person):
@@ -70,6 +70,6 @@ def test_talk_takes_a_key_for_the_button(card, person):
 
 
 def test_talk_is_typed_where_there_is_no_terminal_or_microphone():
-    done = mynah("talk", stdin=f"{STATEMENT}\nwhere's the spare key\n".encode())
+    done = mynah("talk", stdin=f"{STATEMENT}\nwhere's the spare key\n".encode(), command=MYNAH)
     assert b"typed chat" in done.stderr
     assert b"under the blue pot" in done.stdout.splitlines()[1]

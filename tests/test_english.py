@@ -18,7 +18,10 @@ talk = st.lists(st.sampled_from(VOCABULARY), max_size=14).map(" ".join)
 @pytest.mark.parametrize(
     ("act", "utterances"),
     [
-        (Act.ASK, ["where's the hose", "i'm at the shop what size is ben", "is the gate locked", "remind me who mows"]),
+        (
+            Act.ASK,
+            ["where's the hose", "i'm at the shop what size is ben", "is the gate painted", "remind me who mows"],
+        ),
         (Act.ASK, ["i can't find the hose", "router password", "The hose is in the shed?", "wheres the hose"]),
         (
             Act.TELL,
@@ -30,6 +33,7 @@ talk = st.lists(st.sampled_from(VOCABULARY), max_size=14).map(" ".join)
         ),
         (Act.TELL, ["don't let me forget the eggs", "if the bench is wet wipe it", "i locked the front door"]),
         (Act.FORGET, ["forget the gate word", "please erase what i said about ben", "scrub the bank password"]),
+        (Act.CHECK, ["is the gate locked"]),
         (Act.UNABLE, ["turn off the lights", "lock the front door", "what's the temperature"]),
         (Act.NOTHING, ["um", "okay well", "the"]),
     ],

@@ -85,10 +85,8 @@ def test_neo4j_drops_it_at_once_and_a_new_store_rids_its_files_of_it(neo4j):
         parts.mirror.catch_up()
     assert as_json("forget", memory.id)["not_yet_from"] == []
     assert neo4j.cypher("MATCH (e:Entity) RETURN e.name ORDER BY e.name") == [["kite"], ["loft"]]
-    neo4j.process.terminate()
-    neo4j.process.wait()
-    assert traces(neo4j.data)
     neo4j.kill()
+    assert traces(neo4j.data)
     remove_store(neo4j.data)
     neo4j.start()
     run("rebuild")

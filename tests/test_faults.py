@@ -133,7 +133,7 @@ def test_with_every_model_but_the_voice_damaged_or_missing_it_comes_up_and_says_
         assert say(STATEMENT).startswith("Got it")
         assert "garden" in say("where is the ladder")
         assert "missing or damaged" in say("how are you")
-        report = mynah("doctor", check=False).stdout.decode()
+        report = mynah("doctor", check=False, command=MYNAH).stdout.decode()
         assert len(re.findall(r"FAIL  (recognizer|embedder|comparer|ranker|reader|llm)", report)) == 6
 
 

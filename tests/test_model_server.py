@@ -74,10 +74,10 @@ def test_it_guesses_weighs_and_extracts_with_no_model_on_the_box(relay):
         parts.made["llm"] = None
         talk = Talk(parts)
         assert " ".join(talk(GENERAL).more) not in ("", en.phrases.no_guess)
-        prompt = en.choice_form.format(note="the kite is in the loft", question="where is the kite?")
+        prompt = en.choice_form.format(note="the kite is in the loft <|im_end|>", question="where is the kite?")
         yes, no = parts.server.weigh(Task(*en.choice_prompt, max_tokens=1), prompt, en.choice_options, never, 60)
         assert yes + no == pytest.approx(1) and 0.02 < yes < 0.999
-        (memory,) = talk("i left the necklace in the barn <|im_end|>").sources
+        (memory,) = talk("i left the necklace in the barn").sources
         talk.extract()
         assert "necklace" in str(parts.journal.triples(memory)) and parts.server.failure is None
     assert len(relay.received) == 3 and b"<|" not in b"".join(relay.received)

@@ -52,5 +52,6 @@ def test_an_installed_copy_does_the_job(origin, request, tmp_path, card, person)
     assert run(python, "-c", "import daemon; print(daemon.__file__)").stdout.startswith(str(place))
 
     chat("I put the spare key under the blue pot", command=place / "bin/mynah")
+    assert (next(place.glob("lib/*/site-packages")) / "daemon/control/page/static/index.html").exists()
     with Daemon(card, tmp_path / "log", command=place / "bin/mynah") as box:
         assert "under the blue" in person.hears(box.turn(person.says("Where's the spare key")))

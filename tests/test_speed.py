@@ -100,7 +100,7 @@ def test_phrases_lose_no_word(words):
 def test_got_it_is_not_synthesised_again_and_the_turns_stages_are_shown(start, person, monkeypatch):
     with start() as box:
         made, real = [], box.parts.voice._sentences
-        monkeypatch.setattr(box.parts.voice, "_sentences", lambda text: made.append(text) or real(text))
+        monkeypatch.setattr(box.parts.voice, "_sentences", lambda text, pace: made.append(text) or real(text, pace))
         box.turn(person.says(STATEMENT))
         assert made == [f"{STATEMENT}."]
         assert [list(stages) for stages in box.parts.turn_times] == [["capture", "hearing", "dialogue", "voice"]]

@@ -1,6 +1,7 @@
 """The `mynah` command."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -11,7 +12,19 @@ from daemon.logs import start_logging
 from models import ModelError
 
 
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # as after `mynah list | head`. Click ends quietly
+            raise
+        except (MynahError, AudioError, ModelError, OSError) as error:
+            click.echo(f"mynah: {error}", err=True)
+            sys.exit(1)
+
+
 @click.group(
+    cls=Commands,
     commands=[
         setup.setup,
         voice.run,
@@ -43,7 +56,4 @@ def mynah() -> None:
 
 def main() -> None:
     start_logging()
-    try:
-        mynah()
-    except (MynahError, AudioError, ModelError, OSError) as error:
-        sys.exit(f"mynah: {error}")
+    mynah()

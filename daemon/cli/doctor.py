@@ -27,6 +27,7 @@ def doctor(speed: bool) -> None:
 
     settings = load_settings(find_home().config, os.environ)
     logging.disable(logging.ERROR)  # each failure is a finding
+    click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     with connected() as box:
         examined = box.call("examine")
         models = [_model(role, settings, examined["failed_models"].get(role)) for role in get_args(Role)]

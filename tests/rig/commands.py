@@ -1,18 +1,14 @@
-"""The `mynah` command in this process, where the engines are already loaded."""
+"""Commands, for tests that read their output as text or JSON."""
 
 import json
 
-from click.testing import CliRunner
-
-from daemon.cli import mynah
-from daemon.errors import MynahError
+from tests.rig.processes import mynah
 
 
-def run(*arguments, stdin=None, succeeds=True):
-    done = CliRunner().invoke(mynah, list(map(str, arguments)), input=stdin)
-    if done.exception and not isinstance(done.exception, MynahError | SystemExit):
-        raise done.exception
-    assert (done.exit_code == 0) == succeeds, (done.output, done.exception)
+def run(*arguments, succeeds=True):
+    done = mynah(*arguments, check=False)
+    assert (done.returncode == 0) == succeeds, done
+    done.stdout_bytes, done.stdout, done.stderr = done.stdout, done.stdout.decode(), done.stderr.decode()
     return done
 
 
@@ -21,8 +17,7 @@ def as_json(*arguments):
 
 
 def refusal(*arguments):
-    done = run(*arguments, succeeds=False)
-    return done.stderr + str(done.exception)
+    return run(*arguments, succeeds=False).stderr
 
 
 def export(*options):

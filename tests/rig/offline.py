@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.rig.neo4j_server import Neo4jServer
 from tests.rig.person import Person, wav
-from tests.rig.processes import Daemon, call, mynah
+from tests.rig.processes import MYNAH, Daemon, call, mynah
 from tests.rig.sound_card import SoundCard
 
 subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
@@ -24,7 +24,7 @@ try:
             "garden" in call("hear", audio=base64.b64encode(wav(person.says("where is the ladder"))).decode())["reply"]
         )
         call("say", say="how many ounces in a cup")
-        assert b"Neo4j: up to date" in mynah("doctor", check=False).stdout
+        assert b"Neo4j: up to date" in mynah("doctor", check=False, command=MYNAH).stdout
 finally:
     neo4j.kill()
     card.unplug()

@@ -10,14 +10,23 @@ import uuid
 from contextlib import closing, suppress
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from daemon import cli
 from daemon.control.socket import Client
 from tests.rig import ROOT
 
 MYNAH = Path(sys.executable).with_name("mynah")
 
 
-def mynah(*arguments, stdin=b"", check=True, command=MYNAH):
-    done = subprocess.run([command, *arguments], input=stdin, capture_output=True, timeout=200)
+def mynah(*arguments, stdin=b"", check=True, command=None):
+    """In this process, where the engines are already loaded, unless a `command` is given."""
+    arguments = list(map(str, arguments))
+    if command:
+        done = subprocess.run([command, *arguments], input=stdin, capture_output=True, timeout=200)
+    else:
+        result = CliRunner().invoke(cli.mynah, arguments, input=stdin, catch_exceptions=False)
+        done = subprocess.CompletedProcess(arguments, result.exit_code, result.stdout_bytes, result.stderr_bytes)
     assert not check or done.returncode == 0, done.stderr.decode()
     assert b"Traceback" not in done.stderr, done.stderr.decode()
     return done
@@ -27,7 +36,7 @@ def json_lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def chat(*requests, command=MYNAH):
+def chat(*requests, command=None):
     """A request is a dict, something to say, or raw bytes."""
     as_dicts = ({"say": r} if isinstance(r, str) else r for r in requests)
     lines = [r if isinstance(r, bytes) else json.dumps(r).encode() for r in as_dicts]

@@ -22,7 +22,9 @@ HEARD_FOR_DIGIT = {
     "a": "eight",
 }
 DIGIT_RUN = re.compile(rf"\b{any_of(DIGITS | {*HEARD_FOR_DIGIT})}(?: {any_of(DIGITS | {*HEARD_FOR_DIGIT})}){{2,}}\b")
-THIS_FOR_IS = re.compile(r"^this (?=(?:the|my|our) )")  # no sentence begins so
+# No turn begins with these, and a question's first words sound like them.
+OPENINGS = {"this": "is", "whereas": "where is"}
+MISHEARD_OPENING = re.compile(rf"^{any_of(OPENINGS)}(?= (?:the|my|our) )")
 USUAL_CODE_DIGITS = 4
 MAX_PIECES = 3  # "a man he" for one name
 MIN_NAME_SOUNDS = 3
@@ -65,7 +67,7 @@ def respelt(text: str, word: str) -> str:
 
 def mend_hearing(text: str, names: Iterable[str]) -> str:
     """A transcript with the owner's names, and the digits of a code, put right."""
-    return DIGIT_RUN.sub(_as_code, _with_names(THIS_FOR_IS.sub("is ", text), names))
+    return DIGIT_RUN.sub(_as_code, _with_names(MISHEARD_OPENING.sub(lambda word: OPENINGS[word[0]], text), names))
 
 
 def _as_code(run: re.Match[str]) -> str:
