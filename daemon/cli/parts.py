@@ -168,12 +168,14 @@ class Parts:
     @property
     @part
     def vectors(self) -> Vectors:
-        return self._open.enter_context(closing(Vectors(self.home.vectors, self.journal, self.embedder)))
+        return self._open.enter_context(
+            closing(Vectors(self.home.vectors, self.journal, self.embedder, self.cores, Kind.FACT))
+        )
 
     @property
     @part
     def passage_vectors(self) -> Vectors:
-        vectors = Vectors(self.home.passage_vectors, self.journal, self.embedder, Kind.PASSAGE)
+        vectors = Vectors(self.home.passage_vectors, self.journal, self.embedder, self.cores, Kind.PASSAGE)
         return self._open.enter_context(closing(vectors))
 
     @property

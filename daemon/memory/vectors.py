@@ -5,6 +5,7 @@ import logging
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -34,7 +35,8 @@ class IndexDamagedError(MynahError):
 class Vectors:
     """Open it only under the home's lock: a second load of a shard breaks its owner's flush."""
 
-    def __init__(self, folder: Path, journal: Journal, embedder: Embedder, kind: Kind = Kind.FACT) -> None:
+    def __init__(self, folder: Path, journal: Journal, embedder: Embedder, cores: Executor, kind: Kind) -> None:
+        self._cores = cores
         self._kind = kind
         self._folder = folder
         self._cursor_file = folder / "cursor.json"
@@ -101,7 +103,9 @@ class Vectors:
         with self._watched():
             # A memory's text never changes, so neither does its vector.
             held = {str(point.id) for point in self._shard.retrieve([*live], False, False)}
-            if new := [qdrant.Point(id, self._embedder.embed(live[id]).tolist()) for id in live.keys() - held]:
+            if ids := list(live.keys() - held):
+                vectors = self._cores.map(self._embedder.embed, (live[id] for id in ids))
+                new = [qdrant.Point(id, vector.tolist()) for id, vector in zip(ids, vectors, strict=True)]
                 self._shard.update(qdrant.UpdateOperation.upsert_points(new))
             if gone := [memory.id for memory, *_ in changes if not memory.live]:
                 self._shard.update(qdrant.UpdateOperation.delete_points([*gone]))
