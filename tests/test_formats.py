@@ -47,3 +47,9 @@ def test_an_import_does_not_bring_back_what_was_forgotten():
     chat("forget the spare key")
     mynah("import", FIXTURES / "export-1.jsonl")
     assert "blue pot" not in json.dumps(exported())
+
+
+def test_a_plain_notes_own_keys_are_still_ignored(tmp_path):
+    (tmp_path / "notes.jsonl").write_text('{"text": "the rake is out", "kind": "chore", "person": 7, "due": "soon"}')
+    mynah("import", "notes.jsonl")
+    assert [record.keys() for record in exported()] == [{"id", "text", "at"}]

@@ -132,3 +132,9 @@ def test_a_secret_with_no_name_is_hidden_from_a_household_and_not_lost(talk):
 )
 def test_the_third_person(own, said):
     assert en.said_of(own, "ann") == said
+
+
+def test_making_a_repeat_private_takes_nothing_from_the_household(talk):
+    talk.tell("the hose is in the shed")
+    as_person(talk, "ann", "the hose is in the shed", "keep this private")
+    assert "shed" in talk.answer("where is the hose")

@@ -93,6 +93,8 @@ def test_one_missed_while_the_power_was_off_comes_late_once_and_says_so():
     with owning() as parts:  # nobody had pressed the button, so the light is still held
         assert parts.ringing.is_waiting(at(6, 13)) and not parts.ringing.is_due(at(6, 13))
         assert "take your tablet" in parts.ringing.on_press(at(6, 13))[0]
+        assert parts.ringing.is_waiting(at(6, 13))  # the reply may yet be cut short
+        parts.ringing.on_heard(at(6, 13))
         assert not parts.ringing.is_waiting(at(7, 7, 59)) and parts.ringing.is_due(at(7, 8))
 
 
@@ -128,7 +130,9 @@ def test_a_private_reminder_waits_until_its_owner_asks(talk):
     talk.then("remind me at noon to buy the necklace keep this private")
     ringing = talk.parts.ringing
     assert ringing.ring(at(2, 12)) == ["I have a private reminder for Ann."]
-    assert "necklace" not in str(ringing.on_press(at(2, 13))) and not ringing.is_waiting(at(2, 13))
+    assert "necklace" not in str(ringing.on_press(at(2, 13)))
+    ringing.on_heard(at(2, 13))
+    assert not ringing.is_waiting(at(2, 13))
     assert "private reminder" in talk("this is ann", hours=4).reply
     assert "necklace" in talk.then("what are my reminders").reply
     assert talk.then("what are my reminders").reply == "You have no reminders."

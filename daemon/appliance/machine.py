@@ -116,7 +116,9 @@ class Machine:
             self._replied = event
         elif self._speaker.busy:
             self._quiet_since = time.monotonic()
-        elif self._replied:
+        elif self._replied and self._turn:
+            if self._speaker.device:
+                self._replier.played(self._turn)
             self._rest(fault=self._replied.fault)
         elif self._settings.chimes and time.monotonic() - self._quiet_since > PATIENCE_S:
             self._speaker.play(chimes.WORKING, chimes.RATE)

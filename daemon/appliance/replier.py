@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -36,6 +36,7 @@ class Turn:
     released_at: float | None = None
     chimed: bool = False
     fault: bool = False
+    gave_reminders: bool = False
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     def abandon(self) -> None:
@@ -66,6 +67,7 @@ class Replier:
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
         self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
         self.notices: Callable[[datetime, str], list[str]] = lambda now, just_said: []
+        self._noting: Future[None] | None = None
         self.busy_since: float | None = None
         phrases = language.phrases
         usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.done, phrases.guess)
@@ -86,13 +88,17 @@ class Replier:
         return self._ringing.is_due(self._now())
 
     def is_waiting(self) -> bool:
-        return self._ringing.is_waiting(self._now())
+        return (self._noting is None or self._noting.done()) and self._ringing.is_waiting(self._now())
 
     def announce(self, turn: Turn) -> None:
         self._worker.submit(self._announce, turn)
 
     def hushed(self) -> None:
-        self._worker.submit(self._ringing.on_hush, self._now())
+        self._noting = self._worker.submit(self._ringing.on_hush, self._now())
+
+    def played(self, turn: Turn) -> None:
+        if turn.gave_reminders:
+            self._noting = self._worker.submit(self._ringing.on_heard, self._now())
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -113,7 +119,7 @@ class Replier:
             self._dialogue.said_besides(reminders, self._now())
             for sentence in (*reminders, *notices):
                 self._speak(turn, "", Response("command", sentence), stopwatch)
-            turn.fault = response.fault or bool(notices)
+            turn.fault, turn.gave_reminders = response.fault or bool(notices), is_heard
 
     def _announce(self, turn: Turn) -> None:
         with self._speaking(turn):

@@ -19,7 +19,7 @@ from daemon.errors import MynahError
 from daemon.memory.documents.reading import check_size, decoded, read_document
 from daemon.memory.documents.tables import Table
 from daemon.memory.spreadsheet import BadRowError, holds_notes, notes_in
-from daemon.memory.transfer import EXPORT_VERSION, HEADER_KEY, Header, Record
+from daemon.memory.transfer import EXPORT_VERSION, HEADER_KEY, Header, read_record
 
 MAX_LINE_BYTES = 4 << 20  # a memory with two minutes of sound takes a tenth of this
 MAX_FILES = 10_000
@@ -126,16 +126,17 @@ def _checked_rows(table: Table) -> Iterator[str]:
 
 
 def _checked_lines(file: Path) -> Iterator[str | Header]:
+    version = 0
     with file.open("rb") as stream:
         for number, line in enumerate(read_lines(stream, MAX_LINE_BYTES), 1):
             try:
                 if isinstance(line, OverlongLine):
                     raise ValueError(line)
                 if line and _is_header(line):
-                    yield Header.model_validate_json(line)
+                    yield (header := Header.model_validate_json(line))
+                    version = header.mynah_export
                 elif line:
-                    Record.model_validate_json(line)
-                    yield line.decode()
+                    yield read_record(line, version).model_dump_json(exclude_defaults=True)
             except ValueError as error:
                 raise _at(f"line {number}", error) from None
 

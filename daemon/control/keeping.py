@@ -13,7 +13,7 @@ from daemon.control import Json
 from daemon.control.parts import Parts
 from daemon.errors import MynahError
 from daemon.language.meaning import ME
-from daemon.memory.erasure import erase, forget
+from daemon.memory.erasure import erase, finish_erasing, forget
 from daemon.memory.extraction import backlog
 from daemon.memory.graph import entities
 from daemon.memory.graph.tables import TableGraph
@@ -139,7 +139,8 @@ class Keeping:
             rotation.catch_up()
         if mirror:
             mirror.catch_up()
-        behind = {"the backups": rotation and rotation.failure, "Neo4j": mirror and not mirror.in_step}
+        finish_erasing(self.journal)
+        behind = {"the backups": rotation and not rotation.up_to_date, "Neo4j": mirror and not mirror.in_step}
         behind["the journal's log"] = self.journal.database.log_may_hold_erased
         return {
             "erased": sum(not m.part_of or m in memories for m in hidden),

@@ -154,6 +154,7 @@ class Session:
         if self._parts.hardware is None:  # or else the box rings them
             reply += (reminders := ringing.on_press(now))
             self._dialogue.said_besides(reminders, now)
+            ringing.on_heard(now)
         return {
             "heard": text,
             "intent": response.intent,

@@ -55,6 +55,9 @@ class People:
 
     def make_private(self, turn: Turn, memory: Memory) -> Response:
         with self.journal.database.transaction():
+            for older in self.journal.replaced_by(memory):
+                if older.person != memory.person:  # what others had told it is not taken from them
+                    self.journal.reinstate(older)
             memory = self.journal.give(memory, self.owner(private=True), private=True)
             drop_topics(self.journal, [memory])
         turn.kept, turn.reminder = (memory, None) if memory.kind is Kind.FACT else (None, memory)

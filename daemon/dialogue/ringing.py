@@ -51,9 +51,11 @@ class Ringing:
         """What rang in an empty room, and what quiet hours held back."""
         earlier = self._journal.language.phrases.earlier
         said = [self._said(r, earlier, r.rung, now) for r in self._unheard() if r.rung and not self._just_rang(r, now)]
-        said += self.ring(now, asked=True)
+        return said + self.ring(now, asked=True)
+
+    def on_heard(self, now: datetime) -> None:
+        """Only once all that `on_press` gave has been played: the next press may cut it short."""
         self._heard(self._unheard(), now)
-        return said
 
     def on_hush(self, now: datetime) -> None:
         self._heard([reminder for reminder in self._unheard() if self._just_rang(reminder, now)], now)

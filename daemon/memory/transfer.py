@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic_core import from_json, to_json
 
 from daemon.language.schedule import Repeat
 from daemon.memory.conversations import Topic, drop_topics, topics_in
@@ -25,6 +26,9 @@ Person = Annotated[
     Text, AfterValidator(lambda name: " ".join(name.casefold().split())), Field(min_length=1, max_length=100)
 ]
 AS_THEY_ARE = ("doubtful", "emphasis", "kind", "person", "private", "digest", "due", "repeat", "rung")
+SINCE = {"undated": 1, "aliases": 1} | dict.fromkeys(
+    ("kind", "person", "private", "outdated_by", "part_of", "digest", "due", "repeat", "rung"), 2
+)
 IDS = ("replaced_by", "outdated_by", "part_of")
 
 
@@ -55,6 +59,14 @@ class Record(BaseModel):
     due: datetime | None = None
     repeat: str | None = Field(default=None, pattern=Repeat.PATTERN)
     rung: datetime | None = None
+
+
+def read_record(line: bytes, version: int) -> Record:
+    """`version` is 0 for plain notes, where another program's "kind" or "person" has always been ignored."""
+    content = from_json(line)
+    if isinstance(content, dict):
+        line = to_json({key: value for key, value in content.items() if SINCE.get(key, 0) <= version})
+    return Record.model_validate_json(line)
 
 
 class Header(BaseModel):
