@@ -14,6 +14,7 @@ from benchmarks.bench import CACHE
 from tests.rig.processes import MYNAH
 
 SIZES = (100, 1_000_000, 10_000_000)  # the first is start-up alone
+PIECES = 100
 
 
 def main(folder):
@@ -23,7 +24,9 @@ def main(folder):
     home, file, seconds = CACHE / "documents", CACHE / "shelf.txt", []
     for size in SIZES:
         shutil.rmtree(home, ignore_errors=True)
-        file.write_text(text[:size].decode(errors="ignore"))
+        # Evenly from all over, so that each size has the same kinds of text.
+        pieces = (text[start : start + size // PIECES] for start in range(0, SIZES[-1], SIZES[-1] // PIECES))
+        file.write_text(b"".join(pieces).decode(errors="ignore"))
         started = time.monotonic()
         process = subprocess.Popen([MYNAH, "import", file], env=os.environ | {"MYNAH_HOME": str(home)})
         _, status, usage = os.wait4(process.pid, 0)

@@ -1,7 +1,9 @@
 """Answers from a document, with its own sentence and its name."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from daemon.dialogue.response import Response
 from daemon.dialogue.wording import Wording
@@ -14,11 +16,23 @@ from daemon.memory.recall import Hit
 
 RERANKED = 6
 READ = 2
-# A shelf of documents has something like an answer to almost anything, so each sign must be clear.
-RELEVANT = 0.0  # the ranker's log odds
-ANSWERS = 2.0  # the reader's
-COVERED = 0.6
 MAX_WORDS = 45
+SHORTEST_SENTENCE = 4  # words. A shorter line is a heading
+
+
+class Signs(NamedTuple):
+    covered: float  # the share of the question's words that the text has
+    relevance: float  # the ranker's log odds
+    answers: float  # the reader's
+
+    def reach(self, bars: Iterable["Signs"]) -> bool:
+        return any(all(sign >= least for sign, least in zip(self, bar, strict=True)) for bar in bars)
+
+
+# A shelf of documents has something like an answer to almost anything, so a weak sign needs the others strong.
+FOR_A_PASSAGE = (Signs(1, -5, 2), Signs(0.5, 0, 5), Signs(0.25, 2, 7))
+# For a row of a table, or a yes or no, which the reader was not taught.
+FOR_A_LINE = (Signs(1, -5, -math.inf), Signs(0.6, 2, -6))
 
 
 @dataclass
@@ -30,7 +44,8 @@ class LookingUp:
     language: Language
 
     def answer(self, question: Question) -> Response | None:
-        if question.about_telling or not self.language.terms(question.core):
+        is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
+        if is_about_a_deed or not self.language.terms(question.core):
             return None
         hits = self.library.search(question.text, READ, RERANKED)
         return next(filter(None, (self._from(hit, question) for hit in hits)), None)
@@ -45,25 +60,20 @@ class LookingUp:
             held = set(language.terms(text))
             return sum(weight for term, weight in weights.items() if term in held) / (sum(weights.values()) or 1)
 
-        share = covered(f"{document.title} {passage.text}")
-        if share < (COVERED if hit.signals["ranker"] >= RELEVANT else 1):
+        relevance, share = hit.signals["ranker"], covered(f"{document.title} {passage.text}")
+        if not Signs(share, relevance, math.inf).reach(FOR_A_PASSAGE):
             return None
         lines = passage.text.split("\n")
-        span = self.reader.read(question.text, passage.text.replace("\n", " "))
-        if span.odds >= ANSWERS:
-            number = passage.text.count("\n", 0, span.start)
-        else:  # a row of a table, or a yes or no, which the reader was not taught
+        span = self.reader.read(question.text, " ".join(lines))
+        number = passage.text.count("\n", 0, (span.start + span.end) // 2)
+        is_tied = covered(lines[number]) or language.cues(lines[number]).leans
+        if not (is_tied and Signs(share, relevance, span.odds).reach(FOR_A_PASSAGE)):
             number = max(range(len(lines)), key=lambda n: covered(lines[n]))
-            if (
-                len(asked) < 2
-                or covered(f"{document.title} {lines[number]}") < 1
-                or (question.past and question.wanted is Wanted.YES_OR_NO)
-            ):
+            signs = Signs(covered(f"{document.title} {lines[number]}"), relevance, span.odds)
+            if len(asked) < 2 or not signs.reach(FOR_A_LINE) or not language.holds(lines[number], question.wanted):
                 return None
         said = lines[number]
-        if not language.holds(said, question.wanted) and question.wanted is not Wanted.PLACE:
-            return None
-        if number and language.cues(said).leans:
+        if number and language.cues(said).leans and len(language.words(lines[number - 1])) >= SHORTEST_SENTENCE:
             said = f"{language.sentence(lines[number - 1])} {said}"
         if len(said.split()) > MAX_WORDS:
             said = self.wording.gist(said, question)
