@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 
+from audio.recognizer import Heard, Reading
 from daemon.appliance.events import State
 from daemon.control.session import Session
 from tests.rig.person import wav
@@ -69,3 +70,10 @@ def test_again_slower_and_louder(start, person, environ):
         usual, slower, louder = map(sound_of, ("say that again", "speak more slowly", "speak louder"))
         assert set(box.replies) == {"Got it: the ladder is in the garden."}
         assert len(slower) > 1.04 * len(usual) and louder.std() > 1.2 * slower.std()
+
+
+def test_a_reading_that_is_an_order_is_preferred_and_a_garbled_one_is_not_kept(talk):
+    timer = Heard("set a tiger for five minutes", 0.8, False, b"", (Reading("set a timer for five minutes", -1),))
+    assert talk(timer).reply == "Timer set for 5 minutes."
+    assert "kept nothing" in talk(Heard("a pair time camping list", 0.6, False, b"")).reply
+    assert talk.parts.journal.count() == 0

@@ -15,6 +15,7 @@ KNOWN_TERM = 1.0
 NAMES_WHAT_IT_WANTS = 1.5
 FITS_AN_ORDER = 2.5
 WORTH_TRYING = -3.0
+SURE_OF_FEW_WORDS = 0.8  # a confidence
 # Each has a fixed form, which a whole sentence seldom fits by chance. None of them forgets a fact.
 ORDERS = (
     Act.UNABLE, Act.CHECK, Act.TIME, Act.DATE, Act.AGAIN, Act.HELP, Act.HEALTH, Act.PAIR, Act.AGENDA, Act.RECAP,
@@ -48,3 +49,20 @@ class Hearing:
         near = (text for text in odds if odds[text] - odds[best] > WORTH_TRYING)
         questions = [text for text in near if language.interpret(text).act is Act.ASK]
         return best, max(questions, key=as_question, default=None)
+
+    def excuse(self, text: str, heard: Heard | None, act: Act) -> str | None:
+        """What to say, if the words are not worth acting on."""
+        language, said = self.language, self.language.words(text)
+        is_unsure = heard is not None and heard.confidence < SURE_OF_FEW_WORDS and act not in ORDERS
+        if not text or (is_unsure and len(said) == 1):  # a knock or a cough
+            return language.phrases.heard_nothing
+        # It ends as an order about a list does, and nothing of the order is left.
+        if (
+            is_unsure
+            and act is Act.TELL
+            and text.endswith(language.phrases.list_word)
+            and language.as_entry(text) == text
+        ):
+            is_garbled = language.question_signs(text)["no_verb"] and not language.cues(text).removes
+            return language.phrases.list_not_heard if is_garbled else None
+        return None

@@ -32,7 +32,6 @@ from daemon.memory.records import Memory
 
 log = logging.getLogger(__name__)
 
-NOISE_CONFIDENCE = 0.8  # a lone word heard less well than this is a knock or a cough
 IN_THE_SAME_REPLY = timedelta(seconds=10)
 
 
@@ -127,8 +126,8 @@ class Dialogue:
 
     def _route(self, turn: Turn, last: Turn) -> Response:
         phrases, meaning = self.language.phrases, self.language.interpret(turn.text)
-        if not turn.text or self._is_noise(turn, meaning):
-            return Response("unclear", phrases.heard_nothing)
+        if excuse := self.hearing.excuse(turn.text, turn.heard, meaning.act):
+            return Response("unclear", excuse)
         if response := (
             choosing.settle(turn, last, meaning, self.language)
             or self.reminding.respond(turn, last, meaning)
@@ -266,16 +265,6 @@ class Dialogue:
         # A yes-or-no question holds its own answer, which is not to be kept.
         elif question and question.wanted is not Wanted.YES_OR_NO and not (question.leans or turn.private):
             self.conversations.note(turn.at, turn.speaker, self.language.topic(question.core), asked=True)
-
-    def _is_noise(self, turn: Turn, meaning: Meaning) -> bool:
-        is_harmless = meaning.act in (*STEPS, Act.AGAIN, Act.SNOOZE)
-        heard = turn.heard
-        return bool(
-            heard
-            and heard.confidence < NOISE_CONFIDENCE
-            and len(self.language.words(turn.text)) == 1
-            and not is_harmless
-        )
 
 
 def _noted(sentences: Iterable[str], turn: Turn) -> Iterator[str]:

@@ -116,3 +116,4 @@ class Phrases:
     list_word: str
     reminder_word: str
     in_quiet_hours: str
+    list_not_heard: str

@@ -113,4 +113,5 @@ phrases = Phrases(
     list_word="list",
     reminder_word="your reminder",
     in_quiet_hours="That is in my quiet hours, so until they end I'll only show a light.",
+    list_not_heard="I can't make out what goes on the list, so I kept nothing. Please say that again.",
 )

@@ -109,6 +109,7 @@ phrases = Phrases(
     time_is_up="时间到了：{what}。",
     late="这条晚了，本来是{when}的。{said}",
     earlier="这是{when}的。{said}",
+    list_not_heard="我没听清要往清单上加什么，所以没记。请再说一遍。",
     list_word="清单",
     reminder_word="你设的提醒",
     in_quiet_hours="那是我的安静时段，结束之前我只会亮灯。",
