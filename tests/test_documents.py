@@ -187,3 +187,8 @@ def test_a_docx_that_unpacks_hugely_is_refused(monkeypatch):
     docx.Document().save("a.docx")
     with pytest.raises(MynahError, match="unpacks"):
         read_document("a.docx", Path("a.docx").read_bytes())
+
+
+def test_a_long_question_about_a_document_is_not_taken_for_news(talk):
+    add(talk.parts, "/oven.txt", "An amber warning symbol is shown when the fan motor is overheating badly.")
+    assert "amber" in talk.answer("what warning symbol is shown when the fan motor is overheating")

@@ -44,6 +44,12 @@ class Asking:
             return self.guesser.guess(question, turn.at, turn.stop)
         return self.with_doubt_of_dates(response, turn)
 
+    def from_documents(self, turn: Turn) -> Response | None:
+        question = self.language.parse_question(turn.text, turn.at)
+        response = None if question.lead_in else self.looking_up.answer(question)
+        turn.question = question if response else None
+        return response
+
     def with_doubt_of_dates(self, response: Response, turn: Turn) -> Response:
         """An answer that rests on when something was said, or on what day it is, needs a clock that was right."""
         if not response.known or not (self.clock.mark() or any(memory.clock_mark for memory in response.sources)):

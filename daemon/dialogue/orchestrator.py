@@ -226,6 +226,8 @@ class Dialogue:
                 turn.text = asked
                 return response
             turn.question, turn.awaits_name, chance = None, False, max(chance, PERHAPS)
+        elif meaning.act is Act.ASK and (answer := self.asking.from_documents(turn)):
+            return answer  # a question about a document is full of words that no fact has, and so seems to be news
         kept = self._keep(turn, turn.text, important=meaning.important)
         in_doubt = self.language.phrases.kept_in_doubt.format(kept=kept.reply)
         return replace(kept, reply=in_doubt) if chance >= PERHAPS else kept
