@@ -6,9 +6,15 @@ from collections.abc import Iterable
 import click
 
 from daemon.control import Json
+from daemon.language.meaning import as_person
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-as_user = click.option("--user", metavar="NAME", help="Act as this person, who also sees what they keep private.")
+as_user = click.option(
+    "--user",
+    metavar="NAME",
+    callback=lambda _context, _option, name: name and as_person(name),
+    help="Act as this person, who also sees what they keep private.",
+)
 
 
 def report(as_json: bool, result: Json, lines: Iterable[str]) -> None:

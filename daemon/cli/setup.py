@@ -47,7 +47,7 @@ def setup(vosk: Path | None) -> None:
                 if role == "recognizer":
                     click.echo(NO_VOSK.format(url=chosen.sources[0].url, file=next(iter(chosen.sources[0].files))))
                 elif may_be_absent(chosen, settings.language):
-                    click.echo(f"Going on without a {role}. Run `mynah setup` again to try once more.")
+                    click.echo(f"Going on without the {role}. Run `mynah setup` again to try once more.")
                 else:
                     raise
     click.echo(f"The models are in {folder}")

@@ -15,6 +15,7 @@ from daemon.appliance.notify import notify
 from daemon.appliance.watchdog import Watchdog
 from daemon.cli.access import owning, serving_others
 from daemon.cli.chat import converse
+from daemon.cli.options import as_user
 from models import ModelError
 
 if TYPE_CHECKING:
@@ -36,7 +37,8 @@ def run() -> None:
 
 
 @click.command()
-def talk() -> None:
+@as_user
+def talk(user: str | None) -> None:
     """Run the box in this terminal, with the space bar for a button. Typed, if it can't hear or speak."""
     from daemon.appliance.panel import route_signals
     from daemon.appliance.terminal import Terminal
@@ -47,13 +49,13 @@ def talk() -> None:
             events = Events()
             route_signals(events)
             with closing(Terminal(events)) as terminal:
-                run_box(parts, events, terminal)
+                run_box(parts, events, terminal, user)
             return
     click.echo(f"{obstacle} Going on with typed chat.", err=True)
-    converse()
+    converse(user)
 
 
-def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) -> None:
+def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None, user: str | None = None) -> None:
     from audio.cards import Cards
     from daemon.appliance.machine import Machine
     from daemon.appliance.panel import Panel
@@ -79,7 +81,7 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None) 
             writer, recognizer = parts.start(), parts.recognizer
             replier = Replier(
                 events,
-                parts.dialogue(),
+                parts.dialogue(user=user),
                 parts.ringing,
                 parts.voice,
                 parts.manner,

@@ -132,3 +132,8 @@ class Cues(NamedTuple):
     removes: bool  # "take it off"
     leans: bool  # "and she..."
     negative: bool
+
+
+def as_person(name: str) -> str:
+    """A name as the journal holds it."""
+    return " ".join(name.casefold().split())

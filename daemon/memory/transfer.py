@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_core import from_json, to_json
 
+from daemon.language.meaning import as_person
 from daemon.language.schedule import Repeat
 from daemon.memory.conversations import Topic, drop_topics, topics_in
 from daemon.memory.journal import Journal
@@ -22,9 +23,7 @@ ANOTHER_BOOT = "imported"  # a clock mark that can never be dated
 
 # SQLite's text functions stop at a NUL.
 Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", " ").strip())]
-Person = Annotated[
-    Text, AfterValidator(lambda name: " ".join(name.casefold().split())), Field(min_length=1, max_length=100)
-]
+Person = Annotated[Text, AfterValidator(as_person), Field(min_length=1, max_length=100)]
 AS_THEY_ARE = ("doubtful", "emphasis", "kind", "person", "private", "digest", "due", "repeat", "rung")
 SINCE = {"undated": 1, "aliases": 1} | dict.fromkeys(
     ("kind", "person", "private", "outdated_by", "part_of", "digest", "due", "repeat", "rung"), 2
