@@ -23,6 +23,7 @@ FULL_SCALE = 32_767
 # Vosk mishears a word that has no quiet before it.
 LEAD_IN = np.zeros(SPEECH_RATE // 4, np.float32)
 MAX_READINGS = 8
+MOST_USES = 20  # of one decoder, whose search graph grows by about 1 MB an utterance and never shrinks
 
 
 class Reading(NamedTuple):
@@ -42,7 +43,7 @@ class Heard:
 class Recognizer:
     def __init__(self, folder: Path) -> None:
         vosk.SetLogLevel(-1)
-        self._idle: queue.LifoQueue[Any] = queue.LifoQueue()
+        self._idle: queue.LifoQueue[tuple[Any, int]] = queue.LifoQueue()
         try:
             self._model = vosk.Model(str(folder))
         except Exception as error:  # Vosk raises nothing narrower
@@ -55,12 +56,13 @@ class Recognizer:
     def decoder(self) -> Iterator[Any]:
         """Lent for one utterance. Vosk builds its search graph as it goes, so a used one is twice as fast."""
         try:
-            decoder = self._idle.get_nowait()
+            decoder, uses = self._idle.get_nowait()
         except queue.Empty:
-            decoder = vosk.KaldiRecognizer(self._model, SPEECH_RATE)
+            decoder, uses = vosk.KaldiRecognizer(self._model, SPEECH_RATE), 0
             decoder.SetMaxAlternatives(MAX_READINGS)
         yield decoder
-        self._idle.put(decoder)
+        if uses + 1 < MOST_USES:
+            self._idle.put((decoder, uses + 1))
 
 
 class Transcription:

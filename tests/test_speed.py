@@ -1,11 +1,14 @@
 """The mechanisms that make a turn quick. The times themselves are in `benchmarks/`."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from audio import chimes
+from audio.recognizer import MOST_USES
 from daemon.appliance.events import State
 from daemon.cli.access import owning
 from daemon.dialogue import answering
@@ -70,6 +73,14 @@ def test_extraction_does_not_evict_the_examples_that_an_answer_needs(parts, monk
     monkeypatch.setattr(parts.llm._llama, "eval", lambda tokens: read.extend(tokens) or real(tokens))
     parts.llm.weigh(choice, "Note: the hose is in the shed", en.choice_options)
     assert 0 < len(read) < 20
+
+
+def test_a_decoder_is_used_again_but_not_for_ever(parts):
+    lent = []
+    for _ in range(2 * MOST_USES):
+        with parts.recognizer.decoder() as decoder:
+            lent.append(decoder)
+    assert max(Counter(map(id, lent)).values()) == MOST_USES
 
 
 def test_memories_are_read_ahead_once_each(parts):
