@@ -77,12 +77,14 @@ def test_at_once_from_a_command_and_from_an_absent_ssd_when_it_returns(home, ssd
 
 def test_neo4j_drops_it_at_once_and_a_new_store_rids_its_files_of_it(neo4j):
     with owning() as parts:
-        memory = keep_the_secret(parts)
+        # Neo4j packs a short text into five bits a letter, where no scan would find it.
+        memory = parts.journal.record(f"{SECRET}, and it opens the side gate and the one by the paddock too", MONDAY)
         parts.journal.set_triples(memory, [Triple("gate word", "is", "marzipan")])
         parts.journal.set_triples(
             parts.journal.record("the kite is in the loft", MONDAY), [Triple("kite", "in", "loft")]
         )
         parts.mirror.catch_up()
+        assert parts.mirror.in_step
     assert as_json("forget", memory.id)["not_yet_from"] == []
     assert neo4j.cypher("MATCH (e:Entity) RETURN e.name ORDER BY e.name") == [["kite"], ["loft"]]
     neo4j.kill()

@@ -1,6 +1,7 @@
 """The journal's order and durability, and the stored formats."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta
 
@@ -19,6 +20,12 @@ AT = datetime(2026, 3, 2, 8, 15)
 def test_every_commit_is_synced(journal):
     with journal.database.transaction() as connection:
         assert connection.execute("PRAGMA synchronous").fetchone()[0] == 2  # FULL
+
+
+def test_a_transaction_sees_its_own_changes_and_no_other_thread_does(journal):
+    with ThreadPoolExecutor(1) as other, journal.database.transaction():
+        journal.record("a note", AT)
+        assert (journal.count(), other.submit(journal.count).result()) == (1, 0)
 
 
 @given(st.lists(st.integers(-1000, 1000), min_size=2, max_size=4))

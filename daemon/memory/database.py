@@ -117,6 +117,7 @@ class Database:
         self.log_may_hold_erased = True  # the last run may have ended between an erasure and the cut
         self._write_lock = threading.RLock()
         self._read_lock = threading.Lock()
+        self._writing_thread: int | None = None
         try:
             self._writer = _connect(path)
             self._migrate(path)
@@ -125,6 +126,8 @@ class Database:
             raise MynahError(f"The journal {path} can't be opened: {error}.") from error
 
     def read(self, query: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
+        if self._writing_thread == threading.get_ident():  # a transaction sees its own changes
+            return self._writer.execute(query, parameters).fetchall()
         with self._read_lock:
             return self._reader.execute(query, parameters).fetchall()
 
@@ -138,10 +141,13 @@ class Database:
             try:
                 with self._writer:
                     self._writer.execute("BEGIN IMMEDIATE")
+                    self._writing_thread = threading.get_ident()
                     yield self._writer
                 self.commits += 1
             except sqlite3.Error as error:
                 raise SaveError(f"The journal could not be written: {error}.") from error
+            finally:
+                self._writing_thread = None
 
     def empty_log(self) -> None:
         """The write-ahead log keeps old pages, and so erased words, until it is cut."""
