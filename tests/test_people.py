@@ -138,3 +138,17 @@ def test_making_a_repeat_private_takes_nothing_from_the_household(talk):
     talk.tell("the hose is in the shed")
     as_person(talk, "ann", "the hose is in the shed", "keep this private")
     assert "shed" in talk.answer("where is the hose")
+
+
+def test_it_says_what_became_private_and_its_owner_alone_can_undo_that(talk):
+    assert "hose" in as_person(talk, "ann", "the hose is in the shed", "keep this private").reply
+    assert not as_person(talk, "bob", "that's not private").sources and not talk("where is the hose").sources
+    as_person(talk, "ann", "where is the hose", "that's not private any more")
+    assert "shed" in talk.answer("where is the hose")
+
+
+@pytest.mark.parametrize("said", ["I'm Ann", "ann here", "hi it's ann", "my name is ann"])
+def test_someone_it_knows_can_say_so_in_other_words(talk, said):
+    as_person(talk, "ann", "the hose is in the shed")
+    assert talk(said).reply == "Hello, Ann."
+    talk.tell("I'm vegan")

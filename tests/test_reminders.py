@@ -13,6 +13,7 @@ from daemon.language import en
 from daemon.language.meaning import Act
 from daemon.language.schedule import Repeat, on_the_wall
 from daemon.memory.database import SaveError
+from daemon.memory.reminders import pending
 from tests.rig.talk import MONDAY, Talk
 
 
@@ -163,3 +164,29 @@ def test_typed_it_comes_with_the_next_reply(parts):
     session.call("say", say="set a timer for five minutes", at=MONDAY)
     assert session.call("say", say="what time is it", at=at(2, 9, 6))["reply"] == "It's 9:06 am. Time's up: 5 minutes."
     assert parts.journal.count() == 0
+
+
+def test_a_reminder_can_be_asked_about(talk):
+    talk("remind me to ring the vet")
+    talk.then("on friday at ten")
+    talk("remind dad at six to feed the cat")
+    for asked in ("when do i have to ring the vet", "when is the vet reminder", "what am i doing on friday"):
+        assert talk(asked).reply == "On Friday, March 6th at 10 am: ring the vet."
+    assert "remind dad to feed the cat" in talk.answer("any reminders for today")
+    assert not talk("when do i have to ring the bank").known and not talk("when did i ring the vet").known
+    assert talk.parts.journal.count() == 0
+
+
+@pytest.mark.parametrize(
+    ("order", "left"),
+    [
+        ("stop reminding me to stretch", 0),
+        ("don't remind me about stretching any more", 0),
+        ("move the stretch reminder to nine", 1),
+        ("add five minutes to the timer", 1),
+    ],
+)
+def test_an_order_about_one_is_done_or_refused_and_is_never_kept(talk, order, left):
+    talk("remind me every morning at eight to stretch")
+    assert talk(order).reply.startswith("I can't" if left else "Cancelled")
+    assert len(pending(talk.parts.journal)) == left and talk.parts.journal.count() == 0

@@ -1,4 +1,4 @@
-"""A question goes to the facts, then to the documents, and last to a guess."""
+"""A question goes to the facts, then to the reminders and the documents, and last to a guess."""
 
 from dataclasses import dataclass, replace
 
@@ -8,6 +8,7 @@ from daemon.dialogue.follow_ups import completed
 from daemon.dialogue.guessing import Guesser
 from daemon.dialogue.looking_up import LookingUp
 from daemon.dialogue.matching import Matcher
+from daemon.dialogue.overviews import Overviews
 from daemon.dialogue.people import People
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
@@ -19,6 +20,7 @@ from daemon.memory.records import Kind
 @dataclass
 class Asking:
     answerer: Answerer
+    overviews: Overviews
     looking_up: LookingUp
     guesser: Guesser | None
     matcher: Matcher
@@ -38,6 +40,8 @@ class Asking:
         if self.people.must_ask_who(text, response):
             turn.awaits_name = True
             return Response("ask", self.language.phrases.ask_who)
+        if not response.known:
+            response = self.overviews.when_due(question, turn.at) or response
         if not response.known and (from_document := self.looking_up.answer(question)):
             return from_document
         if self.guesser and question.general and not response.known and not self._names_something_known(question):

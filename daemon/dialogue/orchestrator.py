@@ -104,7 +104,7 @@ class Dialogue:
     def _with_privacy(self, turn: Turn, last: Turn) -> Response:
         turn.private = last.awaits_secret
         rest = self.language.without_privacy(turn.text)
-        if rest is None or self.language.interpret(turn.text).act is Act.FORGET:
+        if rest is None or self.language.interpret(turn.text).act in (Act.FORGET, Act.SHARE):
             return self._route(turn, last)
         if rest:
             turn.text, turn.as_question, turn.private = rest, None, True
@@ -159,9 +159,11 @@ class Dialogue:
                 return cite(last.sources, turn.at, self.journal, self.language)
             case Act.PLAY if told := self.forgetting.fitting(meaning.about, turn.at) if meaning.about else last.sources:
                 return play(told[0], self.journal, self.language)
+            case Act.SHARE if secrets := [memory for memory in last.sources if memory.private]:
+                return self.people.share(turn, secrets[0])
             case act if act in STEPS or (act is Act.AGAIN and last.reply):
                 return self._again(turn, last, act)
-            case Act.SCRAP | Act.PLAY | Act.HOW_KNOWN | Act.WAS_A_QUESTION | Act.IMPORTANT | Act.AGAIN:
+            case Act.SCRAP | Act.PLAY | Act.HOW_KNOWN | Act.WAS_A_QUESTION | Act.IMPORTANT | Act.AGAIN | Act.SHARE:
                 return Response("command", phrases.nothing_recent, repeats=True)
             case _:
                 return Response("unclear", phrases.nothing_to_keep)

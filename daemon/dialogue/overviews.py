@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from daemon.dialogue.response import Response
-from daemon.dialogue.timetable import near_day, say_schedule, say_what
+from daemon.dialogue.timetable import near_day, say_entry
 from daemon.dialogue.wording import Wording
 from daemon.language import Language
-from daemon.language.meaning import ME, Act, Meaning
+from daemon.language.meaning import ME, Act, Meaning, Question, Wanted
 from daemon.language.schedule import Repeat, on_the_wall
 from daemon.memory import reminders
 from daemon.memory.conversations import Conversations
@@ -48,6 +48,15 @@ class Overviews:
                 return Response("ask", " ".join(said), known=True) if said else None
         return None
 
+    def when_due(self, question: Question, now: datetime) -> Response | None:
+        """ "When do I have to ring the vet" may be answered by a reminder that has all of its words."""
+        language = self.language
+        if question.past or question.wanted not in (Wanted.DAY, Wanted.CLOCK):
+            return None
+        asked = {term for term in language.terms(question.core) if not language.is_light(term)}
+        due = [r for r in reminders.pending(self.journal) if asked and asked <= set(language.terms(r.text))]
+        return self._said({r: say_entry(r, now, language) for r in due[:MOST_SAID]}, len(due[MOST_SAID:]))
+
     def summaries(self, first: date, last: date, now: datetime) -> list[str]:
         """Of the latest conversations on those days."""
         language, phrases, said, days = self.language, self.language.phrases, [], set()
@@ -85,14 +94,8 @@ class Overviews:
             if reminder.kind is Kind.REMINDER and (due := reminder.due):
                 if reminder.repeat and on_the_wall(due).date() < first:
                     due = Repeat.parse(reminder.repeat).next(due, datetime.combine(first, time()))
-                when = say_schedule(replace(reminder, due=due, rung=None), now, language)
-                entries.append(
-                    (
-                        on_the_wall(due),
-                        reminder,
-                        language.phrases.entry.format(when=when, what=say_what(reminder, language)),
-                    )
-                )
+                said = say_entry(replace(reminder, due=due, rung=None), now, language)
+                entries.append((on_the_wall(due), reminder, said))
         named = " ".join(language.say_day(first + timedelta(n), first) for n in range((last - first).days + 1))
         for memory in self.journal.get(
             self.keywords.newest(language.terms(f"{named} {language.calendar_words}"), CONSIDERED)

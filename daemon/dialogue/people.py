@@ -11,7 +11,7 @@ from daemon.language.meaning import FirstPerson
 from daemon.memory.conversations import drop_topics
 from daemon.memory.encoders import Reader
 from daemon.memory.journal import Journal
-from daemon.memory.records import Kind, Memory
+from daemon.memory.records import Memory
 
 UNCLAIMED = "someone"  # holds what was made private by a speaker who then gave no name
 
@@ -39,6 +39,8 @@ class People:
         if (said := self.language.introduction(text, expected)) is None:
             return None
         known = self.known
+        if said.only_if_known and said.name not in known:
+            return None
         name = said.name if said.name in known else self.language.mend_hearing(said.name, known)
         is_listed = name in (*known, *map(str.casefold, self.names), *self.journal.names())
         if not (said.sure or is_listed or (not said.rest and self.reader.is_mostly_capitalised(name))):
@@ -60,8 +62,16 @@ class People:
                     self.journal.reinstate(older)
             memory = self.journal.give(memory, self.owner(private=True), private=True)
             drop_topics(self.journal, [memory])
-        turn.kept, turn.reminder = (memory, None) if memory.kind is Kind.FACT else (None, memory)
-        return self.with_owner(turn, Response("command", "", sources=(memory,)))
+        turn.note_told(memory)
+        # It is said back, since "keep this private" may have meant what was to come.
+        said = self.language.sentence(self.language.retell(memory.text))
+        return self.with_owner(turn, Response("command", said, sources=(memory,)))
+
+    def share(self, turn: Turn, memory: Memory) -> Response:
+        memory, language = self.journal.give(memory, memory.person, private=False), self.language
+        turn.note_told(memory)
+        reply = f"{language.sentence(language.retell(memory.text))} {language.phrases.is_shared}"
+        return Response("command", reply, sources=(memory,))
 
     def with_owner(self, turn: Turn, response: Response) -> Response:
         """For something that was just kept: says if it is private, and asks whose it is if that matters."""

@@ -9,7 +9,7 @@ from daemon.dialogue.choosing import offer
 from daemon.dialogue.people import People
 from daemon.dialogue.response import Response
 from daemon.dialogue.ringing import Ringing
-from daemon.dialogue.timetable import say_schedule, say_what
+from daemon.dialogue.timetable import say_entry, say_schedule, say_what
 from daemon.dialogue.turn import Turn
 from daemon.language import Language
 from daemon.language.meaning import Act, Meaning
@@ -41,11 +41,13 @@ class Reminding:
             case Act.REMIND | Act.TIMER | Act.ALARM:
                 return self._request(turn, meaning)
             case Act.LIST_REMINDERS:
-                return self._list(Kind.REMINDER, turn.at, phrases.no_reminders)
+                return self._list(Kind.REMINDER, meaning.about, turn.at, phrases.no_reminders)
             case Act.LIST_TIMERS:
-                return self._list(Kind.TIMER, turn.at, phrases.no_timers)
+                return self._list(Kind.TIMER, meaning.about, turn.at, phrases.no_timers)
             case Act.CANCEL_REMINDER | Act.CANCEL_TIMER:
                 return self._cancel(turn, last, meaning)
+            case Act.CHANGE_REMINDER:
+                return Response("command", phrases.cannot_change_reminder)
             case Act.SNOOZE:
                 return self._snooze(turn, meaning.about)
             case Act.DISMISS if self.ringing.last_rung(self.journal, turn.at):
@@ -79,7 +81,11 @@ class Reminding:
             return None
         if (old := last.reminder) is None:
             turn.private = turn.private or any(memory.private for memory in last.sources)
-            return self._set(turn, Kind.REMINDER, last.unscheduled, schedule)
+            with self.journal.database.transaction():
+                response = self._set(turn, Kind.REMINDER, last.unscheduled, schedule)
+                if turn.reminder and last.kept:
+                    self.journal.supersede(last.kept, turn.reminder)
+            return response
         if old.due and not schedule.after:
             due, repeat = on_the_wall(old.due), schedule.repeat or (Repeat.parse(old.repeat) if old.repeat else None)
             hour = due.time().replace(microsecond=0) if schedule.hour is None else schedule.hour
@@ -122,15 +128,16 @@ class Reminding:
             reply = " ".join(said + [phrases.clock_unset] * bool(self.clock.mark() and not length))
         return self.people.with_owner(turn, Response("command", reply, sources=(turn.reminder,)))
 
-    def _list(self, kind: Kind, now: datetime, none: str) -> Response:
+    def _list(self, kind: Kind, about: str, now: datetime, none: str) -> Response:
         language, phrases, pending = self.language, self.language.phrases, self._pending(kind)
+        if pending and language.terms(about):
+            pending, none = self._fitting(pending, about, now), phrases.no_such_reminder
 
         def entry(reminder: Memory) -> str:
-            what = say_what(reminder, language)
             if kind is Kind.TIMER and reminder.due and reminder.due.tzinfo:
                 left = max(timedelta(0), -reminders.overdue_by(reminder.due, now))
-                return phrases.timer_left.format(what=what, length=language.say_duration(left))
-            return phrases.entry.format(when=say_schedule(reminder, now, language), what=what)
+                return phrases.timer_left.format(what=say_what(reminder, language), length=language.say_duration(left))
+            return say_entry(reminder, now, language)
 
         said, more = [language.sentence(entry(r)) for r in pending[:MOST_LISTED]], len(pending[MOST_LISTED:])
         for reminder in pending[:MOST_LISTED]:
@@ -142,10 +149,8 @@ class Reminding:
     def _cancel(self, turn: Turn, last: Turn, meaning: Meaning) -> Response:
         language = self.language
         pending = self._pending(Kind.TIMER if meaning.act is Act.CANCEL_TIMER else Kind.REMINDER)
-        if asked := set(language.terms(meaning.about)):
-            said = {r: set(language.terms(f"{r.text} {say_schedule(r, turn.at, language)}")) for r in pending}
-            best = max((len(asked & terms) for terms in said.values()), default=0)
-            pending = [reminder for reminder in pending if len(asked & said[reminder]) == best >= len(asked) / 2]
+        if language.terms(meaning.about):
+            pending = self._fitting(pending, meaning.about, turn.at)
         elif not meaning.every:
             pending = [r for r in pending if r.rung] or [r for r in pending if r == last.reminder] or pending
         if not pending:
@@ -175,3 +180,10 @@ class Reminding:
 
     def _pending(self, kind: Kind) -> list[Memory]:
         return [reminder for reminder in reminders.pending(self.journal) if reminder.kind is kind]
+
+    def _fitting(self, pending: list[Memory], about: str, now: datetime) -> list[Memory]:
+        language = self.language
+        asked = set(language.terms(about))
+        said = {r: set(language.terms(f"{r.text} {say_schedule(r, now, language)}")) for r in pending}
+        best = max((len(asked & terms) for terms in said.values()), default=0)
+        return [reminder for reminder in pending if len(asked & said[reminder]) == best >= len(asked) / 2]

@@ -27,3 +27,7 @@ def say_schedule(reminder: Memory, now: datetime, language: Language) -> str:
 
 def say_what(reminder: Memory, language: Language) -> str:
     return reminder.text if reminder.kind is Kind.TIMER else language.retell(reminder.text)
+
+
+def say_entry(reminder: Memory, now: datetime, language: Language) -> str:
+    return language.phrases.entry.format(when=say_schedule(reminder, now, language), what=say_what(reminder, language))

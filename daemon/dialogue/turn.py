@@ -6,7 +6,7 @@ from audio.recognizer import Heard
 from daemon.dialogue.response import Response
 from daemon.language.meaning import Question
 from daemon.llm import Stop, never
-from daemon.memory.records import Memory
+from daemon.memory.records import Kind, Memory
 
 ATTENTION = timedelta(minutes=2)  # how long "she", "that" and the speaker's name still hold
 
@@ -37,3 +37,7 @@ class Turn:
     awaits_secret: bool = False
     unscheduled: str = ""  # a reminder that lacks its time
     wipe_code: str = ""
+
+    def note_told(self, memory: Memory) -> None:
+        """So that the next turn's "that" is this memory."""
+        self.kept, self.reminder = (memory, None) if memory.kind is Kind.FACT else (None, memory)

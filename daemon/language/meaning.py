@@ -22,6 +22,7 @@ class Act(Enum):
     PLAY = auto()
     SPELL = auto()
     IMPORTANT = auto()
+    SHARE = auto()  # "that's not private"
     YES = auto()
     NO = auto()
     HEALTH = auto()
@@ -48,6 +49,7 @@ class Act(Enum):
     LIST_TIMERS = auto()
     CANCEL_REMINDER = auto()
     CANCEL_TIMER = auto()
+    CHANGE_REMINDER = auto()
     SNOOZE = auto()
     DISMISS = auto()
 
@@ -64,6 +66,7 @@ class Introduction(NamedTuple):
     name: str
     rest: str
     sure: bool  # "this is Rose speaking", where "this is rose" might be about a colour
+    only_if_known: bool = False  # "I'm Rose" has the form of "I'm hungry"
 
 
 class FirstPerson(IntEnum):

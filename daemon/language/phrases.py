@@ -82,6 +82,7 @@ class Phrases:
     who: str
     ask_who: str
     is_private: str
+    is_shared: str
     next_is_private: str
     private_waiting: str
     reminder_set: str
@@ -91,6 +92,7 @@ class Phrases:
     timer_needs_length: str
     time_has_passed: str
     too_many_reminders: str
+    cannot_change_reminder: str
     at_time: str
     on_day: str
     in_length: str
@@ -100,6 +102,7 @@ class Phrases:
     timer_left: str
     no_reminders: str
     no_timers: str
+    no_such_reminder: str
     nothing_on: str
     cancelled: str
     cancelled_all: str

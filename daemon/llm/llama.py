@@ -134,15 +134,23 @@ class LlamaModel:
         while not self._lock.acquire(timeout=STOP_CHECK_S):
             if stop():
                 raise InterruptedCallError
+        was_stopped = False
+
+        def stops() -> bool:
+            """A short turn may be over before the abort that it caused is raised."""
+            nonlocal was_stopped
+            was_stopped = was_stopped or stop()
+            return was_stopped
+
         try:
-            if stop():
+            if stops():
                 raise InterruptedCallError
-            self._stop = stop
+            self._stop = stops
             self._switch_to(task)
             yield
         except RuntimeError as error:
             # A decode that was aborted raises the same error as one that failed.
-            if stop():
+            if was_stopped:
                 raise InterruptedCallError from None
             raise ModelOutputError(str(error)) from error
         finally:

@@ -13,9 +13,17 @@ CLOCK_TIME = rf"{ANY_TIME}(?: {PART_OF_DAY})?"
 FOR = r"(?:for|four)"  # as a recogniser writes it before a number
 A_BIT = r"(?:(?:a (?:little )?(?:bit )?|much |even ))?"
 SPEAK = rf"{POLITE}(?:(?:speak|talk|go|be|say (?:that|it)(?: again)?) )?{A_BIT}"
-DAYS = rf"(?:(?:this|next|last|the|at the) week(?:end)?|{NEAR}|(?:on |this |next |last )?{WEEKDAY}|(?:on )?{DATE})"
+DAYS = (
+    rf"(?:(?:this|next|last|the|at the) week(?:end)?|(?:this|next|last) month|{NEAR}"
+    rf"|(?:on |this |next |last )?{WEEKDAY}|(?:on )?{DATE})"
+)
 WHOSE = r"(?:(?P<every>all|every)(?: of)? )?(?:the |my |our |that |this )?"
 CANCEL = rf"{POLITE}(?:cancel|delete|remove|stop|clear|forget|turn off) {WHOSE}"
+WHAT_HAVE_WE = r"what (?:do|have) (?:i|we) (?:have|got)(?: got)?"
+REMINDERS = (
+    rf"(?:(?:what are|{POLITE}(?:list|read|tell me)(?: me)?|do (?:i|we) have|are there|have (?:i|we) got)"
+    r" (?:all )?(?:my |the |our |any )?reminders?|(?:what|which|any|my) reminders(?: do (?:i|we) have)?)"
+)
 CONTROLS = {
     Act.HEALTH: r"how are you(?: doing| feeling)?(?: today)?|are you (?:ok|okay|all right|alright|well|working)"
     r"|is (?:anything|something) wrong(?: with you)?",
@@ -39,31 +47,35 @@ CONTROLS = {
     Act.HELP: r"help|what (?:else )?can (?:you do|i (?:say|ask you))|what do you do|how do (?:you work|i use you)",
     Act.PAIR: rf"{POLITE}(?:(?:pair|pear|pare|connect)(?: with)? (?:my|a|the|this)(?: new)?"
     r" (?:phone|laptop|tablet|computer|browser|device)|(?:what is|give me|say) (?:the|a) pairing code)",
-    Act.KNOWN_ABOUT: rf"(?:what (?:do|else do) you (?:know|remember)|{POLITE}tell me (?:everything|all|what)"
-    r"(?: you know)?) about (?P<about>.+)",
-    Act.RECAP: r"what (?:were we|did we|have we(?: been)?) (?:talk(?:ing|ed)? about|discuss(?:ing|ed)?"
-    r"|chat(?:ting)? about)"
+    Act.KNOWN_ABOUT: rf"(?:what (?:do|else do) you (?:know|remember)|{POLITE}tell me"
+    r"(?: (?:everything|all|what)(?: you know)?)?) about (?P<about>.+)",
+    Act.RECAP: r"what (?:(?:were we|did we|have we(?: been)?) (?:talk(?:ing|ed)? about|discuss(?:ing|ed)?"
+    r"|chat(?:ting)? about)|did i ask you(?: about)?)"
     rf"(?: (?P<about>{DAYS}|\w+ days ago)| earlier| last time| before)?",
-    Act.AGENDA: r"(?:what is (?:on|happening|coming up|planned)|what (?:do|have) (?:i|we) (?:have"
-    r"|got)(?: got)? (?:on|planned)"
-    rf"|(?:is there |do (?:i|we) have )?anything (?:on|planned)|what is (?:on|in) {DET} (?:calendar|schedule|agenda"
-    r"|diary))"
+    Act.AGENDA: rf"(?:(?:what is|{WHAT_HAVE_WE}|(?:is there |do (?:i|we) have )?anything)"
+    r" (?:on|happening|coming up|planned)"
+    rf"|what is (?:on|in) {DET} (?:calendar|schedule|agenda|diary)"
+    rf"|(?:{WHAT_HAVE_WE}|what (?:am i|are we) doing|{REMINDERS})(?= ))"
     rf"(?: (?:for )?(?P<about>{DAYS}))?",
     Act.FORGET_ALL: rf"{POLITE}(?:forget|erase|delete|wipe) (?:everything|it all"
     r"|all (?:of )?(?:my|your|the) memories|your memory)"
     r"(?: (?:i have(?: ever)? told you|i(?: ever)? (?:told you|said)|you know))?"
     r"(?: (?P<about>(?:(?:\d+|zero|one|two|three|four|five|six|seven|eight|nine|to|too|for|won|ate)\b ?)+))?",
-    Act.LIST_REMINDERS: rf"(?:what are|{POLITE}(?:list|read|tell me)(?: me)?|(?:do (?:i|we) have|are there"
-    r"|have (?:i|we) got))"
-    r" (?:all )?(?:my |the |our |any )?reminders?(?: for me)?|(?:what|which|any|my) reminders(?: (?:do|have|are) .*)?"
-    r"|what (?:is|was) (?:my|the|that) reminder",
+    Act.LIST_REMINDERS: rf"(?:{REMINDERS}|(?:what|when|what time) (?:is|was) (?:my|the|that)"
+    r" (?P<about>(?:\S+ ){0,3})reminder)(?: for me|(?P<more> (?:to|about|for) .+))?"
+    r"|(?:what|which) reminders (?:do|have|are) .*",
     Act.LIST_TIMERS: rf"(?:what are|{POLITE}(?:list|check)|are there) (?:all )?(?:my |the |any )?(?:timer"
     r"|alarm)s?(?: running| set)?"
     r"|(?:what|which|any) (?:timer|alarm)s(?: .*)?|how (?:long|much time|much longer)(?: is)?(?: left)? on (?:the"
-    r"|my) (?:\w+ )?timer"
+    r"|my) (?P<about>\w+ )?timer"
     r"|how (?:long|much time) is left",
     Act.CANCEL_TIMER: rf"{CANCEL}(?P<about>(?:\w+ ){{0,3}}?)(?:timer|alarm)s?(?P<more> {FOR} .+)?",
-    Act.CANCEL_REMINDER: rf"{CANCEL}(?P<about>(?:\S+ ){{0,3}}?)reminders?(?P<more> (?:to|about|for|on|at|that) .+)?",
+    Act.CANCEL_REMINDER: rf"(?:{CANCEL}(?P<about>(?:\S+ ){{0,3}}?)reminders?"
+    rf"|(?:{POLITE}|you can )stop reminding (?:me|us)|{POLITE}(?:do not|no need to) remind (?:me|us)(?= ))"
+    r"(?P<more> (?:to|about|of|for|on|at|that) .+?)?(?: any ?more)?",
+    Act.CHANGE_REMINDER: rf"{POLITE}(?:(?:move|change|postpone|reschedule|put off|pause|resume|extend|restart)"
+    rf"|add (?:another )?{LENGTH} to) {WHOSE}(?:\S+ ){{0,3}}(?:reminder|timer)s?"
+    r"(?: (?:to|by|for|until|back|about) .+)?",
     Act.SNOOZE: rf"{POLITE}(?:snooze(?: (?:it|that|(?:the|that) (?:reminder|timer|alarm)))?|remind me (?:again|later))"
     rf"(?: (?:{FOR} |in )?(?P<about>{LENGTH}))?",
     Act.DISMISS: r"stop|done|got it|thanks?(?: you)?|dismiss(?: it| that)?",
@@ -79,6 +91,9 @@ REMIND = re.compile(
     rf"(?P<when>(?:{PIECE} )*){POLITE}(?:remind (?:me|us)|(?:set|add|make) a reminder(?: for)?)(?! again\b)(?! {WH}\b)"
     rf"(?P<rest>(?: {PIECE})+(?: .+)?| (?:to|two|that) .+| (?:about|of) .+ (?:at {ANY_TIME}|in {LENGTH}"
     rf"|every .+)(?: {PIECE})*)"
+)
+FOR_ANOTHER = re.compile(
+    rf"(?P<when>(?:{PIECE} )*){POLITE}(?P<whom>remind (?:my |the )?\S+)(?P<then>(?: {PIECE})*) (?P<what>(?:to|that) .+)"
 )
 
 
@@ -103,4 +118,9 @@ def _timed(said: str) -> Meaning | None:
         return Meaning(Act.TIMER)
     if match := REMIND.fullmatch(said):
         return Meaning(Act.REMIND, match["when"] + match["rest"].strip())
+    # With only a day, "remind Bob to..." is as likely a note to oneself.
+    if (match := FOR_ANOTHER.fullmatch(said)) and re.search(rf"\b(?:at {ANY_TIME}|in {LENGTH}|every )", said):
+        return Meaning(
+            Act.REMIND, " ".join(f"{match['when']} {match['then']} to {match['whom']} {match['what']}".split())
+        )
     return None

@@ -25,6 +25,8 @@ WHOLE_UTTERANCES = {
     r"|(?:when did i|who) (?:tell|told|say|said)(?: you)?(?: that)?|are you sure",
     Act.PLAY: rf"{POLITE}(?:re)?play (?:me |back )?(?:{THAT}|the recording)(?: back)?",
     Act.IMPORTANT: r"(?:that|this|it) is (?:very |really )?important",
+    Act.SHARE: rf"(?:no )?(?:{THAT} is (?:not|no longer) (?:private|(?:a )?secret)(?: any ?more)?"
+    rf"|{POLITE}(?:make {THAT} public|do not keep {THAT} private))",
 }
 PLAY_ABOUT = re.compile(rf"{POLITE}(?:re)?play (?:me |back )?what i (?:said|told you) about (.+)")
 LETTER_NAMES = {

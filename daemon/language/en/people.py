@@ -13,6 +13,10 @@ INTRODUCTION = re.compile(
     rf"(?i){OPENING}this is {NAME}(?P<sure> speaking| here| again)?(?:(?P<stop>[,.:!;])? (?P<rest>.+)|\W*)"
 )
 REPLY_TO_WHO = re.compile(rf"(?i){OPENING}(?:it's |it is |i'm |i am )?{NAME}(?: speaking| here)?\W*")
+FAMILIAR = re.compile(
+    rf"(?i){OPENING}(?:it's |it is |i'm |i am |my name is |(?=\S+ (?:here|speaking)\b)){NAME}(?: speaking| here)?"
+    r"(?:(?:[,.:!;] | (?=(?:where|what|when|how|remind|my|i)\b))(?P<rest>.+)|\W*)"
+)
 KIN = word_set("dad daddy mum mom mummy mommy mam grandma granny gran nana nan grandpa grandad granddad")
 DESCRIBES = re.compile(r".{2,}(?:ing|ous|ful|ible|able|less|ish|ive)|.{3,}ed")
 THAT = r"(?:this|that|it)(?: one)?"
@@ -34,6 +38,8 @@ def introduction(text: str, expected: bool) -> Introduction | None:
     """`expected` if the box has just asked who is speaking."""
     text = " ".join(text.replace("’", "'").split())
     match = INTRODUCTION.fullmatch(text) or (REPLY_TO_WHO.fullmatch(text) if expected else None)
+    if match is None and (match := FAMILIAR.fullmatch(text)):
+        return Introduction(match["name"].casefold(), match["rest"] or "", sure=True, only_if_known=True)
     if match is None or (name := match["name"].casefold()) in STOP_WORDS or value_class(name):
         return None
     found = match.groupdict()

@@ -134,6 +134,9 @@ def find_days(text: str, now: datetime, past: bool) -> tuple[date, date] | None:
         monday += timedelta({"next ": 7, "last ": -7}.get(match[1], 0))
         first = monday + timedelta(5 if match[2] else 0)
         return first if past else max(first, today), monday + timedelta(6)
+    if match := re.search(r"\b(this|next|last) month$", said):
+        first = today + relativedelta(months={"this": 0, "next": 1, "last": -1}[match[1]], day=1)
+        return first if past else max(first, today), first + relativedelta(day=31)
     dated = find_day(said, now, past)
     day = dated.day if dated else _day(said, now)
     return (day, day) if day else None

@@ -22,6 +22,7 @@ WHOLE_UTTERANCES = {
     Act.HOW_KNOWN: r"你怎么知道的?|你确定吗|谁[说讲]的",
     Act.PLAY: r"[播回]放(?:一下)?(?:我说的话?|录音)|放一下录音",
     Act.IMPORTANT: r"[这那][个条]?(?:很|非常)?重要",
+    Act.SHARE: rf"{THAT}(?:不用|不要|不必|不再)再?保密了?",
     Act.HEALTH: r"你(?:还?好吗|怎么样|没事)",
     Act.SET_CLOCK: r"把?(?:时间|日期)(?:设|设置|调|改)[成为到](?P<about>.+)",
     Act.AGAIN: r"(?:再说|重复)一[遍次下]|你说什么|我?没听清",
@@ -41,7 +42,9 @@ WHOLE_UTTERANCES = {
     Act.LIST_REMINDERS: r"我?都?有(?:什么|哪些)提醒|我的提醒",
     Act.LIST_TIMERS: r"有(?:什么|哪些)(?:闹钟|计时器?)|(?:计时器?)?还剩多(?:久|长时间|少时间)",
     Act.CANCEL_TIMER: r"(?:取消|关掉|停止)(?P<every>所有|全部)?(?P<about>.*?)的?(?:闹钟|计时器?|定时器?)",
-    Act.CANCEL_REMINDER: r"(?:取消|删掉|删除)(?P<every>所有|全部)?(?P<about>.*?)的?提醒",
+    Act.CANCEL_REMINDER: r"(?:取消|删掉|删除)(?P<every>所有|全部)?(?P<about>.*?)的?提醒"
+    r"|(?:别|不用|不要|不必)再?提醒我(?P<more>.*?)了?|把(?P<object>.*?)的?提醒(?:取消|删)[掉了]*",
+    Act.CHANGE_REMINDER: r"把.*(?:提醒|计时器?|闹钟)(?:改|推迟|提前|延长|暂停)[^了]*",
     Act.SNOOZE: rf"(?:等一?会儿?|稍后|(?P<about>过{LENGTH}|{LENGTH}后))再提醒我?|稍后提醒",
     Act.DISMISS: r"知道了|好的?|停|谢谢",
     Act.UNABLE: rf"(?:打开|关掉|关上|关闭|开|关|锁上?)\w{{0,3}}{DEVICES}|把\w{{0,3}}{DEVICES}(?:打开|关[掉上了]|锁上)"
@@ -69,7 +72,8 @@ def interpret(text: str) -> Meaning:
     for act, pattern in WHOLE_UTTERANCES.items():
         if match := re.fullmatch(pattern, said):
             found = match.groupdict()
-            return Meaning(act, found.get("about") or "", every=bool(found.get("every")))
+            about = found.get("about") or found.get("more") or found.get("object") or ""
+            return Meaning(act, about, every=bool(found.get("every")))
     asks = bool(question_signs(text)["may_ask"])
     if match := TIMER.fullmatch(said):
         return Meaning(Act.TIMER, f"过{match[1]}")
