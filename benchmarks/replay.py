@@ -16,6 +16,7 @@ from benchmarks.households.score import SETTLE_AFTER_S, read_events
 from daemon.cli.parts import Parts
 from daemon.home import Home, models_folder
 from daemon.llm import ModelOutputError, never
+from daemon.memory.documents.reading import read_document
 from daemon.settings import load_settings
 
 HOUSEHOLDS = Path(__file__).parent / "households"
@@ -111,6 +112,16 @@ def hear(clip):
     return remembered(("readings", str(clip)), transcribe)
 
 
+def add_documents(parts, folder):
+    """A household that has documents keeps them in a folder of its name."""
+    library = parts.stores(parts.journal).library
+    for file in sorted(folder.glob("*")):
+        text = read_document(file.name, file.read_bytes())
+        library.add(file.name, text, datetime(2026, 1, 1), lambda: None, triples=False, again=False)
+    while parts.passage_vectors.advance():
+        pass
+
+
 def replay(name, clips=None, adapt=lambda parts, dialogue: None, *, triples=True, home=None) -> Iterator:
     """Yields each event, what was heard, the response, and whether the language model was needed live."""
     with ExitStack() as stack:
@@ -120,6 +131,7 @@ def replay(name, clips=None, adapt=lambda parts, dialogue: None, *, triples=True
         parts = stack.enter_context(closing(new_parts(RememberingParts, folder, {"MYNAH_LANGUAGE": name[:2]})))
         if home:
             parts.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
+        add_documents(parts, HOUSEHOLDS / name)
         dialogue = parts.dialogue()
         adapt(parts, dialogue)
         previous = datetime.min
