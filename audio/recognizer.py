@@ -23,7 +23,7 @@ FULL_SCALE = 32_767
 # Vosk mishears a word that has no quiet before it.
 LEAD_IN = np.zeros(SPEECH_RATE // 4, np.float32)
 MAX_READINGS = 8
-MOST_USES = 20  # of one decoder, whose search graph grows by about 1 MB an utterance and never shrinks
+MOST_USES = 20  # of one decoder, whose search graph grows with each utterance and never shrinks
 
 
 class Reading(NamedTuple):

@@ -79,6 +79,8 @@ def test_the_model_stops_in_mid_prompt_and_gives_the_same_reply_afterwards(parts
     checks = iter(range(10**9))
     with pytest.raises(InterruptedCallError):
         list(parts.llm.write(task, "the rake is in the shed", lambda: next(checks) > 1000))
+    with pytest.raises(InterruptedCallError):  # a turn that was over before the abort was noticed
+        list(parts.llm.write(task, "the hoe is in the barn", lambda: next(checks) % 1000 == 0))
     first = "".join(parts.llm.write(task, "the rake is in the shed"))
     assert parts.llm.weigh(other, "What is the capital of France?", ["Paris", "Soup"])[0] > 0.5
     assert "".join(parts.llm.write(task, "the rake is in the shed")) == first

@@ -26,6 +26,7 @@ from daemon.dialogue.orchestrator import Dialogue
 from daemon.dialogue.ringing import Ringing
 from daemon.dialogue.second_opinion import SecondOpinion
 from daemon.errors import MynahError
+from daemon.heap import Heap
 from daemon.home import Home
 from daemon.language import load_language
 from daemon.llm import LanguageModel
@@ -227,10 +228,12 @@ class Parts:
     @part
     def writer(self) -> Writer:
         journal, conversations, vectors, passages = self.journal, self.conversations, self.vectors, self.passage_vectors
+        heap = Heap()
         jobs: list[Job] = [
             lambda _: vectors.advance(),
             lambda _: finish_erasing(journal),
             lambda _: conversations.advance(),
+            lambda _: heap.trim(),
         ]
         jobs += [follower.advance for follower in (self.rotation, self.mirror) if follower]
         if self.on_real_time:
