@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.language import en
-from daemon.language.meaning import Act
+from daemon.language.meaning import Act, Wanted
 
 WEDNESDAY = datetime(2026, 3, 4, 9, 0)
 VOCABULARY = (
@@ -155,3 +155,20 @@ def test_last_saturday_is_a_day_unless_it_is_the_last_of_a_month():
     monday = datetime(2026, 3, 2, 9)
     assert en.find_day("he fell last saturday in the garden", monday).day.isoformat() == "2026-02-28"
     assert en.find_day("the market is on the last saturday of the month", monday) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "later"),
+    [
+        ("two tablets a day from tomorrow", "two tablets a day from Thursday, March 5th"),
+        ("three cups of feed a day from now on", "three cups of feed a day from now on"),
+        ("it is ninety pounds a week from today", "it is ninety pounds a week from Wednesday, March 4th"),
+        ("the party is a week from tomorrow", "the party is on Thursday, March 12th"),
+    ],
+)
+def test_a_rate_is_not_part_of_a_date(said, later):
+    assert en.with_date(said, datetime(2026, 3, 4), date(2026, 4, 1))[0] == later
+
+
+def test_a_month_is_not_a_place():
+    assert en.holds("the pump is in the loft", Wanted.PLACE) and not en.holds("it was oiled in march", Wanted.PLACE)

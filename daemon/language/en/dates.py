@@ -92,7 +92,7 @@ RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
     ),
     (rf"{SPAN} (?:ago|back)", True, lambda m, today, _: _later(today, m, -1)),
     (rf"(?:in|within) (?:about |another )?{SPAN}(?: time)?", True, lambda m, today, _: _later(today, m)),
-    (rf"{SPAN} from now", True, lambda m, today, _: _later(today, m)),
+    (rf"{SPAN} from now(?! on)", True, lambda m, today, _: _later(today, m)),
     (rf"(?P<day>{NEAR})", True, lambda m, today, _: today + timedelta(NEAR_DAYS[m["day"]])),
     (
         rf"(?:last|this past) (?P<day>{WEEKDAY})(?! (?:of|in) (?:{MONTH}|(?:the|a|each|every) month)\b)",
@@ -113,6 +113,10 @@ BARE_WEEKDAY = re.compile(
     # Not "Sunday lunches", where it says what kind.
     rf"(?(on)|(?= (?:{any_of(STOP_WORDS)}|morning|afternoon|evening|night)\b|$))"
 )
+# "Two tablets a day from tomorrow" begins tomorrow, and not the day after.
+RATE = re.compile(
+    rf"\b(once|twice|times|(?!an? ){COUNT}(?: \w+){{0,3}}?) a (?=(?:day|night) |\w+ from (?:now on|today|tomorrow|{WEEKDAY}))"
+)
 DURATION = re.compile(rf"(?<!every )(?<!times )(?<!twice )(?<!once )\b(?:for )?{SPAN}\b(?! old| ago)")
 RELATIVE_TIME = re.compile(rf"\b(?:{NEAR}|(?:last|next|this) (?:{WEEKDAY}|week|month|year))\b")
 ONLY_A_TIME = re.compile(
@@ -125,7 +129,7 @@ ONLY_A_TIME = re.compile(
 
 def find_day(text: str, at: datetime, past: bool | None = None) -> Dated | None:
     """The day that the text names. `past` overrides the guess from its tense."""
-    said = " ".join(expanded(text))
+    said = RATE.sub(r"\1 per ", " ".join(expanded(text)))
     past = is_past(text) if past is None else past
     for pattern, relative, resolve in RULES:
         if match := re.search(rf"\b{pattern}\b", said):

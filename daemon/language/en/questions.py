@@ -39,7 +39,9 @@ HOLDS = {
         rf"\b(?:{WEEKDAY}s?|{MONTH}|{NEAR}|the {ORDINAL}|weeks?|weekends?|fortnight|days|months?)\b"
     ),
     Wanted.CLOCK: re.compile(rf"\b(?:(?:at|to|till|until|by|from|past|is) {COUNT}|noon|midnight|o'clock|\d+:\d+)"),
-    Wanted.PLACE: re.compile(rf"\b{any_of(PLACE_PREPOSITIONS)} \w"),
+    Wanted.PLACE: re.compile(
+        rf"\b{any_of(PLACE_PREPOSITIONS)} (?!(?:in |on |next |last )?(?:{MONTH}|{WEEKDAY}s?|{NEAR}|now)\b)\w"
+    ),
 }
 ABOUT_TELLING = re.compile(
     r"\bwhat\b.*\b(?:i|we) (?:\w+ )?(?:tell|told|telling|say|said|saying|mention\w*|talking|on about|noted?"
