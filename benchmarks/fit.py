@@ -14,19 +14,20 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.households.score import judge
-from benchmarks.replay import fitted_on, replay
+from benchmarks.replay import HOUSEHOLDS, fitted_on, replay
 from daemon.language import load_language
 from daemon.language.weights import log_odds
 
 WORTH_REPLACING = 0.2
+WITH_A_SHELF = 6  # households without documents, whose questions a shelf of books must not answer
 PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
 # What is known beforehand: these can only count against an answer, and the other measures only for it.
-AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "answer_is_asked", "nothing_exact")
-EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "meaning_usual", "ranker_usual")
+AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "answer_is_asked", "nothing_exact", "fact", "about_the_")
+EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "meaning_usual", "ranker_usual", "has_kind")
 
 
-def cases(name, clips, ask_model):
+def cases(name, clips, ask_model, **how):
     """Yields a model's name and one case for it: a list of each alternative's measures and whether it is right."""
     seen, answerers = {}, []
 
@@ -39,6 +40,7 @@ def cases(name, clips, ask_model):
         dialogue.asking.answerer.negligible = 0  # there is most to learn from a right answer that had no chance
         record(dialogue.doubt, "measures")
         record(dialogue.asking.answerer, "options")
+        record(dialogue.asking.looking_up, "lines")
         record(dialogue.asking.answerer, "reconsidered")
         if dialogue.asking.answerer.second_opinion:
             record(dialogue.asking.answerer.second_opinion, "on")
@@ -46,10 +48,16 @@ def cases(name, clips, ask_model):
             dialogue.asking.answerer.second_opinion = None
 
     said = {}
-    for event, *_ in replay(name, clips, watch):
+    for event, *_ in replay(name, clips, watch, **how):
         said[datetime.fromisoformat(event["at"])] = event["say"]
         if "measures" in seen and event["kind"] != "forget":
             yield "question", [(seen["measures"][1], event["kind"] == "ask")]
+        if event["kind"] == "ask" and (lines := seen.get("lines", (None, []))[1]):
+            is_in_one = event["type"] == "document"  # any other is for a fact to answer, or nothing
+            yield (
+                "document",
+                [(each.measures, is_in_one and judge(event, each.response.reply, True) == "right") for each in lines],
+            )
         if event["kind"] == "ask" and "reconsidered" in seen:
 
             def is_right(option, event=event):
@@ -130,18 +138,26 @@ def main():
     parser.add_argument("language", nargs="?", default="en")
     parser.add_argument("--audio", type=Path, metavar="CLIPS", help="learn from the households with clips here too")
     parser.add_argument("--no-model", action="store_true", help="leave the language model's weights as they are")
+    parser.add_argument("--no-triples", action="store_true", help="leave extraction queued")
+    parser.add_argument("--only", action="append", metavar="MODEL", help="leave the other models' weights as they are")
+    parser.add_argument("--home", type=Path, help="for `document`, learn from replays in a copy of this home too")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
-    runs = [(name, None) for name in fitted_on(options.language)]
-    runs += [(name, options.audio) for name, _ in runs if options.audio and (options.audio / name).exists()]
+    names = fitted_on(options.language)
+    runs = [(name, None, None) for name in names]
+    runs += [(name, options.audio, None) for name in names if options.audio and (options.audio / name).exists()]
+    beside_a_shelf = [name for name in names if name in names[:WITH_A_SHELF] or (HOUSEHOLDS / name).is_dir()]
+    runs += [(name, None, options.home) for name in beside_a_shelf if options.home]
     by_model = defaultdict(list)
-    for name, clips in runs:
-        for model, case in cases(name, clips, ask_model=not options.no_model and not clips):
-            by_model[model].append(case)
+    for name, clips, home in runs:
+        ask_model = not (options.no_model or clips or home)
+        for model, case in cases(name, clips, ask_model, triples=not (options.no_triples or home), home=home):
+            if model in (options.only or [model]) and (model == "document" or not home):
+                by_model[model].append(case)
     file = Path(str(load_language(options.language).weights.file))
     weights = json.loads(file.read_text())
     for model, all_cases in by_model.items():
-        weights[model] = fit(all_cases, signed=model == "answer")
+        weights[model] = fit(all_cases, signed=model in ("answer", "document"))
         print(f"{model}, from {len(all_cases)} cases: {weights[model]}")
     file.write_text(json.dumps(weights, indent=2) + "\n")
 

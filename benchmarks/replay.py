@@ -29,7 +29,7 @@ UNSEEN = ("en-61", "en-62", "en-63")
 
 def fitted_on(language):
     """The sixties are kept unseen in every language."""
-    return sorted(file.stem for file in HOUSEHOLDS.glob(f"{language}-[0-5]*.jsonl"))
+    return sorted(file.stem for file in HOUSEHOLDS.glob(f"{language}-[0-57]*.jsonl"))
 
 
 @cache

@@ -1,8 +1,9 @@
-"""Memory, threads, file handles and bytes written over 2,000 turns of one daemon: `python -m benchmarks.soak`."""
+"""Memory, threads, file handles and bytes written over many turns of one daemon: `python -m benchmarks.soak [TURNS]`."""
 
 import base64
 import itertools
 import os
+import sys
 import time
 from contextlib import closing
 
@@ -20,7 +21,7 @@ THROUGH_THE_CARD, AS_A_CLIP = 40, 10  # one turn in so many. The others are type
 IDLE_EVERY, IDLE_S = 20, 1.5  # for the writer
 
 
-def main():
+def main(turns):
     said = (event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(HOUSEHOLDS / f"{name}.jsonl"))
     with bench() as rig:
         home, ssd = rig.folder / "home", rig.folder / "ssd"
@@ -29,7 +30,7 @@ def main():
         with rig.running(home, neo4j=True) as daemon, closing(Client(home)) as client:
             process = psutil.Process(daemon.process.pid)
             written = process.io_counters().write_bytes
-            for number, text in enumerate(itertools.islice(itertools.cycle(said), TURNS), 1):
+            for number, text in enumerate(itertools.islice(itertools.cycle(said), turns), 1):
                 if number % THROUGH_THE_CARD == 1:
                     rig.turn(daemon, text)
                 elif number % AS_A_CLIP == 1:
@@ -48,4 +49,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if sys.argv[1:] else TURNS)

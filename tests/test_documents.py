@@ -88,6 +88,19 @@ def test_a_table_reads_the_same_however_it_was_saved(saved):
     assert len(rows) == 2 + saved.startswith("Trades")
 
 
+def test_a_document_answers_where_a_fact_is_only_about_the_same_thing(talk):
+    add(talk.parts, "/kiln.txt", "To reset the kiln, hold the red button for five seconds.")
+    talk.tell("the kiln is in the yard", "the kiln was serviced in march")
+    assert "red button" in talk.answer("how do i reset the kiln")
+    assert talk.answer("where is the kiln") == "the kiln is in the yard."
+
+
+def test_short_lines_of_markdown_stay_apart_and_wrapped_ones_are_joined():
+    wrapped = "The meter is in the cupboard under the stairs, to the left of the\nHoover."
+    text = read_document("notes.md", f"Gate: 4411\nShed: 9021\n\n{wrapped}".encode())
+    assert text.split("\n\n") == ["Gate: 4411", "Shed: 9021", wrapped.replace("\n", " ")]
+
+
 def test_a_row_of_a_table_answers(talk):
     add(talk.parts, "/trades.csv", read_document("t.csv", b"Name,Job,Phone\nAda,plumber,5551\nBo,roofer,5552"))
     assert talk("what is the roofer's phone").reply == "From trades: Name: Bo; Job: roofer; Phone: 5552."

@@ -52,7 +52,7 @@ def new_dialogue(parts: "Parts", clock: ConversationClock, user: str | None) -> 
     asking = Asking(
         Answerer(journal, evidence, Changes(matcher, language), lists, wording, parts.second_opinion(model), language),
         overviews,
-        LookingUp(library, Keywords(journal, "passage_words"), reader, wording, language),
+        LookingUp(library, Keywords(journal, "passage_words"), matcher, reader, wording, language),
         Guesser(recall, library, overviews, model, language) if settings.memory.guesses and model else None,
         matcher,
         people,

@@ -42,7 +42,7 @@ class Asking:
             return Response("ask", self.language.phrases.ask_who)
         if not response.known:
             response = self.overviews.when_due(question, turn.at) or response
-        if not response.known and (from_document := self.looking_up.answer(question)):
+        if from_document := self.looking_up.answer(question, response if response.known else None):
             return from_document
         if self.guesser and question.general and not response.known and not self._names_something_known(question):
             return self.guesser.guess(question, turn.at, turn.stop)

@@ -112,7 +112,7 @@ class Measurer:
         spans = (self.reader.read(wording, text) for wording in wordings)
         span = max(spans, key=lambda read: read.odds, default=Span(0, len(text), UNREAD_ODDS))
         likeness = self.matcher.likeness(terms, text)
-        features |= {"reader": _scaled(span.odds), "cosine_alone": features["cosine"]}
+        features |= {"reader": scaled(span.odds), "cosine_alone": features["cosine"]}
         answer = text[span.start : span.end]
         start = span.start if text == tidied else tidied.find(answer)
         place = Span(start, start + len(answer), span.odds) if start >= 0 else Span(0, len(tidied), span.odds)
@@ -126,7 +126,7 @@ class Measurer:
 
     def _nearness(self, question: Question, text: str) -> Features:
         return {
-            "ranker": _scaled(self.ranker.relevance(question.text, text)),
+            "ranker": scaled(self.ranker.relevance(question.text, text)),
             "cosine": self.matcher.similarity(question.text, text),
         }
 
@@ -150,7 +150,7 @@ class Measurer:
         features["same_breath"] = link.same_breath
         features["chain_answers"] = span.start > len(support) if self.reader.reads else worth_reading
         if features["chain_answers"]:
-            together = self._nearness(question, both) | {"reader": _scaled(span.odds)}
+            together = self._nearness(question, both) | {"reader": scaled(span.odds)}
             features |= {name: max(features[name], value) for name, value in together.items()}
         return joint
 
@@ -194,5 +194,5 @@ def _usual(name: str, candidates: list[Candidate]) -> float:
     return min(highest, statistics.fmean(values + [unrelated] * (USUAL_CANDIDATES - len(values))))
 
 
-def _scaled(log_odds: float) -> float:
+def scaled(log_odds: float) -> float:
     return max(-2, min(2, log_odds / LOG_ODDS_UNIT))

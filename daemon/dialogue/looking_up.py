@@ -1,81 +1,124 @@
 """Answers from a document, with its own sentence and its name."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from daemon.dialogue.features import UNREAD_ODDS, Features, scaled
+from daemon.dialogue.matching import Matcher
 from daemon.dialogue.response import Response
 from daemon.dialogue.wording import Wording
 from daemon.language import Language
-from daemon.language.meaning import Question, Wanted
+from daemon.language.meaning import TYPED, Question, Wanted
 from daemon.memory.documents.library import Library
 from daemon.memory.encoders import Reader
 from daemon.memory.keywords import Keywords
 from daemon.memory.recall import Hit
 
 RERANKED = 6
-READ = 2
-MAX_WORDS = 45
+READ = 3
+LINES_A_PASSAGE = 3
+HOPELESS = 6  # the ranker's log odds, below the best passage's
+SURE = 0.65
+MAX_WORDS = 36
 SHORTEST_SENTENCE = 4  # words. A shorter line is a heading
 
-
-class Signs(NamedTuple):
-    covered: float  # the share of the question's words that the text has
-    relevance: float  # the ranker's log odds
-    answers: float  # the reader's
-
-    def reach(self, bars: Iterable["Signs"]) -> bool:
-        return any(all(sign >= least for sign, least in zip(self, bar, strict=True)) for bar in bars)
+Covered = Callable[[str], float]
 
 
-# A shelf of documents has something like an answer to almost anything, so a weak sign needs the others strong.
-FOR_A_PASSAGE = (Signs(1, -5, 2), Signs(0.5, 0, 5), Signs(0.25, 2, 7))
-# For a row of a table, or a yes or no, which the reader was not taught.
-FOR_A_LINE = (Signs(1, -5, -math.inf), Signs(0.6, 2, -6))
+@dataclass(frozen=True)
+class Line:
+    response: Response
+    measures: Features
 
 
 @dataclass
 class LookingUp:
     library: Library
     keywords: Keywords  # of the passages
+    matcher: Matcher
     reader: Reader
     wording: Wording
     language: Language
 
-    def answer(self, question: Question) -> Response | None:
-        is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
-        if is_about_a_deed or not self.language.terms(question.core):
-            return None
-        hits = self.library.search(question.text, READ, RERANKED)
-        return next(filter(None, (self._from(hit, question) for hit in hits)), None)
+    def answer(self, question: Question, fact: Response | None = None) -> Response | None:
+        """`fact` is the answer that the facts gave, which a document must outweigh."""
+        lines = self.lines(question, fact)
+        chances = self.language.weights.chances("document", [line.measures for line in lines])
+        return lines[chances.index(max(chances))].response if max(chances, default=0) >= SURE else None
 
-    def _from(self, hit: Hit, question: Question) -> Response | None:
-        language, passage = self.language, hit.memory
-        (document,) = self.library.journal.get([passage.part_of or ""]) or [passage]
+    def lines(self, question: Question, fact: Response | None) -> list[Line]:
+        language = self.language
         asked = {term for term in language.terms(question.core) if not language.is_light(term)}
+        told = " ".join(memory.text for memory in fact.sources) if fact else ""
+        is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
+        # Facts come first: one is in question only if documents have a word of the question that it lacks.
+        if is_about_a_deed or not any(map(self.keywords.holds, asked - set(language.terms(told)))):
+            return []
         weights = {term: math.sqrt(self.keywords.rarity(term)) for term in asked}
 
         def covered(text: str) -> float:
             held = set(language.terms(text))
-            return sum(weight for term, weight in weights.items() if term in held) / (sum(weights.values()) or 1)
+            return sum(weight for term, weight in weights.items() if term in held) / sum(weights.values())
 
-        relevance, share = hit.signals["ranker"], covered(f"{document.title} {passage.text}")
-        if not Signs(share, relevance, math.inf).reach(FOR_A_PASSAGE):
-            return None
+        hits = self.library.search(question.text, READ, RERANKED)
+        best = max((hit.signals["ranker"] for hit in hits), default=0)
+        hopeful = [hit for hit in hits if best - hit.signals["ranker"] < HOPELESS]
+        found = self.library.cores.map(lambda hit: self._lines_of(hit, question, covered, told), hopeful)
+        # Passages overlap.
+        distinct: dict[str, Line] = {}
+        for line in (line for lines in found for line in lines):
+            distinct.setdefault(line.response.reply, line)
+        return list(distinct.values())
+
+    def _lines_of(self, hit: Hit, question: Question, covered: Covered, told: str) -> list[Line]:
+        language, passage = self.language, hit.memory
+        (document,) = self.library.journal.get([passage.part_of or ""]) or [passage]
         lines = passage.text.split("\n")
         span = self.reader.read(question.text, " ".join(lines))
-        number = passage.text.count("\n", 0, (span.start + span.end) // 2)
-        is_tied = covered(lines[number]) or language.cues(lines[number]).leans
-        if not (is_tied and Signs(share, relevance, span.odds).reach(FOR_A_PASSAGE)):
-            number = max(range(len(lines)), key=lambda n: covered(lines[n]))
-            signs = Signs(covered(f"{document.title} {lines[number]}"), relevance, span.odds)
-            if len(asked) < 2 or not signs.reach(FOR_A_LINE) or not language.holds(lines[number], question.wanted):
-                return None
-        said = lines[number]
+        read = passage.text.count("\n", 0, (span.start + span.end) // 2) if self.reader.reads else None
+        numbers = sorted(range(len(lines)), key=lambda n: (n == read, covered(lines[n])), reverse=True)
+        found = []
+        for number in numbers[:LINES_A_PASSAGE]:
+            said = self._said(lines, number, question)
+            titled = f"{document.title}. {said}"
+            measures = self._measures(question, titled, said, covered) | {
+                "passage_ranker": scaled(hit.signals["ranker"]),
+                "passage_covers": covered(f"{document.title} {passage.text}"),
+                "passage_reader": scaled(span.odds if number == read else UNREAD_ODDS),
+                "is_read": number == read,
+            }
+            reply = language.phrases.from_document.format(name=document.title, said=language.sentence(said))
+            response = Response("ask", reply, known=True, sources=(passage,))
+            found.append(Line(response, measures | (self._of_fact(question, told, said, covered) if told else {})))
+        return found
+
+    def _said(self, lines: list[str], number: int, question: Question) -> str:
+        language, said = self.language, lines[number]
         if number and language.cues(said).leans and len(language.words(lines[number - 1])) >= SHORTEST_SENTENCE:
             said = f"{language.sentence(lines[number - 1])} {said}"
-        if len(said.split()) > MAX_WORDS:
-            said = self.wording.gist(said, question)
-        reply = language.phrases.from_document.format(name=document.title, said=language.sentence(said))
-        return Response("ask", reply, known=True, sources=(passage,))
+        return self.wording.gist(said, question) if len(said.split()) > MAX_WORDS else said
+
+    def _measures(self, question: Question, titled: str, said: str, covered: Covered) -> Features:
+        language = self.language
+        return {
+            "ranker": scaled(self.library.ranker.relevance(question.text, titled)),
+            "cosine": self.matcher.similarity(question.text, titled),
+            "covers": covered(titled),
+            "covers_by_itself": covered(said),
+            "wrong_kind": not language.holds(said, question.wanted),
+            "has_kind": question.wanted in TYPED and language.holds(said, question.wanted),
+            "yes_or_no": question.wanted is Wanted.YES_OR_NO,  # which the reader was not taught
+            "is_row": said.count(": ") > 1,  # nor these
+            "only_a_heading": len(language.words(said)) < SHORTEST_SENTENCE,
+            "about_the_past": question.past,
+        }
+
+    def _of_fact(self, question: Question, told: str, said: str, covered: Covered) -> Features:
+        return {
+            "fact": 1,
+            "fact_ranker": scaled(self.library.ranker.relevance(question.text, told)),
+            "fact_covers": covered(told),
+            "fact_changes": self.language.cues(told).changes,
+            "fact_is_alike": self.matcher.similarity(told, said),
+        }

@@ -115,7 +115,8 @@ BARE_WEEKDAY = re.compile(
 )
 # "Two tablets a day from tomorrow" begins tomorrow, and not the day after.
 RATE = re.compile(
-    rf"\b(once|twice|times|(?!an? ){COUNT}(?: \w+){{0,3}}?) a (?=(?:day|night) |\w+ from (?:now on|today|tomorrow|{WEEKDAY}))"
+    rf"\b(once|twice|times|(?!an? ){COUNT}(?: \w+){{0,3}}?) a "
+    rf"(?=(?:day|night) |\w+ from (?:now on|today|tomorrow|{WEEKDAY}))"
 )
 DURATION = re.compile(rf"(?<!every )(?<!times )(?<!twice )(?<!once )\b(?:for )?{SPAN}\b(?! old| ago)")
 RELATIVE_TIME = re.compile(rf"\b(?:{NEAR}|(?:last|next|this) (?:{WEEKDAY}|week|month|year))\b")

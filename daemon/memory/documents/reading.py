@@ -103,11 +103,11 @@ def _markdown(content: bytes) -> str:
             rows = []
         elif token.type == "inline":
             pieces = (
-                " " if "break" in part.type else part.content
+                "\n" if "break" in part.type else part.content
                 for part in token.children or ()
                 if "html" not in part.type
             )
-            (rows[-1] if rows else paragraphs).append("".join(pieces))
+            (rows[-1] if rows else paragraphs).append(_unwrapped("".join(pieces)).strip())
         elif token.type in ("fence", "code_block"):
             paragraphs += token.content.splitlines()
     return "\n\n".join(paragraphs)
