@@ -1,4 +1,4 @@
-"""Memory, threads, file handles and bytes written over many turns of one daemon: `python -m benchmarks.soak [TURNS]`."""
+"""Memory, threads, file handles and bytes written as one daemon runs on: `python -m benchmarks.soak [TURNS]`."""
 
 import base64
 import itertools

@@ -50,7 +50,7 @@ class Asking:
 
     def from_documents(self, turn: Turn) -> Response | None:
         question = self.language.parse_question(turn.text, turn.at)
-        response = None if question.lead_in else self.looking_up.answer(question)
+        response = self.looking_up.answer(question)
         turn.question = question if response else None
         return response
 

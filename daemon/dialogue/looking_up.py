@@ -1,6 +1,7 @@
 """Answers from a document, with its own sentence and its name."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ HOPELESS = 6  # the ranker's log odds, below the best passage's
 SURE = 0.65
 MAX_WORDS = 36
 SHORTEST_SENTENCE = 4  # words. A shorter line is a heading
+LABEL = re.compile(r"\w(?:: |：)\S")
 
 Covered = Callable[[str], float]
 
@@ -49,7 +51,8 @@ class LookingUp:
 
     def lines(self, question: Question, fact: Response | None) -> list[Line]:
         language = self.language
-        asked = {term for term in language.terms(question.core) if not language.is_light(term)}
+        asked = self._telling_terms(question.core)
+        asked = asked if len(asked) > 1 else self._telling_terms(question.text)  # "..., what does that mean"
         told = " ".join(memory.text for memory in fact.sources) if fact else ""
         is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
         # Facts come first: one is in question only if documents have a word of the question that it lacks.
@@ -70,6 +73,9 @@ class LookingUp:
         for line in (line for lines in found for line in lines):
             distinct.setdefault(line.response.reply, line)
         return list(distinct.values())
+
+    def _telling_terms(self, text: str) -> set[str]:
+        return {term for term in self.language.terms(text) if not self.language.is_light(term)}
 
     def _lines_of(self, hit: Hit, question: Question, covered: Covered, told: str) -> list[Line]:
         language, passage = self.language, hit.memory
@@ -100,7 +106,7 @@ class LookingUp:
         return self.wording.gist(said, question) if len(said.split()) > MAX_WORDS else said
 
     def _measures(self, question: Question, titled: str, said: str, covered: Covered) -> Features:
-        language = self.language
+        language, labels = self.language, len(LABEL.findall(said))
         return {
             "ranker": scaled(self.library.ranker.relevance(question.text, titled)),
             "cosine": self.matcher.similarity(question.text, titled),
@@ -109,8 +115,9 @@ class LookingUp:
             "wrong_kind": not language.holds(said, question.wanted),
             "has_kind": question.wanted in TYPED and language.holds(said, question.wanted),
             "yes_or_no": question.wanted is Wanted.YES_OR_NO,  # which the reader was not taught
-            "is_row": said.count(": ") > 1,  # nor these
-            "only_a_heading": len(language.words(said)) < SHORTEST_SENTENCE,
+            "is_row": labels > 1,  # nor these
+            "is_labelled": labels == 1,
+            "only_a_heading": len(language.words(said)) < SHORTEST_SENTENCE and not labels,
             "about_the_past": question.past,
         }
 

@@ -13,11 +13,11 @@ from daemon.language.zh.statements import bridging_terms
 from daemon.language.zh.words import EMPTY, NUMERALS, content_words, is_light, share_of, standard
 
 WH = re.compile(
-    r"什么|哪|谁|怎[么样]|如何|多[少大久长远重高]|好[多久](?!了)|好大的?$|(?<![好十这前过没])几(?!乎)|么[事办时]"
+    r"什么|哪|谁|怎[么样]|如何|多[少大久长远重高宽深厚]|好[多久](?!了)|好大的?$|(?<![好十这前过没])几(?!乎)|么[事办时]"
 )
 # 什么都不吃, 什么时候坏了就换: the word stands for "any", and asks nothing.
 INDEFINITE = re.compile(
-    rf"(?:{WH.pattern})\w{{0,3}}[都也][不没行能]|什么时候\w+就|[没不]有?(?:什么|怎么|多少|几)|(?<![干做是])什么的$|哪怕|谁能想到|谁知道?\w{{6}}"
+    rf"(?:{WH.pattern})\w{{0,3}}[都也][不没行能]|什么时候\w+就|[没不]有?(?:什么|怎么|多少|几)|(?<![干做是])(?<!是\w)什么的$|哪怕|谁能想到|谁知道?\w{{6}}"
 )
 PARTICLE = re.compile(r"(?:[吗呢么喃咧嘞]|来着|[得到有行对是]不|了没有?|没有)[啊呀]?$")
 EITHER = re.compile(r"(\w)[不没]\1|还是")
@@ -27,7 +27,7 @@ REQUEST = re.compile(
 WANTS = (
     (Wanted.CLOCK, r"几点"),
     (Wanted.DAY, r"哪一?天|几号[^码楼]{0,3}$|几月|周几|什么时候|哪年|日子"),
-    (Wanted.NUMBER, r"多[少大久长远重高]|好[多久]|几|密码|号码|什么价"),
+    (Wanted.NUMBER, r"多[少大久长远重高宽深厚]|好[多久]|几|密码|号码|什么价"),
     (Wanted.PLACE, r"[在放到去藏]哪|哪里|哪去|什么地方|[找寻]不[着到见]|不见了"),
     (Wanted.PERSON, r"谁|姓什么|叫什么"),
     (Wanted.YES_OR_NO, r"^(?!.*(?:什么|哪|怎么|记得|知道)).*(?:吗|了没有?|(\w)[不没]\1.*)$"),
