@@ -29,7 +29,7 @@ def main(turns):
         os.environ |= ENVIRONMENT | {"MYNAH_BACKUP_FOLDER": str(ssd)}
         with rig.running(home, neo4j=True) as daemon, closing(Client(home)) as client:
             process = psutil.Process(daemon.process.pid)
-            written = process.io_counters().write_bytes
+            written, resident = process.io_counters().write_bytes, []
             for number, text in enumerate(itertools.islice(itertools.cycle(said), turns), 1):
                 if number % THROUGH_THE_CARD == 1:
                     rig.turn(daemon, text)
@@ -39,10 +39,12 @@ def main(turns):
                     client.call("say", say=text)
                 if number % IDLE_EVERY == 0:
                     time.sleep(IDLE_S)
+                resident.append(process.memory_info().rss >> 20)  # it rises and falls with each Vosk decoder's life
                 if number % REPORT_EVERY == 0:
                     before, written = written, process.io_counters().write_bytes
                     print(
-                        f"{number} turns: {process.memory_info().rss >> 20} MiB, {process.num_threads()} threads,"
+                        f"{number} turns: {sum(resident[-REPORT_EVERY:]) // REPORT_EVERY} MiB on average,"
+                        f" {process.num_threads()} threads,"
                         f" {process.num_fds()} handles, {(written - before) // REPORT_EVERY >> 10} KiB written a turn",
                         flush=True,
                     )

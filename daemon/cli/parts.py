@@ -93,6 +93,7 @@ class Parts:
         self.pairing = Pairing(home.paired)
         self.server = Server(settings.server) if settings.server.url else None
         self.hardware: Hardware | None = None  # while this process is the box
+        self._heap = Heap()
         self._open = ExitStack()
         self.cores = self._open.enter_context(ThreadPoolExecutor(self.engines.threads, "encoder"))
 
@@ -228,12 +229,11 @@ class Parts:
     @part
     def writer(self) -> Writer:
         journal, conversations, vectors, passages = self.journal, self.conversations, self.vectors, self.passage_vectors
-        heap = Heap()
         jobs: list[Job] = [
             lambda _: vectors.advance(),
             lambda _: finish_erasing(journal),
             lambda _: conversations.advance(),
-            lambda _: heap.trim(),
+            lambda _: self._heap.trim(),
         ]
         jobs += [follower.advance for follower in (self.rotation, self.mirror) if follower]
         if self.on_real_time:

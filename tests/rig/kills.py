@@ -14,6 +14,7 @@ from daemon.errors import MynahError
 from tests.rig.processes import Daemon, call, say
 
 DURING_START = 0.15
+IMPORTED = 3
 THINGS = "ladder kettle torch blanket camera wallet hammer basket".split()
 
 
@@ -23,14 +24,15 @@ def kill_under_load(card, home, log, times, longest_s):
 
     def talk(pause_s):
         with suppress(MynahError, OSError):
+            # With their triples, since no start lasts long enough to extract one. First, since an import waits for that.
+            for number in itertools.islice(numbers, IMPORTED):
+                note = {"text": f"crate {number} is in the loft", "triples": [[f"crate {number}", "is in", "loft"]]}
+                call("take_in", home, lines=[json.dumps(note)])
+                confirmed.append(note["text"])
             for number in numbers:
                 thing = THINGS[number % len(THINGS)]
                 if say(text := f"the {thing} with tag {number} is on shelf {number % 7}", home).startswith("Got it"):
                     confirmed.append(text)
-                if number % 3 == 0:  # with its triple, since no start lasts long enough to extract one
-                    note = {"text": f"crate {number} is in the loft", "triples": [[f"crate {number}", "is in", "loft"]]}
-                    call("take_in", home, lines=[json.dumps(note)])
-                    confirmed.append(note["text"])
                 if number % 5 == 0:
                     say(f"where is the {thing}", home)
                 time.sleep(pause_s)  # for the writer
@@ -60,7 +62,7 @@ def lost_and_doubled(confirmed, home, neo4j):
         while not call("status", home)["neo4j"]["in_step"]:
             time.sleep(0.1)
         edges = Counter(map(tuple, neo4j.cypher("MATCH (s)-[r:REL]->(o) RETURN r.source, s.name, r.type, o.name")))
-        assert before <= edges.keys() <= set(journal.execute(query))  # the writer is still extracting
+        assert before and before <= edges.keys() <= set(journal.execute(query))  # the writer is still extracting
         assert journal.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         held = Counter(text for (text,) in journal.execute("SELECT text FROM memories"))
     return [text for text in confirmed if text not in held], [each for each, n in (held + edges).items() if n > 1]
