@@ -24,7 +24,7 @@ def kill_under_load(card, home, log, times, longest_s):
 
     def talk(pause_s):
         with suppress(MynahError, OSError):
-            # With their triples, since no start lasts long enough to extract one. First, since an import waits for that.
+            # No start lasts long enough to extract a triple. These go first, since an import waits for extraction.
             for number in itertools.islice(numbers, IMPORTED):
                 note = {"text": f"crate {number} is in the loft", "triples": [[f"crate {number}", "is in", "loft"]]}
                 call("take_in", home, lines=[json.dumps(note)])
