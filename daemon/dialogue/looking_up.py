@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from daemon.dialogue.features import UNREAD_ODDS, Features, scaled
-from daemon.dialogue.matching import Matcher
+from daemon.dialogue.matching import Matcher, telling_terms
 from daemon.dialogue.response import Response
 from daemon.dialogue.wording import Wording
 from daemon.language import Language
@@ -51,8 +51,8 @@ class LookingUp:
 
     def lines(self, question: Question, fact: Response | None) -> list[Line]:
         language = self.language
-        asked = self._telling_terms(question.core)
-        asked = asked if len(asked) > 1 else self._telling_terms(question.text)  # "..., what does that mean"
+        asked = telling_terms(question.core, language)
+        asked = asked if len(asked) > 1 else telling_terms(question.text, language)  # "..., what does that mean"
         told = " ".join(memory.text for memory in fact.sources) if fact else ""
         is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
         # Facts come first: one is in question only if documents have a word of the question that it lacks.
@@ -73,9 +73,6 @@ class LookingUp:
         for line in (line for lines in found for line in lines):
             distinct.setdefault(line.response.reply, line)
         return list(distinct.values())
-
-    def _telling_terms(self, text: str) -> set[str]:
-        return {term for term in self.language.terms(text) if not self.language.is_light(term)}
 
     def _lines_of(self, hit: Hit, question: Question, covered: Covered, told: str) -> list[Line]:
         language, passage = self.language, hit.memory

@@ -83,3 +83,8 @@ def weight(terms: Iterable[Term]) -> float:
 def coverage(likeness: dict[Term, float]) -> float:
     """The share of the question that is accounted for."""
     return sum(term.weight * alike for term, alike in likeness.items()) / (weight(likeness) or 1)
+
+
+def telling_terms(text: str, language: Language) -> set[str]:
+    """Less the verbs that go with anything."""
+    return {term for term in language.terms(text) if not language.is_light(term)}

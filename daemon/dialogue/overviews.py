@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
+from daemon.dialogue.matching import telling_terms
 from daemon.dialogue.response import Response
 from daemon.dialogue.timetable import near_day, say_entry
 from daemon.dialogue.wording import Wording
@@ -53,7 +54,7 @@ class Overviews:
         language = self.language
         if question.past or question.wanted not in (Wanted.DAY, Wanted.CLOCK):
             return None
-        asked = {term for term in language.terms(question.core) if not language.is_light(term)}
+        asked = telling_terms(question.core, language)
         due = [r for r in reminders.pending(self.journal) if asked and asked <= set(language.terms(r.text))]
         return self._said({r: say_entry(r, now, language) for r in due[:MOST_SAID]}, len(due[MOST_SAID:]))
 
