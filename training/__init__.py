@@ -1,0 +1,1 @@
+"""Trains the adapters in `models/adapters/`. It needs torch, and is not part of the package."""
