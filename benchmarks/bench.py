@@ -14,7 +14,7 @@ import numpy as np
 import soxr
 
 from audio.voice import Voice
-from daemon.home import models_folder
+from daemon.system.home import models_folder
 from tests.rig import eventually
 from tests.rig.neo4j_server import Neo4jServer
 from tests.rig.processes import Daemon

@@ -4,13 +4,9 @@ python benchmarks/households/score.py --command 'python -m benchmarks.cached_myn
 """
 
 from benchmarks.replay import RememberingModel
-from daemon.cli import main, parts
-
-
-class CachedParts(parts.Parts):
-    llm = RememberingModel()
-
+from daemon.app.engines import Engines
+from daemon.cli import main
 
 if __name__ == "__main__":
-    parts.Parts = CachedParts
+    Engines.llm = RememberingModel()
     main()

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.households.score import judge
-from benchmarks.replay import HOUSEHOLDS, fitted_on, replay
+from benchmarks.replay import file_of, fitted_on, replay
 from daemon.language import load_language
 from daemon.language.weights import log_odds
 
@@ -29,77 +29,59 @@ EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "meaning_usual", "
 
 def cases(name, clips, ask_model, **how):
     """Yields a model's name and one case for it: a list of each alternative's measures and whether it is right."""
-    seen, answerers = {}, []
-
-    def record(owner, method):
-        real = getattr(owner, method)
-        setattr(owner, method, lambda *given: seen.setdefault(method, (given, real(*given)))[1])
-
-    def watch(parts, dialogue):
-        answerers.append(dialogue.asking.answerer)
-        dialogue.asking.answerer.negligible = 0  # there is most to learn from a right answer that had no chance
-        record(dialogue.doubt, "measures")
-        record(dialogue.asking.answerer, "options")
-        record(dialogue.asking.looking_up, "lines")
-        record(dialogue.asking.answerer, "reconsidered")
-        if dialogue.asking.answerer.second_opinion:
-            record(dialogue.asking.answerer.second_opinion, "on")
-        if not ask_model:
-            dialogue.asking.answerer.second_opinion = None
-
     said = {}
-    for event, *_ in replay(name, clips, watch, **how):
-        said[datetime.fromisoformat(event["at"])] = event["say"]
-        if "measures" in seen and event["kind"] != "forget":
-            yield "question", [(seen["measures"][1], event["kind"] == "ask")]
-        if event["kind"] == "ask" and (lines := seen.get("lines", (None, []))[1]):
+    for event, response, _, app in replay(name, clips, without=() if ask_model else ("opinion",), **how):
+        now, trace = datetime.fromisoformat(event["at"]), response.trace
+        said[now] = event["say"]
+        if event["kind"] != "ask" or trace is None:
+            continue
+
+        def is_right(option, event=event):
+            """The right note is right though a word of it was misheard: that is what the user had confirmed."""
+            meant = " ".join(said[memory.at] for memory in option.answer.sources) if clips else option.answer.text
+            return "right" in (judge(event, text, known=True) for text in (option.answer.text, meant))
+
+        if trace.lines:
             is_in_one = event["type"] == "document"  # any other is for a fact to answer, or nothing
             yield (
                 "document",
-                [(each.measures, is_in_one and judge(event, each.response.reply, True) == "right") for each in lines],
+                [(m, is_in_one and judge(event, answer.text, True) == "right") for answer, m in trace.lines],
             )
-        if event["kind"] == "ask" and "reconsidered" in seen:
-
-            def is_right(option, event=event):
-                """The right note is right though a word of it was misheard: that is what the user had confirmed."""
-                meant = " ".join(said[memory.at] for memory in option.answer.sources) if clips else option.answer.text
-                return "right" in (judge(event, text, known=True) for text in (option.answer.text, meant))
-
-            yield "answer", [(c.features, is_right(option)) for option in seen["options"][1] for c in option.candidates]
-            yield from half_cases(event, answerers[0].wording.twins, *seen["options"])
+        if trace.candidates:
+            # There is most to learn from a right answer that had no chance, so every candidate is followed.
+            resolver = app.answering.scope_of(None).answerer.resolver
+            options = resolver.resolve(trace.question, list(trace.candidates), now, negligible=0)
+            yield "answer", [(each.features, is_right(option)) for option in options for each in option.candidates]
+            yield from half_cases(event, resolver.renderer.compounds, trace.question, options)
             if not clips:
-                yield from change_cases(event, answerers[0], *seen["options"])
-            if "on" in seen:
-                best = seen["reconsidered"][0][0]
-                yield "opinion", [({"first": log_odds(best.chance), "second": seen["on"][1]}, is_right(best))]
-        seen.clear()
+                yield from change_cases(event, resolver, trace.question, options, now)
+        if trace.opinion:
+            best = trace.opinion.on
+            yield "opinion", [({"first": log_odds(best.chance), "second": trace.opinion.log_odds}, is_right(best))]
 
 
-def change_cases(event, answerer, given, options):
+def change_cases(event, resolver, question, options, now):
     """For each likely candidate and each later one: is the later one the update that was asked for?"""
-    question, _, now = given
     if question.earlier or event["type"] in ("list", "followup"):
         return
     candidates = [candidate for option in options for candidate in option.candidates]
-    right = [judge(event, answerer.wording.answer(c, question, now).text, True) == "right" for c in candidates]
-    for old, old_right, chance in zip(
-        candidates, right, answerer.language.weights.chances("answer", [c.features for c in candidates]), strict=True
-    ):
+    right = [judge(event, resolver.renderer.answer(c, question, now).text, True) == "right" for c in candidates]
+    chances = resolver.view.language.weights.chances("answer", [c.features for c in candidates])
+    for old, old_right, chance in zip(candidates, right, chances, strict=True):
         for new, new_right in zip(candidates, right, strict=True):
-            measures = answerer.changes.measures(new, old, question) if chance > WORTH_REPLACING else None
+            measures = resolver.updates.measures(new, old, question) if chance > WORTH_REPLACING else None
             if measures and (not new_right or (event["type"] == "update" and not old_right)):
                 yield "change", [(measures, new_right)]
 
 
-def half_cases(event, twins, given, options):
+def half_cases(event, compounds, question, options):
     """Where it matters whether a likely statement is cut in two: is a half right, or only the whole?"""
-    question = given[0]
 
     def is_right(text):
         return judge(event, text, known=True) == "right"
 
     for candidate in (option.candidates[0] for option in options[:2] if "expect" in event and question.instead != ""):
-        halves = [(measures, is_right(half)) for half, measures in twins.measures(candidate, question).items()]
+        halves = [(measures, is_right(half)) for half, measures in compounds.measures(candidate, question).items()]
         if is_right(candidate.text):
             halves = [half for half in halves if not half[1]]
         elif not any(right for _, right in halves):
@@ -146,7 +128,7 @@ def main():
     names = fitted_on(options.language)
     runs = [(name, None, None) for name in names]
     runs += [(name, options.audio, None) for name in names if options.audio and (options.audio / name).exists()]
-    beside_a_shelf = [name for name in names if name in names[:WITH_A_SHELF] or (HOUSEHOLDS / name).is_dir()]
+    beside_a_shelf = [name for name in names if name in names[:WITH_A_SHELF] or file_of(name).with_suffix("").is_dir()]
     runs += [(name, None, options.home) for name in beside_a_shelf if options.home]
     by_model = defaultdict(list)
     for name, clips, home in runs:

@@ -2,10 +2,9 @@
 
 import itertools
 import random
-import uuid
 from datetime import datetime, timedelta
 
-from daemon.memory.records import Memory, Triple
+from daemon.memory.records import Annotation, Fact, Triple
 
 HUB = "garage"
 SYLLABLES = "ba be da do fi ga ka ko la li ma mo na ne ra ri sa so ta tu va zi".split()
@@ -57,14 +56,16 @@ def questions(count):
     return list(itertools.islice(itertools.chain((question for question, _ in PLANTED), made), count))
 
 
-def grow(parts, size):
+def grow(app, size):
     """Add memories, already extracted, until the home holds this many."""
-    journal = parts.journal
-    wanted = itertools.islice(enumerate(memories()), journal.count(), size)
+    journal = app.journal
+    wanted = itertools.islice(enumerate(memories()), journal.all.count(), size)
     while batch := list(itertools.islice(wanted, 1000)):
-        with journal.database.transaction():
+        with journal.transaction():
             for number, (text, triples) in batch:
-                memory = journal.insert(Memory(str(uuid.uuid4()), text, START + timedelta(minutes=30 * number)))
+                memory = journal.insert(
+                    Fact(text=text, at=START + timedelta(minutes=30 * number), annotation=Annotation())
+                )
                 journal.set_triples(memory, [Triple(*triple) for triple in triples])
-    while parts.vectors.advance():
+    while app.search.vectors.advance():
         pass

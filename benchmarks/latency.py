@@ -20,8 +20,7 @@ from audio.clips import hear_clip
 from benchmarks.bench import CACHE, bench, spoken
 from benchmarks.generated import grow
 from benchmarks.households.score import read_events
-from benchmarks.replay import HOUSEHOLDS, new_parts
-from daemon.cli.parts import Parts
+from benchmarks.replay import file_of, new_app
 from tests.rig.person import wav
 from tests.rig.processes import call
 
@@ -33,7 +32,7 @@ RUNS = ("mynah", "limit", "backlog", "graph", "vector")
 
 
 def events(household, kind):
-    return [event for event in read_events(HOUSEHOLDS / f"{household}.jsonl") if event["kind"] == kind]
+    return [event for event in read_events(file_of(household)) if event["kind"] == kind]
 
 
 def told_home():
@@ -42,13 +41,13 @@ def told_home():
     if not home.exists():
         shutil.rmtree(partial := home.with_suffix(".partial"), ignore_errors=True)
         partial.mkdir(parents=True)
-        with closing(new_parts(Parts, partial)) as parts:
-            grow(parts, FILLER)
-            dialogue = parts.dialogue()
+        with closing(new_app(partial)) as app:
+            grow(app, FILLER)
+            dialogue = app.dialogue()
             for event in events(HOUSEHOLD, "tell"):
-                heard = hear_clip(parts.recognizer, wav(spoken(event["say"])))
+                heard = hear_clip(app.engines.recognizer, wav(spoken(event["say"])))
                 dialogue.respond(heard, datetime.fromisoformat(event["at"]))
-            parts.writer.settle()
+            app.writer.settle()
         partial.rename(home)
     return home
 

@@ -33,15 +33,15 @@ def complete(llama, system, user, max_tokens):
     ]
 
 
-def vector(parts, llama, question):
+def vector(app, llama, question):
     """The five nearest notes, with type and date, in the system prompt."""
-    notes = parts.journal.get(parts.vectors.search(question, NOTES))
+    notes = app.journal.all.facts(app.search.vectors.search(question, NOTES))
     return complete(llama, ANSWER + "\n".join(f"[fact, {m.at:%Y-%m-%d}] {m.text}" for m in notes), question, 48)
 
 
-def graph(parts, llama, question):
+def graph(app, llama, question):
     """The model names the question's entities, and answers from the triples within two hops."""
-    stores = parts.stores(parts.journal)
+    stores = app.search.stores(app.journal.all)
     names = stores.dictionary.entities(complete(llama, NAME_ENTITIES, question, 16))
     near = stores.graph.edges(names)
     far = stores.graph.edges({name for edge in near for name in (edge.subject, edge.object)})
@@ -50,14 +50,14 @@ def graph(parts, llama, question):
 
 
 def main():
-    with owning() as parts:
+    with owning() as app:
         reply = lambda _: "It's in the hall."  # noqa: E731
         if sys.argv[1] != "limit":
-            llama = Llama(str(parts.engines.path("llm")), n_ctx=1024, n_threads=parts.engines.threads, verbose=False)
-            reply = partial({"vector": vector, "graph": graph}[sys.argv[1]], parts, llama)
-        cards = Cards(parts.settings.audio.input, parts.settings.audio.output)
+            llama = Llama(str(app.engines.path("llm")), n_ctx=1024, n_threads=app.engines.threads, verbose=False)
+            reply = partial({"vector": vector, "graph": graph}[sys.argv[1]], app, llama)
+        cards = Cards(app.settings.audio.input, app.settings.audio.output)
         microphone, speaker = cards.microphone, cards.speaker
-        recognizer, voice, transcription = parts.recognizer, parts.voice, None
+        recognizer, voice, transcription = app.engines.recognizer, app.engines.voice, None
         reply("hello")
         notify("READY=1")
         while True:

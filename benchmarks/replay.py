@@ -8,16 +8,20 @@ from contextlib import ExitStack, closing
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import diskcache
 
 from audio.clips import hear_clip
 from benchmarks.households.score import SETTLE_AFTER_S, read_events
-from daemon.cli.parts import Parts
-from daemon.home import Home, models_folder
+from daemon.app import App
+from daemon.app.engines import Engines
+from daemon.control.session import Session
+from daemon.dialogue.response import Response
 from daemon.llm import ModelOutputError, never
 from daemon.memory.documents.reading import read_document
 from daemon.settings import load_settings
+from daemon.system.home import Home, models_folder
 
 HOUSEHOLDS = Path(__file__).parent / "households"
 TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17), *range(31, 34)))
@@ -28,8 +32,13 @@ UNSEEN = ("en-61", "en-62", "en-63")
 
 
 def fitted_on(language):
-    """The sixties are kept unseen in every language."""
-    return sorted(file.stem for file in HOUSEHOLDS.glob(f"{language}-[0-57]*.jsonl"))
+    return sorted(file.stem for file in HOUSEHOLDS.glob(f"train/{language}-*.jsonl"))
+
+
+def file_of(name):
+    """Its file. Any documents are in a folder of the same name."""
+    (file,) = HOUSEHOLDS.glob(f"*/{name}.jsonl")
+    return file
 
 
 @cache
@@ -45,14 +54,19 @@ def remembered(key, compute):
     return calls()[key]
 
 
-def new_parts(kind, folder, environment=None):
-    return kind(Home(Path(folder)), load_settings(Path(folder, "config.toml"), os.environ | (environment or {})))
+def settings_of(folder, language):
+    return load_settings(Path(folder, "config.toml"), os.environ | {"MYNAH_LANGUAGE": language})
+
+
+def new_app(folder, environment=None):
+    return App(Home(Path(folder)), load_settings(Path(folder, "config.toml"), os.environ | (environment or {})))
 
 
 @cache
 def engines(language="en"):
     """The real models, each loaded at its first miss."""
-    return new_parts(Parts, tempfile.gettempdir() + "/unused", {"MYNAH_LANGUAGE": language})
+    unused = Path(tempfile.gettempdir(), "unused")
+    return Engines(Home(unused), settings_of(unused, language))
 
 
 class Remembering:
@@ -73,6 +87,9 @@ class RememberingModel:
 
     def __init__(self):
         self.live_calls = 0
+
+    def close(self):
+        pass
 
     def prepare(self, task, stop=never):
         pass
@@ -96,13 +113,19 @@ class RememberingModel:
         return remembered((self.NAME, "weigh", task, text, options), lambda: engines().llm.weigh(task, text, options))
 
 
-class RememberingParts(Parts):
-    def __init__(self, home, settings):
+class RememberingEngines(Engines):
+    """`without` names roles to leave out, as if their models were absent."""
+
+    def __init__(self, home, settings, without=()):
         super().__init__(home, settings)
-        roles = {"embedder": "embedder", "fine_embedder": "comparer", "ranker": "ranker", "reader": "reader"}
-        present = [part for part, role in roles.items() if not self.engines.is_left_out(role)]
-        self.made |= {part: Remembering(part, settings.language) for part in present}
-        self.made["llm"] = None if self.engines.is_left_out("llm") else RememberingModel()
+        self._without, self._language = without, settings.language
+
+    def load(self, role):
+        if role in self._without or self.is_left_out(role):
+            return None
+        if role == "intents":
+            return engines(self._language).tagger
+        return RememberingModel() if role == "llm" else Remembering(role, self._language)
 
 
 def hear(clip):
@@ -112,38 +135,45 @@ def hear(clip):
     return remembered(("readings", str(clip)), transcribe)
 
 
-def add_documents(parts, folder):
-    """A household that has documents keeps them in a folder of its name."""
-    library = parts.stores(parts.journal).library
+def add_documents(app, folder):
+    session = Session(app)
     for file in sorted(folder.glob("*")):
-        text = read_document(file.name, file.read_bytes())
-        library.add(file.name, text, datetime(2026, 1, 1), lambda: None, triples=False, again=False)
-    while parts.passage_vectors.advance():
+        session.add_document(file.name, read_document(file.name, file.read_bytes()))
+    while session.index_passages():
         pass
 
 
-def replay(name, clips=None, adapt=lambda parts, dialogue: None, *, triples=True, home=None) -> Iterator:
-    """Yields each event, what was heard, the response, and whether the language model was needed live."""
+class Replayed(NamedTuple):
+    event: dict
+    response: Response
+    used_model: bool  # whether the language model was needed live
+    app: App
+
+
+def replay(name, clips=None, *, without=(), triples=True, home=None) -> Iterator[Replayed]:
+    """`without` names models to leave out; "opinion" keeps the language model only for triples."""
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if home:
             subprocess.run(["cp", "--archive", "--sparse=always", f"{home}/.", folder], check=True)
-        parts = stack.enter_context(closing(new_parts(RememberingParts, folder, {"MYNAH_LANGUAGE": name[:2]})))
+        settings = settings_of(folder, name[:2])
+        if "opinion" in without:
+            settings = settings.model_copy(update={"model": settings.model.model_copy(update={"budget_s": 0})})
+        app = stack.enter_context(
+            closing(App(Home(folder), settings, RememberingEngines(Home(folder), settings, without)))
+        )
         if home:
-            parts.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
-        add_documents(parts, HOUSEHOLDS / name)
-        dialogue = parts.dialogue()
-        adapt(parts, dialogue)
-        previous = datetime.min
+            app.engines.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
+        add_documents(app, file_of(name).with_suffix(""))
+        dialogue, model, previous = app.dialogue(), app.engines.llm, datetime.min
         # Each change to hearing changes the words, and extracting them all again would take an hour.
         with_triples = triples and name in TUNED_ON and not clips
-        for number, event in enumerate(read_events(HOUSEHOLDS / f"{name}.jsonl"), 1):
+        for number, event in enumerate(read_events(file_of(name)), 1):
             now = datetime.fromisoformat(event["at"])
-            while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and parts.extractor.advance(never):
+            while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and app.extractor.advance(never):
                 pass
-            while parts.vectors.advance():
+            while app.search.vectors.advance():
                 pass
-            previous, calls_before = now, parts.llm and parts.llm.live_calls
-            said = hear(clips / name / f"{number:03}.wav") if clips else event["say"]
-            heard, response = dialogue.respond(said, now)
-            yield event, heard, response, bool(parts.llm and parts.llm.live_calls > calls_before)
+            previous, calls_before = now, model and model.live_calls
+            response = dialogue.respond(hear(clips / name / f"{number:03}.wav") if clips else event["say"], now)
+            yield Replayed(event, response, bool(model and model.live_calls > calls_before), app)

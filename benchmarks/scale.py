@@ -14,9 +14,8 @@ from datetime import datetime
 
 from benchmarks.bench import CACHE, bench
 from benchmarks.generated import PLANTED, grow, questions
-from benchmarks.replay import new_parts
-from daemon.cli.parts import Parts
-from daemon.dialogue.evidence import RECALLED, RERANKED
+from benchmarks.replay import new_app
+from daemon.answering.retrieval import RECALLED, RERANKED
 from daemon.llm import never
 
 SIZES = (1_000, 10_000, 100_000)
@@ -26,30 +25,30 @@ QUESTIONS = 40
 def generated_home(size):
     home = CACHE / f"generated-{size}"
     home.mkdir(parents=True, exist_ok=True)
-    with closing(new_parts(Parts, home)) as parts:
-        grow(parts, size)
+    with closing(new_app(home)) as app:
+        grow(app, size)
     return home
 
 
-def measure(parts):
+def measure(app):
     """The times of recall in ms, and how many planted facts were among its results."""
     times, found, answers = [], 0, dict(PLANTED)
     for question in questions(2 * QUESTIONS)[QUESTIONS:]:  # others, to warm the stores and not the encoders
-        parts.stores(parts.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
-        fill_neo4j(parts)
+        app.search.stores(app.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
+        fill_neo4j(app)
     for question in questions(QUESTIONS):
         started = time.perf_counter()
-        hits = parts.stores(parts.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
+        hits = app.search.stores(app.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
         times.append(1000 * (time.perf_counter() - started))
         found += answers.get(question) in [hit.memory.text for hit in hits]
-        assert not parts.mirror or parts.mirror.in_step, "recall fell back to the tables"
+        assert not app.storage.mirror or app.storage.mirror.in_step, "recall fell back to the tables"
     return times, found
 
 
-def fill_neo4j(parts):
-    while parts.mirror and not parts.mirror.in_step:
-        parts.mirror.retry_now()
-        parts.mirror.advance(never)
+def fill_neo4j(app):
+    while app.storage.mirror and not app.storage.mirror.in_step:
+        app.storage.mirror.retry_now()
+        app.storage.mirror.advance(never)
 
 
 def main():
@@ -59,9 +58,9 @@ def main():
             for store, environment in (("tables", {}), ("neo4j", rig.neo4j.environment)):
                 if environment:
                     rig.neo4j.start()
-                with closing(new_parts(Parts, home, environment)) as parts:
-                    fill_neo4j(parts)
-                    times, found = measure(parts)
+                with closing(new_app(home, environment)) as app:
+                    fill_neo4j(app)
+                    times, found = measure(app)
                 print(
                     f"{size:7,} {store:7} median {statistics.median(times):4.0f} ms, slowest {max(times):4.0f} ms,"
                     f" planted facts found {found} of {len(PLANTED)}",

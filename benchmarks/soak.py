@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.bench import bench, spoken
 from benchmarks.households.score import read_events
-from benchmarks.replay import HOUSEHOLDS, TUNED_ON, WITHOUT_TRIPLES
+from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, file_of
 from daemon.control.socket import Client
 from tests.rig import ENVIRONMENT
 from tests.rig.person import wav
@@ -22,7 +22,7 @@ IDLE_EVERY, IDLE_S = 20, 1.5  # for the writer
 
 
 def main(turns):
-    said = (event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(HOUSEHOLDS / f"{name}.jsonl"))
+    said = (event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(file_of(name)))
     with bench() as rig:
         home, ssd = rig.folder / "home", rig.folder / "ssd"
         ssd.mkdir()
@@ -34,9 +34,9 @@ def main(turns):
                 if number % THROUGH_THE_CARD == 1:
                     rig.turn(daemon, text)
                 elif number % AS_A_CLIP == 1:
-                    client.call("hear", audio=base64.b64encode(wav(spoken(text))).decode())
+                    client.hear(audio=base64.b64encode(wav(spoken(text))).decode())
                 else:
-                    client.call("say", say=text)
+                    client.say(say=text)
                 if number % IDLE_EVERY == 0:
                     time.sleep(IDLE_S)
                 resident.append(process.memory_info().rss >> 20)  # it rises and falls with each Vosk decoder's life

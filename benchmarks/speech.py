@@ -17,7 +17,7 @@ import soxr
 from audio import SPEECH_RATE, Samples, chimes
 from audio.clips import hear_clip
 from audio.recognizer import Recognizer
-from daemon.home import models_folder
+from daemon.system.home import models_folder
 
 CARD_RATE = 48_000
 

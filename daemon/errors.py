@@ -8,6 +8,10 @@ class MynahError(Exception):
     """A failure whose message is fit to show to the owner."""
 
 
+class SaveError(MynahError):
+    """The journal could not be written, and nothing of the transaction was kept."""
+
+
 def describe(error: BaseException) -> str:
     """A foreign error's message may hold the user's words, so only its kind and place are given."""
     if isinstance(error, MynahError):

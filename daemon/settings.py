@@ -84,6 +84,7 @@ class PinSettings(Section):
 class ModelSettings(Section):
     recognizer: str = ""
     voice: str = ""
+    intents: str = ""
     embedder: str = ""
     comparer: str = ""
     ranker: str = ""
@@ -109,6 +110,12 @@ class ReminderSettings(Section):
             return False
         start, end = (time.fromisoformat(bound.strip().zfill(5)) for bound in self.quiet.split("-"))
         return start <= now < end if start <= end else not end <= now < start
+
+
+class EmergencySettings(Section):
+    number: str = Field(
+        default="", pattern=r"^\d{0,15}$", description="digits, such as 999", coerce_numbers_to_str=True
+    )
 
 
 class PageSettings(Section):
@@ -167,6 +174,7 @@ class Settings(Section):
     backup: BackupSettings = BackupSettings()
     clock: ClockSettings = ClockSettings()
     reminders: ReminderSettings = ReminderSettings()
+    emergency: EmergencySettings = EmergencySettings()
     page: PageSettings = PageSettings()
 
     @field_validator("language")

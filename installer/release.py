@@ -46,7 +46,7 @@ def switch(system: System, release: Path) -> None:
             system.say("Backing up")
             _as_service(system, (previous or release) / "bin/mynah", "backup", backup)
         system.say("Testing the new release, on a copy")
-        _as_service(system, release / "bin/python", "-m", "daemon.cli.self_test", backup)
+        _as_service(system, release / "bin/python", "-m", "daemon.app.self_test", backup)
         system.link(link, release)
         system.write(unit, new_unit)
         system.systemctl("daemon-reload")

@@ -1,7 +1,8 @@
-"""Converts a BERT, RoBERTa or MPNet, and any ranking or span head, to 8-bit ONNX. The usual exporter needs torch."""
+"""Converts a BERT, RoBERTa or MPNet, and any ranking or token head, to 8-bit ONNX. The usual exporter needs torch."""
 
 import json
 import shutil
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -93,10 +94,12 @@ class _Graph:
         return self.add_and_normalise(f"{name}.output", x, narrow(f"{name}.output.dense", wide))
 
 
-def bert_to_onnx(downloads: Path, staged: Path) -> None:
+def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = None) -> None:
     config = json.loads((downloads / "config.json").read_bytes())
     family = config["model_type"].removeprefix("xlm-")
     weights = {_bert_name(name, family): w for name, w in load_file(downloads / "model.safetensors").items()}
+    if adapter:
+        (staged / "outputs.json").write_text(_merge(adapter, weights))
     graph = _Graph(weights, config["layer_norm_eps"])
 
     # The others count positions from just after their padding token.
@@ -132,6 +135,19 @@ def bert_to_onnx(downloads: Path, staged: Path) -> None:
     )
     onnx.save(model, staged / "model.onnx")
     shutil.copy(downloads / "tokenizer.json", staged)
+
+
+def _merge(adapter: Traversable, weights: dict[str, NDArray[Any]]) -> str:
+    """Add each low-rank pair into its layer, and take the other tensors as they are. Gives the outputs' names."""
+    with adapter.open("rb") as file, np.load(file) as saved:
+        tensors = {name: saved[name].astype(np.float32) for name in saved if name != "outputs"}
+        for name, tensor in tensors.items():
+            layer, _, part = name.rpartition(".")
+            if part == "up":
+                weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + tensor @ tensors[f"{layer}.down"]
+            elif part != "down":
+                weights[name] = tensor
+        return str(saved["outputs"])
 
 
 def _bert_name(name: str, family: str) -> str:

@@ -1,8 +1,10 @@
 """The catalogue's entries, and where a chosen model lies on disk."""
 
+import hashlib
 import tomllib
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +12,7 @@ from pydantic import BaseModel
 
 from models import ModelError
 
-Role = Literal["recognizer", "voice", "embedder", "comparer", "ranker", "reader", "llm"]
+Role = Literal["recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "llm"]
 
 # What an engine opens within a model's folder. The other roles open the folder itself.
 MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
@@ -30,7 +32,18 @@ class Model(BaseModel, frozen=True, extra="forbid"):
     measured: bool
     default_for: list[str] = []
     optional: bool = False
+    adapter: str = ""  # in `adapters/`. Set-up merges it into the source's weights
     sources: list[Source]
+
+    @property
+    def adapter_file(self) -> Traversable | None:
+        return files("models") / "adapters" / self.adapter if self.adapter else None
+
+    @property
+    def folder(self) -> str:
+        """Its name in the model folder. Each adapter makes another model, so releases can share that folder."""
+        file = self.adapter_file
+        return f"{self.name}-{hashlib.sha256(file.read_bytes()).hexdigest()[:8]}" if file else self.name
 
 
 @cache
@@ -63,7 +76,7 @@ def locate(chosen: Model | Path, folder: Path) -> Path:
         if not chosen.exists():
             raise ModelError(f"The settings name a model at {chosen}, and nothing is there.")
         return chosen
-    place = folder / chosen.name
+    place = folder / chosen.folder
     found = next(place.glob(MAIN_FILE[chosen.role]), None) if chosen.role in MAIN_FILE else place
     if found is None or not found.exists():
         flag = " --vosk DIR" if chosen.role == "recognizer" else ""

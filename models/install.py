@@ -9,8 +9,8 @@ from pathlib import Path
 from models import ModelError
 from models.bert import bert_to_onnx
 from models.catalogue import Model, Source
+from models.checksums import seal
 from models.download import download
-from models.seal import seal
 from models.smollm import smollm_to_gguf
 
 VOSK_ACOUSTIC_MODEL = "am/final.mdl"
@@ -18,7 +18,7 @@ VOSK_ACOUSTIC_MODEL = "am/final.mdl"
 
 def install(model: Model, folder: Path, report: Callable[[str], None]) -> None:
     """Get the model from the first source that works, and say which."""
-    if (folder / model.name).exists():
+    if (folder / model.folder).exists():
         report(f"{model.name}: already here")
         return
     for source in model.sources:
@@ -49,8 +49,11 @@ def _fetch(model: Model, source: Source, folder: Path) -> None:
     for path, pinned in source.files.items():
         download(f"{source.url}/{path}", downloads / Path(path).name, pinned)
     staged = _empty_stage(model, folder)
-    PREPARE[source.prepare](downloads, staged)
-    _publish(staged, folder / model.name)
+    if model.adapter_file:
+        bert_to_onnx(downloads, staged, model.adapter_file)
+    else:
+        PREPARE[source.prepare](downloads, staged)
+    _publish(staged, folder / model.folder)
     shutil.rmtree(downloads.parent)
 
 

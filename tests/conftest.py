@@ -8,16 +8,15 @@ import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from hypothesis import HealthCheck, settings
 
-from daemon import board
+from daemon.app.engines import Engines
 from daemon.appliance.events import Events, Shutdown, State
 from daemon.cli.access import owning
-from daemon.cli.engines import Engines
 from daemon.cli.voice import run_box
-from daemon.language import en
-from daemon.memory.database import Database
 from daemon.memory.journal import Journal
+from daemon.system import board
 from tests.rig import ENVIRONMENT
 from tests.rig.box import Box
+from tests.rig.languages import en
 from tests.rig.neo4j_server import Neo4jServer
 from tests.rig.person import Person
 from tests.rig.sound_card import SoundCard
@@ -83,8 +82,8 @@ def _engines_are_loaded_once():
 
 
 @pytest.fixture
-def talk(parts):
-    return Talk(parts)
+def talk(app):
+    return Talk(app)
 
 
 @pytest.fixture
@@ -111,14 +110,14 @@ def machine(tmp_path, monkeypatch):
 
 @pytest.fixture
 def journal(tmp_path):
-    with closing(Database(tmp_path / "journal.db")) as database:
-        yield Journal(database, en)
+    with closing(Journal(tmp_path / "journal.db", en)) as journal:
+        yield journal
 
 
 @pytest.fixture
-def parts():
-    with owning() as parts:
-        yield parts
+def app():
+    with owning() as app:
+        yield app
 
 
 @pytest.fixture(scope="session")
@@ -169,9 +168,9 @@ def start(card, pins, sounddevice):
     @contextmanager
     def running(first=State.READY):
         events = Events()
-        with owning() as parts:
-            box = Box(parts, card, pins)
-            thread = threading.Thread(target=run_box, args=(parts, events, box))
+        with owning() as app:
+            box = Box(app, card, pins)
+            thread = threading.Thread(target=run_box, args=(app, events, box))
             thread.start()
             try:
                 box.reaches(first)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from daemon import board
-from daemon.clock import Clock
-from daemon.home import Home, free_bytes
 from daemon.language import Language
 from daemon.memory.backups.rotation import Rotation
 from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.journal import Journal
+from daemon.system import board
+from daemon.system.clock import Clock
+from daemon.system.home import Home, free_bytes
 from models.catalogue import Role
 
 UNPROTECTED = timedelta(days=2)
@@ -59,9 +59,5 @@ class Health:
         # A file's time is the system's, and a memory's is the box's own, which may have been set by voice.
         ahead = self.clock.now() - datetime.now()
         since = datetime.fromtimestamp(marker.stat().st_mtime) + ahead if marker.exists() else datetime.min
-        uncopied = self.journal.select(
-            "at > ? AND text != '' AND forgotten_at IS NULL ORDER BY at LIMIT 1", since.isoformat()
-        )
-        return (
-            bool(uncopied) and now - uncopied[0].at > UNPROTECTED and not (self.rotation and self.rotation.up_to_date)
-        )
+        uncopied = self.journal.all.first_told_after(since)
+        return bool(uncopied and now - uncopied.at > UNPROTECTED and not (self.rotation and self.rotation.up_to_date))

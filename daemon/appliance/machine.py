@@ -15,8 +15,8 @@ from audio import chimes
 from audio.cards import Cards
 from audio.recognizer import Recognizer
 from daemon.appliance.events import Button, Event, Events, Replied, Shutdown, Sound, State
-from daemon.appliance.replier import Replier, Turn
-from daemon.language.phrases import Phrases
+from daemon.appliance.replier import Press, Replier
+from daemon.language.data import Phrases
 from daemon.settings import AudioSettings
 
 GLITCH_S = 0.07  # a shorter press is a knock, and gets no response
@@ -52,7 +52,7 @@ class Machine:
         self._phrases = phrases
         self._settings = settings
         self._numbers = itertools.count()
-        self._turn: Turn | None = None
+        self._turn: Press | None = None
         self._replied: Replied | None = None
         self._quiet_since = 0.0
         self._state = State.STARTING
@@ -136,7 +136,7 @@ class Machine:
     def _announce(self) -> bool:
         if not self._replier.has_announcement():
             return False
-        self._turn, self._replied = Turn(next(self._numbers), time.monotonic(), None, ExitStack(), False), None
+        self._turn, self._replied = Press(next(self._numbers), time.monotonic(), None, ExitStack(), False), None
         self._replier.announce(self._turn)
         self._quiet_since = time.monotonic()
         self._enter(State.THINKING)
@@ -153,11 +153,11 @@ class Machine:
             # What the card still has of the reply would otherwise be heard, and kept as the user's words.
             echo_s = self._speaker.ringing_s + self._microphone.latency_s + ECHO_S
             self._microphone.listen(transcription.feed, echo_s if interrupts else 0)
-        self._turn = Turn(next(self._numbers), pressed_at, transcription, holding, interrupts)
+        self._turn = Press(next(self._numbers), pressed_at, transcription, holding, interrupts)
         self._replied = None
         self._enter(State.LISTENING)
 
-    def _released(self, turn: Turn, held_s: float) -> None:
+    def _released(self, turn: Press, held_s: float) -> None:
         self._microphone.ignore()
         if held_s < GLITCH_S or (held_s < TAP_S and turn.interrupts):  # a tap in mid-reply means "hush"
             self._cancel()

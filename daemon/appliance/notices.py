@@ -22,7 +22,7 @@ class Notices:
         if self.rotation and (made := self.rotation.restored_to):
             self.rotation.restored_to = None
             due.append(
-                phrases.restored.format(day=self.language.say_day(made.date(), now.date()), time=f"{made:%H:%M}")
+                phrases.restored.format(day=self.language.dates.say_day(made.date(), now.date()), time=f"{made:%H:%M}")
             )
         elif self.lost_journal:
             due.append(phrases.lost_journal)

@@ -5,9 +5,11 @@ import signal
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from typing import NamedTuple
 
 import gpiozero
 
+from audio.cards import Cards
 from daemon.appliance.events import Button, Events, Shutdown, State
 from daemon.appliance.light import Light, StripLight
 from daemon.settings import PinSettings
@@ -67,3 +69,8 @@ class Panel:
 
     def close(self) -> None:
         self._open.close()
+
+
+class Hardware(NamedTuple):
+    panel: Panel
+    cards: Cards

@@ -16,18 +16,21 @@ from audio.recognizer import Transcription
 from audio.voice import Voice, amplified
 from daemon.appliance.events import Events, Replied, Sound
 from daemon.appliance.timing import Stopwatch, TurnTimes
-from daemon.dialogue.orchestrator import Dialogue
-from daemon.dialogue.response import Intent, Response
-from daemon.dialogue.ringing import Ringing
+from daemon.dialogue.dialogue import Dialogue
+from daemon.dialogue.response import Category, Response
 from daemon.errors import MynahError, describe
 from daemon.language import Language
-from daemon.manner import Manner
+from daemon.memory.reminders import CLOCK_ERROR
+from daemon.scheduling.scheduler import Scheduler
+from daemon.system.voice_settings import VoiceSettings
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class Turn:
+class Press:
+    """One press of the button, or one announcement, until its reply has been spoken."""
+
     number: int
     pressed_at: float
     transcription: Transcription | None  # None if the box could not hear
@@ -49,9 +52,9 @@ class Replier:
         self,
         events: Events,
         dialogue: Dialogue,
-        ringing: Ringing,
+        scheduler: Scheduler,
         voice: Voice | None,
-        manner: Manner,
+        voice_settings: VoiceSettings,
         language: Language,
         chime: bool,
         times: TurnTimes,
@@ -59,9 +62,9 @@ class Replier:
         self._times = times
         self._events = events
         self._dialogue = dialogue
-        self._ringing = ringing
+        self._scheduler = scheduler
         self._voice = voice
-        self._manner = manner
+        self._voice_settings = voice_settings
         self._language = language
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
@@ -69,36 +72,41 @@ class Replier:
         self.notices: Callable[[datetime, str], list[str]] = lambda now, just_said: []
         self._noting: Future[None] | None = None
         self.busy_since: float | None = None
+        self._last_look = datetime.max
         phrases = language.phrases
         usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.done, phrases.guess)
         if voice:
-            voice.learn(language.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
+            voice.learn(language.speech.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
-    def answer(self, turn: Turn) -> None:
+    def answer(self, turn: Press) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""
         self._worker.submit(self._reply, turn, None)
 
-    def explain(self, turn: Turn, phrase: str, *, fault: bool = False) -> None:
+    def explain(self, turn: Press, phrase: str, *, fault: bool = False) -> None:
         """Throw away what was heard, and say why."""
         turn.abandon()
-        intent: Intent = "command" if phrase == self._language.phrases.done else "unclear"
+        intent: Category = "command" if phrase == self._language.phrases.done else "unclear"
         self._worker.submit(self._reply, turn, Response(intent, phrase, fault=fault))
 
     def has_announcement(self) -> bool:
-        return self._ringing.is_due(self._now())
+        now = self._now()
+        if now < self._last_look - CLOCK_ERROR:  # the clock has been put back
+            self._worker.submit(self._scheduler.rewind, now)
+        self._last_look = now
+        return self._scheduler.is_due(now)
 
     def is_waiting(self) -> bool:
-        return (self._noting is None or self._noting.done()) and self._ringing.is_waiting(self._now())
+        return (self._noting is None or self._noting.done()) and self._scheduler.is_waiting(self._now())
 
-    def announce(self, turn: Turn) -> None:
+    def announce(self, turn: Press) -> None:
         self._worker.submit(self._announce, turn)
 
     def hushed(self) -> None:
-        self._noting = self._worker.submit(self._ringing.on_hush, self._now())
+        self._noting = self._worker.submit(self._scheduler.on_hush, self._now())
 
-    def played(self, turn: Turn) -> None:
+    def played(self, turn: Press) -> None:
         if turn.gave_reminders:
-            self._noting = self._worker.submit(self._ringing.on_heard, self._now())
+            self._noting = self._worker.submit(self._scheduler.on_heard, self._now())
 
     def close(self) -> None:
         self._worker.shutdown()
@@ -106,31 +114,32 @@ class Replier:
     def _now(self) -> datetime:
         return self._dialogue.clock.now()
 
-    def _reply(self, turn: Turn, response: Response | None) -> None:
+    def _reply(self, turn: Press, response: Response | None) -> None:
         stopwatch = Stopwatch(turn.released_at or turn.pressed_at)
         stopwatch.ended("capture")
         with self._speaking(turn):
-            text, response = ("", response) if response else self._respond(turn, stopwatch)
-            self._speak(turn, text, response, stopwatch)
+            response = response or self._respond(turn, stopwatch)
+            self._speak(turn, response, stopwatch)
             # Nobody has let go of a stuck button, so nobody is there to hear more.
             is_heard = turn.released_at is not None and not turn.cancelled.is_set()
-            reminders = self._ringing.on_press(self._now()) if is_heard else []
+            reminders = self._scheduler.on_press(self._now()) if is_heard else []
             notices = [] if turn.cancelled.is_set() else self.notices(self._now(), response.reply)
             self._dialogue.said_besides(reminders, self._now())
             for sentence in (*reminders, *notices):
-                self._speak(turn, "", Response("command", sentence), stopwatch)
+                self._speak(turn, Response("command", sentence), stopwatch)
             turn.fault, turn.gave_reminders = response.fault or bool(notices), is_heard
 
-    def _announce(self, turn: Turn) -> None:
+    def _announce(self, turn: Press) -> None:
         with self._speaking(turn):
-            reminders = self._ringing.ring(self._now())
+            self._scheduler.rewind(self._now())
+            reminders = self._scheduler.ring(self._now())
             self._dialogue.said_besides(reminders, self._now())
             for sentence in reminders:
                 self._play(turn, chimes.REMINDER, chimes.RATE)
-                self._speak(turn, "", Response("command", sentence), Stopwatch(turn.pressed_at))
+                self._speak(turn, Response("command", sentence), Stopwatch(turn.pressed_at))
 
     @contextmanager
-    def _speaking(self, turn: Turn) -> Iterator[None]:
+    def _speaking(self, turn: Press) -> Iterator[None]:
         self.busy_since = time.monotonic()
         with turn.holding:
             try:
@@ -142,7 +151,7 @@ class Replier:
         self.busy_since = None
         self._events.put(Replied(turn.number, turn.fault))
 
-    def _respond(self, turn: Turn, stopwatch: Stopwatch) -> tuple[str, Response]:
+    def _respond(self, turn: Press, stopwatch: Stopwatch) -> Response:
         try:
             assert turn.transcription
             heard = turn.transcription.finish()
@@ -152,17 +161,17 @@ class Replier:
             return understood
         except Exception as error:
             log.error("The turn failed: %s", describe(error))
-            return "", Response("unclear", self._language.phrases.went_wrong, fault=True)
+            return Response("unclear", self._language.phrases.went_wrong, fault=True)
 
-    def _speak(self, turn: Turn, heard: str, response: Response, stopwatch: Stopwatch) -> None:
+    def _speak(self, turn: Press, response: Response, stopwatch: Stopwatch) -> None:
         if self._voice is None:
             raise MynahError("there is no working voice")
         if self._chime and (response.fault or response.intent == "unclear"):
             self._play(turn, chimes.FAILURE, chimes.RATE)
         # `more` is read to its end even after a press, which ends it at once and frees the model.
         for number, text in enumerate(chain([response.reply], response.more)):
-            self.on_reply("" if number else heard, text)
-            for samples in self._voice.say(self._language.in_phrases(text), self._manner.pace):
+            self.on_reply("" if number else response.heard, text)
+            for samples in self._voice.say(self._language.speech.in_phrases(text), self._voice_settings.pace):
                 if turn.cancelled.is_set():
                     break
                 self._play(turn, samples, self._voice.rate)
@@ -172,5 +181,5 @@ class Replier:
         if response.clip:
             self._play(turn, *decode_clip(response.clip))
 
-    def _play(self, turn: Turn, samples: Samples, rate: int) -> None:
-        self._events.put(Sound(turn.number, amplified(samples, self._manner.volume), rate))
+    def _play(self, turn: Press, samples: Samples, rate: int) -> None:
+        self._events.put(Sound(turn.number, amplified(samples, self._voice_settings.volume), rate))

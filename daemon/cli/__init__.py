@@ -6,9 +6,22 @@ from typing import Any
 import click
 
 from audio import AudioError
-from daemon.cli import backups, chat, doctor, exporting, importing, memories, setup, status, upkeep, voice
+from daemon.cli import (
+    backups,
+    chat,
+    doctor,
+    exporting,
+    importing,
+    lists,
+    memories,
+    schedule,
+    setup,
+    status,
+    upkeep,
+    voice,
+)
 from daemon.errors import MynahError
-from daemon.logs import start_logging
+from daemon.system.logs import start_logging
 from models import ModelError
 
 
@@ -37,6 +50,8 @@ class Commands(click.Group):
         memories.correct,
         memories.forget,
         memories.entity,
+        lists.lists,
+        schedule.schedule,
         exporting.export,
         status.status,
         status.stats,

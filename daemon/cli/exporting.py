@@ -5,32 +5,39 @@ import io
 import re
 import sys
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_user
-from daemon.control import Connection, Json
 from daemon.memory.documents.reading import MARKDOWN_EXPORT
 from daemon.memory.records import Kind
 from daemon.memory.spreadsheet import COLUMNS, as_row
 from daemon.memory.transfer import Record
 
+if TYPE_CHECKING:
+    from daemon.control.session import Session
+
 MARKUP = re.compile(r"([\\`*_\[\]<>&|~!])")
-HEADINGS = {Kind.FACT: "Facts", Kind.REMINDER: "Reminders", Kind.DOCUMENT: "Documents"}
+HEADINGS = {Kind.FACT: "Facts", Kind.ITEM: "Lists", Kind.REMINDER: "Reminders", Kind.DOCUMENT: "Documents"}
 
 
 @click.command()
-@click.option("--format", "form", type=click.Choice(["jsonl", "markdown", "csv"]), default="jsonl", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(["jsonl", "markdown", "csv", "ics"]), default="jsonl", show_default=True
+)
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
 @as_user
 def export(form: str, as_json: bool, user: str | None) -> None:
-    """Write the memory to standard output. JSON lines hold everything; Markdown and CSV are for reading."""
+    """Write the memory to standard output. Only JSON lines hold everything. ics is the calendar."""
     with connected(user=user) as box:
-        header = box.call("header")
+        header = box.header()
         if form == "jsonl" or as_json:
             click.echo(header["line"])
             sys.stdout.writelines(f"{line}\n" for line in _lines(box))
+        elif form == "ics":
+            click.echo(box.export_calendar().encode(), nl=False)
         elif form == "csv":
             # With a byte-order mark, which is how Excel knows UTF-8.
             text = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8-sig", newline="")
@@ -46,13 +53,14 @@ def export(form: str, as_json: bool, user: str | None) -> None:
         )
 
 
-def _lines(box: Connection) -> Iterator[str]:
-    page: Json = {"after": 0}
-    while (page := box.call("export", after=page["after"]))["lines"]:
+def _lines(box: "Session") -> Iterator[str]:
+    after = 0
+    while (page := box.export(after))["lines"]:
         yield from page["lines"]
+        after = page["after"]
 
 
-def _standing(box: Connection) -> list[Record]:
+def _standing(box: "Session") -> list[Record]:
     records = (Record.model_validate_json(line).model_copy(update={"clip": None}) for line in _lines(box))
     standing = (
         record for record in records if record.kind in HEADINGS and not (record.forgotten_at or record.replaced_by)
@@ -66,5 +74,6 @@ def _markdown(records: list[Record]) -> Iterator[str]:
         if of_the_kind := [record for record in records if record.kind is kind]:
             yield f"\n## {heading}\n"
         for record in of_the_kind:
-            said = " ".join(f"{record.person.title() + ':' if record.person else ''} {record.text}".split())
+            label = record.list_name or (record.person or "").title()
+            said = " ".join(f"{label and label + ':'} {record.text}".split())
             yield f"- **{record.due or record.at:%Y-%m-%d %H:%M}** " + MARKUP.sub(r"\\\1", said)

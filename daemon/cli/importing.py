@@ -5,21 +5,22 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic import ValidationError
 from pydantic_core import from_json
 from tqdm import tqdm
 
 from daemon.cli.access import connected
 from daemon.cli.lines import OverlongLine, read_lines
 from daemon.cli.options import as_json, printable, report
-from daemon.control import Connection, Json, explain
+from daemon.control.notes import at_place, checked_rows
 from daemon.errors import MynahError
-from daemon.memory.documents.reading import check_size, decoded, read_document
-from daemon.memory.documents.tables import Table
-from daemon.memory.spreadsheet import BadRowError, holds_notes, notes_in
+from daemon.memory.documents.reading import check_size, read_document
 from daemon.memory.transfer import EXPORT_VERSION, HEADER_KEY, Header, read_record
+
+if TYPE_CHECKING:
+    from daemon.control.session import Session
 
 MAX_LINE_BYTES = 4 << 20  # a memory with two minutes of sound takes a tenth of this
 MAX_FILES = 10_000
@@ -43,7 +44,7 @@ def import_(as_json: bool, triples: bool, again: bool, paths: tuple[Path, ...]) 
     if len(files) > MAX_FILES:
         raise MynahError(f"That is more than the limit of {MAX_FILES:,} files at a time.")
     with connected() as box:
-        box.call("index")  # fails now, before anything is added, if there is no embedding model
+        box.index()  # fails now, before anything is added, if there is no embedding model
         for file in tqdm(files, "Reading", unit="file", leave=False, disable=None):
             name = str(file).encode(errors="replace").decode()
             try:
@@ -64,11 +65,11 @@ def import_(as_json: bool, triples: bool, again: bool, paths: tuple[Path, ...]) 
         sys.exit(1)
 
 
-def index(box: Connection) -> None:
-    box.call("index")
-    if total := box.call("index_passages")["left"]:
+def index(box: "Session") -> None:
+    box.index()
+    if total := box.index_passages():
         with tqdm(desc="Indexing", total=total, unit="passage", disable=None) as progress:
-            while left := box.call("index_passages")["left"]:
+            while left := box.index_passages():
                 progress.update(max(0, total - left - progress.n))
             progress.update(total - progress.n)
 
@@ -83,17 +84,17 @@ def _files(path: Path) -> Iterator[Path]:
             yield each
 
 
-def _import(box: Connection, file: Path, **options: bool) -> Json:
+def _import(box: "Session", file: Path, **options: bool) -> dict[str, Any]:
     if not file.is_file():
         raise MynahError("is read twice, so it must be a file and not a pipe")
     if _is_json_lines(file):
         return _take_in(box, lambda: _checked_lines(file))
     check_size(file.stat().st_size)
     content = file.read_bytes()
-    if file.suffix.lower() in (".csv", ".tsv") and holds_notes(table := Table.parse(decoded(content))):
-        return _take_in(box, lambda: _checked_rows(table))
+    if (rows := checked_rows(file.name, content)) is not None:
+        return _take_in(box, lambda: iter(rows))
     path = str(file.resolve()).encode(errors="replace").decode()
-    return box.call("add_document", path=path, text=read_document(file.name, content), **options)
+    return {"outcome": box.add_document(path, read_document(file.name, content), **options)}
 
 
 def _is_json_lines(file: Path) -> bool:
@@ -106,23 +107,15 @@ def _is_json_lines(file: Path) -> bool:
     )
 
 
-def _take_in(box: Connection, read: Callable[[], Iterator[str | Header]]) -> Json:
+def _take_in(box: "Session", read: Callable[[], Iterator[str | Header]]) -> dict[str, Any]:
     """It is all checked before any is added."""
     total = sum(isinstance(line, str) for line in read())
     lines, added = read(), 0
     while batch := list(islice(lines, BATCH)):
         for header in (line for line in batch if isinstance(line, Header)):
-            box.call("take_in_topics", topics=header.model_dump(mode="json")["conversations"])
-        added += box.call("take_in", lines=[line for line in batch if isinstance(line, str)])["added"]
+            box.take_in_topics(header.conversations)
+        added += box.take_in([line for line in batch if isinstance(line, str)])
     return {"added": added, "of": total}
-
-
-def _checked_rows(table: Table) -> Iterator[str]:
-    try:
-        for record in notes_in(table):
-            yield record.model_dump_json(exclude_defaults=True)
-    except BadRowError as bad:
-        raise _at(f"row {bad.number}", bad.cause) from None
 
 
 def _checked_lines(file: Path) -> Iterator[str | Header]:
@@ -138,11 +131,7 @@ def _checked_lines(file: Path) -> Iterator[str | Header]:
                 elif line:
                     yield read_record(line, version).model_dump_json(exclude_defaults=True)
             except ValueError as error:
-                raise _at(f"line {number}", error) from None
-
-
-def _at(place: str, error: ValueError) -> MynahError:
-    return MynahError(f", {place}: {explain(error) if isinstance(error, ValidationError) else error}")
+                raise at_place(f"line {number}", error) from None
 
 
 def _is_header(line: bytes) -> bool:

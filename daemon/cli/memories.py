@@ -7,12 +7,11 @@ from collections.abc import Iterator
 import click
 
 from daemon.cli.access import connected
-from daemon.cli.options import as_json, as_user, report
-from daemon.control import Json
+from daemon.cli.options import SHORT_ID, as_json, as_user, report
+from daemon.control.results import Entry, Source, Sources
 from daemon.errors import MynahError
 from daemon.memory.records import Kind
 
-SHORT_ID = 8
 PAGE = 1000
 
 
@@ -25,15 +24,15 @@ PAGE = 1000
 def search(as_json: bool, user: str | None, limit: int, why: bool, query: tuple[str, ...]) -> None:
     """Show the facts and passages that fit QUERY best. With -, read a query a line and print JSON a line."""
     with connected(user=user) as box:
-        box.call("index")
+        box.index()
         if query == ("-",):
             for line in sys.stdin:
                 try:
-                    click.echo(json.dumps(box.call("search", query=line, limit=limit, explain=why)))
+                    click.echo(json.dumps(box.search(query=line, limit=limit, explain=why)))
                 except MynahError as error:
                     click.echo(json.dumps({"error": str(error)}))
             return
-        found = box.call("search", query=" ".join(query), limit=limit, explain=why)
+        found = box.search(query=" ".join(query), limit=limit, explain=why)
     report(as_json, found, _found_lines(found))
 
 
@@ -44,11 +43,11 @@ def search(as_json: bool, user: str | None, limit: int, why: bool, query: tuple[
 @click.option("--limit", type=click.IntRange(1), help="At most this many.")
 def list_(as_json: bool, user: str | None, kind: str, limit: int | None) -> None:
     """Show what is held, the newest first."""
-    held: list[Json] = []
+    held: list[Entry] = []
     with connected(user=user) as box:
         while len(held) != limit:
             wanted = min(PAGE, limit - len(held)) if limit else PAGE
-            held += (page := box.call("memories", kind=kind, limit=wanted, skip=len(held))["memories"])
+            held += (page := box.memories(Kind(kind), limit=wanted, skip=len(held))["memories"])
             if len(page) < wanted:
                 break
     report(as_json, {"memories": held}, map(_line, held))
@@ -61,7 +60,7 @@ def list_(as_json: bool, user: str | None, kind: str, limit: int | None) -> None
 def show(as_json: bool, user: str | None, id: str) -> None:
     """Show one memory, with its triples and its other wordings. The start of an ID is enough."""
     with connected(user=user) as box:
-        shown = box.call("show", id=id)
+        shown = box.show(id)
     triples = (f"  triple: {' | '.join(triple)}" for triple in shown["triples"])
     others = (f"  {'before' if each['replaced_by'] else 'now'}: {_line(each)}" for each in shown["history"])
     report(as_json, shown, [_line(shown), *triples, *others])
@@ -75,7 +74,7 @@ def show(as_json: bool, user: str | None, id: str) -> None:
 def correct(as_json: bool, user: str | None, id: str, text: tuple[str, ...]) -> None:
     """Give a fact new words. The old ones stay as its history."""
     with connected(user=user) as box:
-        new = box.call("correct", id=id, text=" ".join(text))
+        new = box.correct(id, text=" ".join(text))
     report(as_json, new, [_line(new)])
 
 
@@ -90,11 +89,9 @@ def forget(as_json: bool, user: str | None, everything: bool, confirm: int | Non
     if everything == bool(ids):
         raise click.UsageError("Give either some ids, from `mynah list`, or --everything.")
     with connected(user=user) as box:
-        done = box.call("forget_everything", confirm=confirm) if everything else box.call("forget", ids=ids)
-    if "held" in done:
-        raise MynahError(
-            f"Nothing was erased. To erase all {done['held']} memories for good, add --confirm {done['held']}"
-        )
+        if (done := box.forget_everything(confirm) if everything else box.forget(list(ids))) is None:
+            held = box.count_everything()
+            raise MynahError(f"Nothing was erased. To erase all {held} memories for good, add --confirm {held}")
     later = (
         f"Not yet from {place}. That follows when it can be reached while Mynah runs." for place in done["not_yet_from"]
     )
@@ -113,7 +110,7 @@ def entity() -> None:
 def list_entities(as_json: bool, user: str | None, limit: int) -> None:
     """Show them, those with the most relations first."""
     with connected(user=user) as box:
-        found = box.call("entities", limit=limit)
+        found = box.entities(limit=limit)
     report(as_json, found, (f"{each['relations']:6}  {each['name']}" for each in found["entities"]))
 
 
@@ -137,22 +134,22 @@ def merge(as_json: bool, user: str | None, old: str, new: str) -> None:
     _rename(as_json, user, old=old, new=new, merging=True)
 
 
-def _rename(as_json: bool, user: str | None, **change: object) -> None:
+def _rename(as_json: bool, user: str | None, old: str, new: str, *, merging: bool) -> None:
     with connected(user=user) as box:
-        done = box.call("rename", **change)
+        done = box.rename(old, new, merging)
     report(as_json, done, [f"It is {done['name']} now, in the triples of {done['memories']} memories."])
 
 
-def _line(memory: Json) -> str:
-    notes = [memory.get("person"), memory.get("private") and "private", memory.get("document")]
-    notes.append(memory.get("due") and f"due {memory['due'].replace('T', ' ')}")
-    besides = ", ".join(filter(None, notes))
+def _line(memory: Source) -> str:
+    notes = [memory.get(key) for key in ("person", "document", "list_name")]
+    notes += [memory.get("private") and "private", (due := memory.get("due")) and f"due {str(due).replace('T', ' ')}"]
+    besides = ", ".join(map(str, filter(None, notes)))
     return f"{memory['id'][:SHORT_ID]}  {memory['at'].replace('T', ' ')}  {memory['text']}" + (
         besides and f"  ({besides})"
     )
 
 
-def _found_lines(found: Json) -> Iterator[str]:
+def _found_lines(found: Sources) -> Iterator[str]:
     for source in found["sources"]:
         yield _line(source)
         if why := source.get("why"):

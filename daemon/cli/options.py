@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 import click
 
-from daemon.control import Json
 from daemon.language.meaning import as_person
+
+SHORT_ID = 8
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 as_user = click.option(
@@ -17,7 +18,7 @@ as_user = click.option(
 )
 
 
-def report(as_json: bool, result: Json, lines: Iterable[str]) -> None:
+def report(as_json: bool, result: object, lines: Iterable[str]) -> None:
     for line in [json.dumps(result)] if as_json else map(printable, lines):
         click.echo(line)
 

@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 from daemon.errors import MynahError
-from daemon.home import APPLIANCE_HOME, find_home
-from daemon.outside import what_leaves
 from daemon.settings import Settings
+from daemon.system.egress import what_leaves
+from daemon.system.home import APPLIANCE_HOME, find_home
 
 UNITS = Path("/etc/systemd/system")
 NETWORK = UNITS / "mynah.service.d/network.conf"

@@ -6,8 +6,8 @@ from typing import get_args
 
 import click
 
-from daemon.home import find_home, models_folder
 from daemon.settings import load_settings
+from daemon.system.home import find_home, models_folder
 from models import ModelError
 from models.catalogue import Model, Role, choose, locate, may_be_absent
 

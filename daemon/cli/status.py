@@ -6,7 +6,7 @@ import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_json, as_user, report
-from daemon.control import Json
+from daemon.control.results import Stats, Status
 
 MONTHS_SHOWN = 12
 
@@ -16,7 +16,7 @@ MONTHS_SHOWN = 12
 def status(as_json: bool) -> None:
     """Show how much is held, and how the background work stands."""
     with connected() as box:
-        found = box.call("status")
+        found = box.status()
     report(as_json, found, _status_lines(found))
 
 
@@ -26,11 +26,11 @@ def status(as_json: bool) -> None:
 def stats(as_json: bool, user: str | None) -> None:
     """Show how the memory has grown, what waits for the writer, and entities with suspiciously many relations."""
     with connected(user=user) as box:
-        found = box.call("stats")
+        found = box.stats()
     report(as_json, found, _stats_lines(found))
 
 
-def _stats_lines(found: Json) -> Iterator[str]:
+def _stats_lines(found: Stats) -> Iterator[str]:
     yield "Held: " + ", ".join(f"{kind} {count:,}" for kind, count in found["counts"].items())
     yield f"Journal: {found['journal_bytes'] / 1e6:,.1f} MB"
     for month, count in list(found["growth"].items())[-MONTHS_SHOWN:]:
@@ -40,13 +40,13 @@ def _stats_lines(found: Json) -> Iterator[str]:
         yield f"Suspiciously many relations: {hub['name']} has {hub['relations']:,}"
 
 
-def _backlog_lines(found: Json) -> Iterator[str]:
+def _backlog_lines(found: Stats | Status) -> Iterator[str]:
     yield f"Waiting for extraction: {found['extraction']['waiting']}"
     for cause, count in found["extraction"]["failed"].items():
         yield f"Extraction failed for {count} (still found by words and meaning): {cause}"
 
 
-def _status_lines(found: Json) -> Iterator[str]:
+def _status_lines(found: Status) -> Iterator[str]:
     yield f"Memories: {found['memories']}"
     yield from _backlog_lines(found)
     if (neo4j := found["neo4j"]) is None:

@@ -13,8 +13,8 @@ from daemon.cli import service
 from daemon.cli.access import connected
 from daemon.cli.importing import index
 from daemon.errors import MynahError
-from daemon.home import find_home, give_to_owner
 from daemon.settings import Key, Settings, keys, load_settings, variable
+from daemon.system.home import find_home, give_to_owner
 
 NEO4J_START_S = 180
 
@@ -74,7 +74,7 @@ def rebuild(store: bool) -> None:
     if store:
         service.renew_neo4j_store()
     with connected() as box:
-        neo4j = box.call("rebuild", patience_s=NEO4J_START_S * store)["neo4j"]
+        neo4j = box.rebuild(NEO4J_START_S if store else 0)
         index(box)
     click.echo("The vector index is rebuilt.")
     if neo4j and neo4j["failure"]:
@@ -88,5 +88,6 @@ def rebuild(store: bool) -> None:
 def pair(reset: bool) -> None:
     """Give a code that lets one browser use the page."""
     with connected() as box:
-        code = box.call("pair", reset=reset)["code"]
-    click.echo("No browser is paired now." if reset else code)
+        if reset:
+            box.unpair()
+        click.echo("No browser is paired now." if reset else box.pair())

@@ -19,8 +19,8 @@ from daemon.cli.options import as_user
 from models import ModelError
 
 if TYPE_CHECKING:
+    from daemon.app import App
     from daemon.appliance.terminal import Terminal
-    from daemon.cli.parts import Parts
 
 FAULT_SHOWN_S = 3
 
@@ -32,8 +32,8 @@ def run() -> None:
 
     events = Events()
     route_signals(events)  # first, since a press would otherwise kill the process as it starts
-    with owning() as parts:
-        run_box(parts, events)
+    with owning() as app:
+        run_box(app, events)
 
 
 @click.command()
@@ -43,30 +43,29 @@ def talk(user: str | None) -> None:
     from daemon.appliance.panel import route_signals
     from daemon.appliance.terminal import Terminal
 
-    with owning() as parts:
-        obstacle = _obstacle_to_speech(parts) if sys.stdin.isatty() else "The input is not a terminal."
+    with owning() as app:
+        obstacle = _obstacle_to_speech(app) if sys.stdin.isatty() else "The input is not a terminal."
         if obstacle is None:
             events = Events()
             route_signals(events)
             with closing(Terminal(events)) as terminal:
-                run_box(parts, events, terminal, user)
+                run_box(app, events, terminal, user)
             return
     click.echo(f"{obstacle} Going on with typed chat.", err=True)
     converse(user)
 
 
-def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None, user: str | None = None) -> None:
+def run_box(app: "App", events: Events, terminal: "Terminal | None" = None, user: str | None = None) -> None:
     from audio.cards import Cards
     from daemon.appliance.machine import Machine
-    from daemon.appliance.panel import Panel
+    from daemon.appliance.panel import Hardware, Panel
     from daemon.appliance.replier import Replier
-    from daemon.control.examination import Hardware
 
-    sound = parts.settings.audio
-    parts.on_real_time = parts.engines.forgiving = True
-    os.chdir(parts.home.folder)  # lgpio writes into the working directory
+    sound = app.settings.audio
+    app.become_the_box()
+    os.chdir(app.home.folder)  # lgpio writes into the working directory
     with ExitStack() as stack:
-        panel = stack.enter_context(closing(Panel(parts.settings.pins, events)))
+        panel = stack.enter_context(closing(Panel(app.settings.pins, events)))
         lights: list[Callable[[State], None]] = [panel.show, *([terminal.show] if terminal else [])]
 
         def show(state: State) -> None:
@@ -77,31 +76,30 @@ def run_box(parts: "Parts", events: Events, terminal: "Terminal | None" = None, 
 
         show(State.STARTING)
         try:
-            parts.recover()
-            writer, recognizer = parts.start(), parts.recognizer
+            writer, recognizer = app.start(), app.engines.recognizer
             replier = Replier(
                 events,
-                parts.dialogue(user=user),
-                parts.ringing,
-                parts.voice,
-                parts.manner,
-                parts.language,
+                app.dialogue(user=user),
+                app.storage.scheduler,
+                app.engines.voice,
+                app.voice_settings,
+                app.language,
                 sound.chimes,
-                parts.turn_times,
+                app.turn_times,
             )
-            replier.notices = parts.notices.due
+            replier.notices = app.notices.due
             stack.callback(replier.close)
             if terminal:
                 replier.on_reply = terminal.show_reply
             cards = stack.enter_context(closing(Cards(sound.input, sound.output)))
-            parts.hardware = Hardware(panel, cards)
-            stack.enter_context(serving_others(parts))
-            if parts.settings.page.enabled:
+            app.hardware = Hardware(panel, cards)
+            stack.enter_context(serving_others(app))
+            if app.settings.page.enabled:
                 from daemon.control.page.server import serving_page  # slow to import
 
-                stack.enter_context(serving_page(parts, parts.settings.page))
+                stack.enter_context(serving_page(app, app.settings.page))
             if not _stop_was_asked(events):
-                phrases = parts.language.phrases
+                phrases = app.language.phrases
                 machine = Machine(events, cards, recognizer, replier, writer.giving_way, show, phrases, sound)
                 notify("READY=1")
                 machine.run(Watchdog({"writer": lambda: writer.busy_since, "reply": lambda: replier.busy_since}).tick)
@@ -116,13 +114,13 @@ def _stop_was_asked(events: Events) -> bool:
     return any([isinstance(events.get(), Shutdown) for _ in range(events.qsize())])  # noqa: C419
 
 
-def _obstacle_to_speech(parts: "Parts") -> str | None:
+def _obstacle_to_speech(app: "App") -> str | None:
     from audio.devices import Device
 
     try:
-        Device("input", parts.settings.audio.input, lambda *_: None).close()
-        Device("output", parts.settings.audio.output, lambda *_: None).close()
-        _ = parts.recognizer, parts.voice
+        Device("input", app.settings.audio.input, lambda *_: None).close()
+        Device("output", app.settings.audio.output, lambda *_: None).close()
+        _ = app.engines.recognizer, app.engines.voice
     except (AudioError, ModelError) as error:
         return str(error)
     return None

@@ -1,15 +1,6 @@
-"""What commands can ask of a home, in its owner's process or through its socket."""
-
-from typing import Any, Protocol
+"""What commands and the page can ask of a home, in its owner's process or through its socket."""
 
 from pydantic import ValidationError
-
-Json = dict[str, Any]
-
-
-class Connection(Protocol):
-    def call(self, method: str, /, **arguments: Any) -> Json:
-        """Call a method of `Session`. Raises MynahError."""
 
 
 def explain(invalid: ValidationError) -> str:

@@ -8,10 +8,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from daemon.control import Connection, Json
+from pydantic_core import to_jsonable_python
+
 from daemon.errors import MynahError
+
+if TYPE_CHECKING:  # slow to import, and a client needs none of it
+    from daemon.control.session import Session
 
 NAME = "control.sock"
 POLL_S = 0.5
@@ -28,7 +32,7 @@ def _address(folder: Path) -> Iterator[str]:
 
 
 @contextmanager
-def serving(folder: Path, new_session: Callable[[], Connection]) -> Iterator[None]:
+def serving(folder: Path, new_session: Callable[[], "Session"]) -> Iterator[None]:
     """Only for the holder of the home's lock."""
 
     class Handler(socketserver.StreamRequestHandler):
@@ -51,10 +55,9 @@ def serving(folder: Path, new_session: Callable[[], Connection]) -> Iterator[Non
         server.server_close()
 
 
-def _answer(session: Connection, line: bytes) -> Json:
+def _answer(session: "Session", line: bytes) -> dict[str, Any]:
     try:
-        method, arguments = json.loads(line)
-        return session.call(method, **arguments)
+        return {"result": session.dispatch(*json.loads(line))}
     except MynahError as error:
         return {"error": str(error)}
     except (ValueError, TypeError):
@@ -62,23 +65,26 @@ def _answer(session: Connection, line: bytes) -> Json:
 
 
 class Client:
-    """Raises FileNotFoundError or ConnectionError if nothing is serving the home."""
+    """Stands for a `Session` in the daemon. Raises FileNotFoundError or ConnectionError if there is none."""
 
     def __init__(self, folder: Path) -> None:
         with socket.socket(socket.AF_UNIX) as channel, _address(folder) as address:
             channel.connect(address)
             self._stream = channel.makefile("rwb")
 
-    def call(self, method: str, /, **arguments: Any) -> Json:
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        return lambda *arguments, **named: self._call(method, arguments, named)
+
+    def _call(self, *request: Any) -> Any:
         try:
-            self._stream.write(json.dumps([method, arguments]).encode() + b"\n")
+            self._stream.write(json.dumps(request, default=to_jsonable_python).encode() + b"\n")
             self._stream.flush()
-            result: Json = json.loads(self._stream.readline())
+            result = json.loads(self._stream.readline())
         except (OSError, ValueError):
             raise MynahError("The running Mynah stopped before it replied.") from None
         if "error" in result:
             raise MynahError(result["error"])
-        return result
+        return result["result"]
 
     def close(self) -> None:
         with suppress(OSError):

@@ -11,9 +11,9 @@ import numpy as np
 from audio import Samples
 from audio.recognizer import Recognizer
 from audio.voice import Voice
+from daemon.encoders import Reader
 from daemon.language import Language
 from daemon.llm import LanguageModel, Task
-from daemon.memory.encoders import Reader
 
 T = TypeVar("T")
 
@@ -27,15 +27,15 @@ class SpeedTrial:
     language: Language
 
     def run(self) -> dict[str, float]:
-        notes = [given for given, _ in self.language.extraction_prompt[1]]
+        notes = [given for given, _ in self.language.prompts.extraction[1]]
         speech = [np.concatenate(list(self.voice.say([note]))) for note in notes]
         speech_s = statistics.median(len(samples) for samples in speech) / self.voice.rate
-        question, task = self.language.choice_prompt[0], Task(*self.language.choice_prompt, max_tokens=1)
+        question, task = self.language.prompts.choice[0], Task(*self.language.prompts.choice, max_tokens=1)
         self.model.prepare(task)
 
         def give_opinion(note: str) -> None:
-            prompt = self.language.choice_form.format(note=note, question=question)
-            self.model.weigh(task, prompt, self.language.choice_options)
+            prompt = self.language.prompts.choice_form.format(note=note, question=question)
+            self.model.weigh(task, prompt, self.language.prompts.choice_options)
 
         return {
             "hearing_s_per_s": _median_s(self._hear, speech) / speech_s,

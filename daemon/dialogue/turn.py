@@ -1,43 +1,129 @@
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+"""What a handler is given, and what it gives back."""
 
-from audio.recognizer import Heard
-from daemon.dialogue.response import Response
-from daemon.language.meaning import Question
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import singledispatch
+
+from daemon.answering.answerer import Answerer
+from daemon.answering.documents import DocumentAnswers
+from daemon.answering.fallback import Guesser
+from daemon.answering.matching import Matcher
+from daemon.answering.overviews import Overviews
+from daemon.answering.trace import Trace
+from daemon.dialogue.context import Changed, Context, Focus, Pending
+from daemon.dialogue.response import Category
+from daemon.language import Language
+from daemon.language.data import Phrases
 from daemon.llm import Stop, never
-from daemon.memory.records import Kind, Memory
+from daemon.memory.erasure import Eraser
+from daemon.memory.facts import Facts
+from daemon.memory.journal import Journal
+from daemon.memory.keywords import Keywords
+from daemon.memory.lists import Lists
+from daemon.memory.recall import Recall
+from daemon.memory.records import Memory
+from daemon.memory.reminders import Reminders
+from daemon.memory.topics import Topics
+from daemon.memory.view import View
+from daemon.scheduling.scheduler import Scheduler
+from daemon.settings import Settings
+from daemon.system.clock import ConversationClock
+from daemon.system.voice_settings import VoiceSettings
+from daemon.understanding.annotator import Annotator
+from daemon.understanding.intents import Intent, Request
 
-ATTENTION = timedelta(minutes=2)  # how long "she", "that" and the speaker's name still hold
+
+@dataclass(frozen=True)
+class Box:
+    """What is the same whoever speaks."""
+
+    settings: Settings
+    journal: Journal
+    facts: Facts
+    lists: Lists
+    reminders: Reminders
+    eraser: Eraser
+    topics: Topics
+    scheduler: Scheduler
+    annotator: Annotator
+    voice_settings: VoiceSettings
+    health: Callable[[datetime], str]
+    pairing_code: Callable[[], str | None]
 
 
-@dataclass
+@dataclass(frozen=True)
+class Scope:
+    """The memory as one speaker may search it."""
+
+    view: View
+    keywords: Keywords
+    recall: Recall
+    matcher: Matcher
+    answerer: Answerer
+    documents: DocumentAnswers
+    overviews: Overviews
+    guesser: Guesser | None
+
+
+@dataclass(frozen=True)
 class Turn:
-    """What was said, and what the next turn may refer to."""
-
-    text: str
-    heard: Heard | None
-    at: datetime
+    request: Request
+    context: Context  # as the last turn left it
+    box: Box
+    scope: Scope
+    clock: ConversationClock
     stop: Stop = never
-    as_question: str | None = None  # how it was heard, if it was a question
-    speaker: str | None = None
-    private: bool = False
-    question: Question | None = None
-    kept: Memory | None = None
-    corrects: Memory | None = None  # what `kept` replaces once it is confirmed
-    reminder: Memory | None = None
-    reply: str = ""
-    sources: list[Memory] = field(default_factory=list)
 
-    # What the box is waiting to hear
-    offered: Sequence[Memory] = ()  # one of these
-    on_choice: Callable[[Sequence[Memory], datetime], Response] | None = None
-    awaits_name: bool = False
-    unclaimed: Memory | None = None  # it goes to whoever gives a name
-    awaits_secret: bool = False
-    unscheduled: str = ""  # a reminder that lacks its time
-    wipe_code: str = ""
+    @property
+    def at(self) -> datetime:
+        return self.request.at
 
-    def note_told(self, memory: Memory) -> None:
-        """So that the next turn's "that" is this memory."""
-        self.kept, self.reminder = (memory, None) if memory.kind is Kind.FACT else (None, memory)
+    @property
+    def view(self) -> View:
+        return self.scope.view
+
+    @property
+    def language(self) -> Language:
+        return self.view.language
+
+    @property
+    def phrases(self) -> Phrases:
+        return self.language.phrases
+
+    def carry_out(self, request: Request) -> "Outcome":
+        """Handle another request in this turn, such as an earlier one that is now complete."""
+        request = replace(request, at=self.at, private=request.private or self.request.private)
+        outcome = handle(request.intent, replace(self, request=request))
+        return replace(outcome, action=outcome.action or request.intent.action)
+
+    def instead(self, intent: Intent) -> "Outcome":
+        """Take the same words in another way."""
+        return self.carry_out(replace(self.request, intent=intent))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The reply, and what the next turn's context is to hold."""
+
+    reply: str
+    sources: tuple[Memory, ...] = ()
+    known: bool = False
+    focus: Focus | None = None
+    pending: Pending | None = None
+    changed: Changed | None = None
+    action: str = ""  # if it is not the intent's own
+    passing: bool = False  # the turn before is still the one that the next refers to
+    category: Category | None = None  # if it is not the one that goes with the action
+    more: Iterable[str] = ()
+    clip: bytes | None = None
+    trace: Trace | None = None
+
+    def then(self, *sentences: str) -> "Outcome":
+        return replace(self, reply=" ".join(filter(None, (self.reply, *sentences))))
+
+
+@singledispatch
+def handle(intent: Intent, turn: Turn) -> Outcome:
+    """Each module of `handlers` registers a function for each of its intents."""
+    raise NotImplementedError(type(intent).__name__)

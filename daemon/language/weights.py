@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import Any
 
 
 class Weights:
@@ -11,12 +12,15 @@ class Weights:
         self.file = files(package) / "weights.json"
         self._models: dict[str, dict[str, float]] = json.loads(self.file.read_bytes())
 
-    def weighed(self, model: str, measures: Mapping[str, float]) -> float:
+    def has(self, model: str) -> bool:
+        return model in self._models
+
+    def weighed(self, model: str, measures: Mapping[str, Any]) -> float:
         """As log odds."""
         weights = self._models[model]
-        return weights["bias"] + sum(weights.get(name, 0) * value for name, value in measures.items())
+        return weights["bias"] + sum(weights.get(name, 0) * float(value) for name, value in measures.items())
 
-    def chances(self, model: str, alternatives: Sequence[Mapping[str, float]]) -> list[float]:
+    def chances(self, model: str, alternatives: Sequence[Mapping[str, Any]]) -> list[float]:
         """They add up to less than 1: the rest is the chance that none of the alternatives is right."""
         odds = [math.exp(self.weighed(model, measures)) for measures in alternatives]
         return [each / (1 + sum(odds)) for each in odds]

@@ -11,9 +11,9 @@ from typing import Any
 
 import requests
 
-from daemon.background import in_background
 from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
 from daemon.settings import ServerSettings
+from daemon.system.background import in_background
 
 log = logging.getLogger(__name__)
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from daemon.encoders import Embedder, Floats
 from daemon.language import Language
 from daemon.llm import Stop
-from daemon.memory.encoders import Embedder, Floats
 from daemon.memory.journal import Journal
 from daemon.memory.records import Kind
 
@@ -28,6 +28,6 @@ class Comparer:
         unread = self._journal.changes(self._read_to, 1, Kind.FACT)
         for memory, _, revision in unread:
             if memory.live:
-                self.embed(self._language.tidy(memory.text))
+                self.embed(self._language.retelling.tidy(memory.text))
             self._read_to = revision
         return bool(unread)

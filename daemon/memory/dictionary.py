@@ -3,32 +3,34 @@
 from collections.abc import Mapping
 
 from daemon.language import Language
-from daemon.memory.journal import Journal
+from daemon.memory.view import View
 
 MAX_ALIAS_WORDS = 4
 
 
 class Dictionary:
-    def __init__(self, journal: Journal, language: Language, aliases: Mapping[str, str]) -> None:
-        self._journal = journal
+    def __init__(self, view: View, language: Language, aliases: Mapping[str, str]) -> None:
+        self._view = view
         self._language = language
-        self._in_settings = {language.entity(alias): language.entity(name) for alias, name in aliases.items()}
+        self._in_settings = {
+            language.entities.entity(alias): language.entities.entity(name) for alias, name in aliases.items()
+        }
         self._in_settings.pop("", None)
         self.refresh()
 
     def refresh(self) -> None:
         """Take in the entities that have been renamed or merged."""
-        wanted = f"forgotten_at IS NULL AND {self._journal.visible}"
+        wanted = f"forgotten_at IS NULL AND {self._view.visible}"
         query = f"SELECT DISTINCT alias, name FROM aliases CROSS JOIN memories ON sequence = memory WHERE {wanted}"
-        self._usual: dict[str, str] = self._in_settings | {row[0]: row[1] for row in self._journal.database.read(query)}
+        self._usual: dict[str, str] = self._in_settings | {row[0]: row[1] for row in self._view.database.read(query)}
 
     def entity(self, name: str) -> str:
-        plain = self._language.entity(name)
+        plain = self._language.entities.entity(name)
         return self._usual.get(plain, plain)
 
     def entities(self, text: str) -> set[str]:
         """Every run of the text's words that could be an entity's name."""
-        said = self._language.words(text)
+        said = self._language.tokens.words(text)
         runs = (said[start : start + size] for start in range(len(said)) for size in range(1, MAX_ALIAS_WORDS + 1))
         return {self.entity(" ".join(run)) for run in runs} - {""}
 
@@ -43,7 +45,7 @@ class Dictionary:
         """The text with each aliased thing called what the question calls it."""
         if not self._usual:
             return text
-        asked, said = (f" {' '.join(self._language.words(part))} " for part in (question, text))
+        asked, said = (f" {' '.join(self._language.tokens.words(part))} " for part in (question, text))
         forms = self._usual | {name: name for name in self._usual.values()}
         for used in (form for form in forms if f" {form} " in asked or f" {form}'s " in asked):
             for other in (form for form in forms if forms[form] == forms[used]):

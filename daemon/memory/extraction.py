@@ -1,6 +1,5 @@
 """Turns queued memories into triples, one at a time."""
 
-import json
 import logging
 import sqlite3
 import time
@@ -10,8 +9,9 @@ from daemon.language.meaning import ME
 from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task
 from daemon.llm.server import Server, ServerError
 from daemon.memory.dictionary import Dictionary
-from daemon.memory.journal import AMONG, Journal
+from daemon.memory.journal import Journal
 from daemon.memory.records import Memory, Triple
+from daemon.memory.rows import AMONG, among
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +43,14 @@ class Extractor:
         self._dictionary = dictionary
         self._server = server
         self._elsewhere = elsewhere
-        self._task = Task(*language.extraction_prompt, GRAMMAR, MAX_TOKENS)
+        self._task = Task(*language.prompts.extraction, GRAMMAR, MAX_TOKENS)
 
     def advance(self, stop: Stop) -> bool:
         """Work on the newest queued fact, so that an import does not delay it, or else on a passage."""
         queued = self._queued("+kind = 'fact'") or self._queued("true")
         if not queued or (self._model is None and self._server and self._server.is_resting):
             return False
-        (memory,) = self._journal.get([queued[0]["id"]])
+        (memory,) = self._journal.all.get([queued[0]["id"]], Memory)
         if queued[0]["attempts"] >= MAX_ATTEMPTS:
             self._set_aside(memory, "the model did not return, twice")
             return True
@@ -70,11 +70,11 @@ class Extractor:
 
     def has_news(self) -> bool:
         """Whether something that was just said is waiting."""
-        return bool(self._queued(f"memory {AMONG}", json.dumps(self._journal.just_told())))
+        return bool(self._queued(f"memory {AMONG}", among(self._journal.just_told())))
 
     def _queued(self, condition: str, *parameters: str) -> list[sqlite3.Row]:
         # What was just said stays on the box for now: the next turn may be "keep that private".
-        held_back = json.dumps(self._journal.just_told() if self._elsewhere else [])
+        held_back = among(self._journal.just_told() if self._elsewhere else [])
         return self._journal.database.read(
             "SELECT id, attempts FROM extractions CROSS JOIN memories ON sequence = memory"
             f" WHERE failure IS NULL AND forgotten_at IS NULL AND memory NOT {AMONG} AND {condition}"
@@ -109,8 +109,8 @@ class Extractor:
             return memory.person or ME if usual == ME else usual
 
         self._dictionary.refresh()
-        supported = [triple for triple in triples if self._language.supports(memory.text, *triple)]
-        named = [Triple(entity(s), self._language.relation(r), entity(o)) for s, r, o in supported]
+        supported = [triple for triple in triples if self._language.entities.supports(memory.text, *triple)]
+        named = [Triple(entity(s), self._language.entities.relation(r), entity(o)) for s, r, o in supported]
         return [triple for triple in named if all(triple) and triple.subject != triple.object]
 
     def _count_attempt(self, memory: Memory, step: int) -> None:

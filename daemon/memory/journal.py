@@ -1,62 +1,64 @@
 """Everything the box was told, in order."""
 
-import copy
-import json
-import sqlite3
 import time
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date, datetime, timedelta
-from typing import Any
+from datetime import datetime
+from pathlib import Path
 
+from daemon.errors import MynahError
 from daemon.language import Language
+from daemon.memory import rows
 from daemon.memory.database import Database
-from daemon.memory.records import Change, Cursor, Kind, Memory, Triple
+from daemon.memory.records import UNCLAIMED, Change, Cursor, Fact, Kind, Memory, Triple
+from daemon.memory.view import M, View, Viewer
 
-STANDING = "replaced_by IS NULL AND forgotten_at IS NULL"
-LIVE = f"+kind = 'fact' AND {STANDING}"  # the plus keeps SQLite from choosing the index of kinds
-NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
-AMONG = "IN (SELECT value FROM json_each(?))"
-INDEXES = {Kind.FACT: ("keywords", "sounds"), Kind.PASSAGE: ("passage_words",)}
-TIMES = ("at", "moment", "forgotten_at", "due", "rung")
-TOMBSTONE = {"text": "", "private": False} | dict.fromkeys(("person", "outdated_by", "due", "repeat", "rung"))
-ERASED_AT_ONCE = 200  # a statement's confirmation may wait for this many
 JUST_TOLD_S = 120
+# Each new record comes after whatever was told before its own time, even if the clock has since run backwards.
+LATEST_MOMENT = "SELECT max(moment) FROM memories"
+MOMENT_BY = "SELECT moment FROM memories WHERE moment > at AND at <= ? ORDER BY moment DESC LIMIT 1"
 
 
 class Journal:
-    """Each change to a memory gives it the next revision: derived stores follow those numbers.
+    """Takes records in. They are read through a `View`, and changed through their kind's own store.
 
-    As it is made it holds everything. Whatever reaches a person is read through a `view`.
+    Each change gives a record the journal's next revision, and derived stores follow those numbers.
     """
 
-    def __init__(self, database: Database, language: Language) -> None:
-        self.database = database
+    def __init__(self, path: Path, language: Language) -> None:
+        self.database = Database(path)
+        self.path = path
         self.language = language
-        self.whole = self
-        self.viewer: str | None = None
-        self._retold = False
-        self._home = dict(database.read("SELECT id, epoch, language FROM home")[0])
+        self.all = View(self.database, language, None)
+        self._home = dict(self.database.read("SELECT id, epoch, language FROM home")[0])
         self._told: dict[int, float] = {}
 
-    def view(self, viewer: str | None, *, retold: bool = False) -> "Journal":
-        """Without other people's private memories. If `retold`, their "I" and "my" give way to their names."""
-        view = copy.copy(self)
-        view.viewer, view._retold = viewer, retold
-        return view
+    def close(self) -> None:
+        self.database.close()
+
+    def view(self, person: str | None = None, *, at_the_box: bool = True, retold: bool = False) -> View:
+        return View(self.database, self.language, Viewer(person, at_the_box), retold)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is done within it is on the disk when it ends, or none is. No other thread writes meanwhile."""
+        with self.database.transaction():
+            yield
 
     @property
-    def visible(self) -> str:
-        """The SQL condition that every store's query holds."""
-        if self is self.whole:
-            return "true"
-        viewer = "NULL" if self.viewer is None else f"CAST(x'{self.viewer.encode().hex()}' AS TEXT)"
-        return f"(NOT private OR person IS {viewer})"
+    def commits(self) -> int:
+        """A count that moves with every change, and is read without waiting."""
+        return self.database.commits
 
     @property
     def home_id(self) -> str:
         return str(self._home["id"])
+
+    def check(self) -> None:
+        if self.database.read("PRAGMA integrity_check(1)")[0][0] != "ok":
+            raise MynahError(f"{self.path} is not whole")
 
     def adopt(self, home_id: str) -> None:
         """Go on under a lost journal's id. The epoch differs, so the derived stores are rebuilt."""
@@ -72,24 +74,57 @@ class Journal:
             connection.execute("UPDATE extractions SET attempts = 0, failure = NULL")
         self._home["epoch"] = epoch
 
-    def index_in(self, language: str) -> None:
+    def reindex(self) -> None:
         """Build the keyword indexes again, if they were built for another language."""
-        if self._home["language"] != language:
+        if self._home["language"] != self.language.code:
             with self.database.transaction() as connection:
-                for memory in self.select("text != ''"):
-                    self._index(connection, memory)
-                connection.execute("UPDATE home SET language = ?", (language,))
-            self._home["language"] = language
+                for memory in self.all.select(Memory, "text != ''"):
+                    self._index(memory)
+                connection.execute("UPDATE home SET language = ?", (self.language.code,))
+            self._home["language"] = self.language.code
 
-    def record(self, text: str, at: datetime, **details: Any) -> Memory:
-        """Keep what was just said, with any other fields of `Memory`. It is on the disk when this returns."""
-        with self.database.transaction() as connection:
-            (latest,) = connection.execute("SELECT max(moment) FROM memories").fetchone()
-            moment = max(at, datetime.fromisoformat(latest)) if latest else at
-            details = {"moment": moment, "person": self.viewer} | details
-            memory = self.insert(Memory(str(uuid.uuid4()), text, at, **details))
+    def record(self, memory: M) -> M:
+        """Keep what was just said. It is on the disk when this returns."""
+        with self.transaction():
+            memory = self.insert(replace(memory, moment=self.moment_for(memory.at, is_newest=True)))
         self._told[memory.sequence] = time.monotonic()
         return memory
+
+    def moment_for(self, at: datetime, *, is_newest: bool) -> datetime:
+        found = self.database.read(LATEST_MOMENT) if is_newest else self.database.read(MOMENT_BY, (at.isoformat(),))
+        return max([at, *(datetime.fromisoformat(row[0]) for row in found if row[0])])
+
+    def insert(self, memory: M, *, extract: bool = False) -> M:
+        """Keep a record as it is given, under a new id if it has none. A fact is always queued for extraction."""
+        with self.database.transaction() as connection:
+            memory = replace(memory, id=memory.id or str(uuid.uuid4()), moment=memory.order[0])
+            memory = replace(memory, sequence=rows.insert(self.database, memory))
+            if memory.person or (memory.private and self.all.people()):
+                self.lock_unowned_secrets()
+                (memory,) = self.all.get([memory.id], type(memory))
+            if memory.text:
+                self._index(memory)
+                if extract or isinstance(memory, Fact):
+                    connection.execute("INSERT INTO extractions (memory) VALUES (?)", (memory.sequence,))
+        return memory
+
+    def lock_unowned_secrets(self) -> None:
+        """For when anyone gives a name. From then on, a speaker with none is no longer the box's only user."""
+        for memory in self.all.select(Memory, "private AND person IS NULL"):
+            rows.revise(self.database, memory, person=UNCLAIMED)
+
+    def give(self, memory: M, person: str | None, *, private: bool) -> M:
+        """Make it this person's, together with its earlier wordings."""
+        with self.transaction():
+            for each in self.all.with_earlier_wordings(self.all.get([memory.id], Memory)):
+                if each.text:
+                    rows.revise(self.database, each, person=person, private=private)
+                    self._index(replace(each, person=person))
+        return replace(memory, person=person, private=private)
+
+    def supersede(self, memory: Memory, newer: Memory | None) -> None:
+        """Retire a record and keep it as history, or with None let it stand again."""
+        rows.revise(self.database, memory, replaced_by=newer and newer.id)
 
     def just_told(self) -> list[int]:
         """The sequences of what was said in the last two minutes."""
@@ -98,29 +133,13 @@ class Journal:
                 self._told.pop(sequence, None)
         return list(self._told)
 
-    def insert(self, memory: Memory, *, extract: bool = False) -> Memory:
-        """Keep a memory as it is given. A fact is always queued for extraction."""
-        with self.database.transaction() as connection:
-            row = _row(memory)
-            (sequence,) = connection.execute(
-                f"INSERT INTO memories ({', '.join(row)}, revision)"
-                f" VALUES ({'?, ' * len(row)}{NEXT_REVISION}) RETURNING sequence",
-                list(row.values()),
-            ).fetchone()
-            memory = replace(memory, sequence=sequence)
-            if memory.text:
-                self._index(connection, memory)
-                if extract or memory.kind is Kind.FACT:
-                    connection.execute("INSERT INTO extractions (memory) VALUES (?)", (sequence,))
-        return memory
-
     def set_triples(self, memory: Memory, triples: Iterable[Triple]) -> None:
         """Finish a memory's extraction. One that was erased meanwhile is no longer queued, and gets none."""
         with self.database.transaction() as connection:
             if connection.execute("DELETE FROM extractions WHERE memory = ?", (memory.sequence,)).rowcount:
-                rows = [(memory.sequence, *triple) for triple in triples]
-                connection.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?, ?)", rows)
-                self.revise(memory)
+                values = [(memory.sequence, *triple) for triple in triples]
+                connection.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?, ?)", values)
+                rows.revise(self.database, memory)
 
     def set_clip(self, memory: Memory, opus: bytes) -> None:
         with self.database.transaction() as connection:
@@ -131,174 +150,29 @@ class Journal:
         with self.database.transaction() as connection:
             connection.execute("INSERT INTO names VALUES (?, ?)", (memory.sequence, name))
 
-    def supersede(self, memory: Memory, newer: Memory) -> None:
-        """Retire a memory, and keep it as history."""
-        self.revise(memory, replaced_by=newer.id)
-
-    def reinstate(self, memory: Memory) -> None:
-        self.revise(memory, replaced_by=None)
-
-    def confirm(self, memory: Memory) -> None:
-        self.revise(memory, doubtful=False)
-
-    def emphasise(self, memory: Memory) -> None:
-        self.revise(memory, emphasis=memory.emphasis + 1)
-
-    def redate(self, memory: Memory, at: datetime) -> None:
-        is_a_wait = memory.due and memory.due.tzinfo  # "in ten minutes" moves with the time that it was said
-        due = memory.due + (at - memory.at) if memory.due and is_a_wait else memory.due
-        self.revise(memory, at=at, moment=max(at, memory.order[0]), clock_mark=None, due=due)
-
-    def give(self, memory: Memory, person: str | None, *, private: bool) -> Memory:
-        """Make it this person's, together with its earlier wordings."""
-        with self.database.transaction() as connection:
-            for each in self.whole.with_earlier_wordings([memory]):
-                self.revise(each, person=person, private=private)
-                self._index(connection, replace(each, text=each.as_said, person=person))
-        return replace(memory, person=person, private=private)
-
-    def forget(self, memory: Memory, at: datetime) -> None:
-        """Hide a memory. Its words stay until `erase`."""
-        self.revise(memory, forgotten_at=at)
-
-    def restore(self, memory: Memory) -> None:
-        with self.database.transaction():
-            self.revise(memory, forgotten_at=None)
-            for older in self.whole.select("outdated_by = ?", memory.id):
-                self.revise(older, outdated_by=None)
-
-    def erase(self, memories: Sequence[Memory]) -> None:
-        """Leave only a tombstone of each of these forgotten memories."""
-        if not memories:
-            return
-        # The keyword indexes go first, since a memory that still has its text is erased again after a crash.
-        for table in {table for memory in memories for table in INDEXES.get(memory.kind, ())}:
-            with self.database.transaction() as connection:
-                connection.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(m.sequence,) for m in memories])
-                # Until its segments are merged, an index keeps deleted terms.
-                connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
-        for start in range(0, len(memories), ERASED_AT_ONCE):
-            with self.database.transaction() as connection:
-                for memory in memories[start : start + ERASED_AT_ONCE]:
-                    for table in ("aliases", "clips", "extractions", "names", "triples"):
-                        connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.sequence,))
-                    self.revise(memory, **TOMBSTONE)
-        self.database.empty_log()
-
-    def get(self, ids: Iterable[str]) -> list[Memory]:
-        """In any state."""
-        return self.select(f"id {AMONG}", json.dumps(list(ids)))
-
-    def select(self, condition: str, *parameters: Any) -> list[Memory]:
-        """For this package's own queries. `condition` is SQL, and never holds a user's words."""
-        query = f"SELECT * FROM (SELECT * FROM memories WHERE {self.visible}) WHERE {condition}"
-        return [self._as_seen(_memory(row)) for row in self.database.read(query, parameters)]
-
-    def said_on(self, day: date, limit: int) -> list[Memory]:
-        bounds = (day.isoformat(), (day + timedelta(1)).isoformat())
-        return self.select(f"at >= ? AND at < ? AND {LIVE} ORDER BY at, sequence LIMIT ?", *bounds, limit)
-
-    def neighbours(self, memories: Iterable[Memory], reach: int) -> dict[int, Memory]:
-        """The live memories told up to `reach` places from these, by sequence."""
-        wanted = {memory.sequence + step for memory in memories for step in range(-reach, reach + 1)}
-        return {m.sequence: m for m in self.select(f"sequence {AMONG} AND {LIVE}", json.dumps(list(wanted)))}
-
-    def replaced_by(self, memory: Memory) -> list[Memory]:
-        """What this memory repeated or corrected, in any state."""
-        return self.select("replaced_by = ?", memory.id)
-
-    def with_earlier_wordings(self, memories: Iterable[Memory]) -> list[Memory]:
-        found = {memory.id: memory for memory in memories}
-        newer = list(found)
-        while newer:
-            older = {m.id: m for m in self.select(f"replaced_by {AMONG}", json.dumps(newer)) if m.id not in found}
-            found, newer = found | older, list(older)
-        return list(found.values())
-
-    def people(self) -> list[str]:
-        """Everyone who has something in the journal."""
-        rows = self.database.read("SELECT DISTINCT person FROM memories WHERE person IS NOT NULL")
-        return [row[0] for row in rows]
-
-    def hidden(self) -> list[str]:
-        """The ids of what this view leaves out, for a store that can't test `visible`."""
-        return [row[0] for row in self.database.read(f"SELECT id FROM memories WHERE private AND NOT {self.visible}")]
-
-    def holds_private(self) -> bool:
-        return bool(self.select("private LIMIT 1"))
-
-    def names(self, memory: Memory | None = None) -> list[str]:
-        query = (
-            f"SELECT name FROM names JOIN memories ON sequence = memory WHERE forgotten_at IS NULL AND {self.visible}"
-        )
-        rows = (
-            self.database.read(f"{query} AND memory = ?", (memory.sequence,)) if memory else self.database.read(query)
-        )
-        return [row[0] for row in rows]
-
-    def clip(self, memory: Memory) -> bytes | None:
-        rows = self.database.read("SELECT opus FROM clips WHERE memory = ?", (memory.sequence,))
-        return rows[0][0] if rows else None
-
-    def triples(self, memory: Memory) -> list[Triple]:
-        query = "SELECT subject, relation, object FROM triples WHERE memory = ?"
-        return [Triple(*row) for row in self.database.read(query, (memory.sequence,))]
-
-    def count(self, kind: Kind = Kind.FACT) -> int:
-        query = f"SELECT count(*) FROM memories WHERE kind = ? AND {STANDING} AND {self.visible}"
-        return int(self.database.read(query, (kind,))[0][0])
-
     def head(self, kind: Kind | None = None) -> Cursor:
         query = f"SELECT coalesce(max(revision), 0) FROM memories WHERE {_of(kind)}"
         return Cursor(self._home["epoch"], self.database.read(query)[0][0])
 
     def changes(self, after: int, limit: int, kind: Kind | None = None) -> list[Change]:
         query = f"SELECT * FROM memories WHERE {_of(kind)} AND revision > ? ORDER BY revision LIMIT ?"
-        found = [(_memory(row), row["revision"]) for row in self.database.read(query, (after, limit))]
-        return [Change(memory, self.triples(memory), revision) for memory, revision in found]
+        found = [(rows.from_row(row), row["revision"]) for row in self.database.read(query, (after, limit))]
+        return [Change(memory, self.all.triples(memory), revision) for memory, revision in found]
 
     def count_changes(self, after: int, kind: Kind) -> int:
-        return int(
-            self.database.read(f"SELECT count(*) FROM memories WHERE {_of(kind)} AND revision > ?", (after,))[0][0]
-        )
+        query = f"SELECT count(*) FROM memories WHERE {_of(kind)} AND revision > ?"
+        return int(self.database.read(query, (after,))[0][0])
 
-    def revise(self, memory: Memory, **columns: Any) -> None:
-        assignments = "".join(f"{column} = ?, " for column in columns)
-        with self.database.transaction() as connection:
-            statement = f"UPDATE memories SET {assignments}revision = {NEXT_REVISION} WHERE id = ?"
-            connection.execute(statement, (*map(_stored, columns.values()), memory.id))
-
-    def _index(self, connection: sqlite3.Connection, memory: Memory) -> None:
+    def _index(self, memory: Memory) -> None:
+        language = self.language
         # So that Ann's "my passport" is found as "Ann's passport".
-        text = self.language.said_of(memory.text, memory.person) if memory.person else memory.text
-        for table in INDEXES.get(memory.kind, ()):
-            terms = self.language.sounds(text) if table == "sounds" else self.language.terms(text)
-            entry = (memory.sequence, " ".join(terms))
-            connection.execute(f"INSERT OR REPLACE INTO {table} (rowid, terms) VALUES (?, ?)", entry)
-
-    def _as_seen(self, memory: Memory) -> Memory:
-        if not self._retold or memory.person is None or memory.person == self.viewer:
-            return memory
-        text = self.language.said_of(memory.text, memory.person)
-        return memory if text == memory.text else replace(memory, text=text, verbatim=memory.text)
+        text = language.people.said_of(memory.text, memory.person) if memory.person else memory.text
+        with self.database.transaction() as connection:
+            for table in rows.INDEXES.get(memory.kind, ()):
+                terms = language.sounds.keys(text) if table == "sounds" else language.tokens.terms(text)
+                entry = (memory.sequence, " ".join(terms))
+                connection.execute(f"INSERT OR REPLACE INTO {table} (rowid, terms) VALUES (?, ?)", entry)
 
 
 def _of(kind: Kind | None) -> str:
     return f"kind = '{kind}'" if kind else "true"
-
-
-def _stored(value: Any) -> Any:
-    return value.isoformat() if isinstance(value, datetime) else value
-
-
-def _row(memory: Memory) -> dict[str, Any]:
-    values = vars(memory) | {"moment": memory.order[0]}
-    return {name: _stored(value) for name, value in values.items() if name not in ("sequence", "verbatim")}
-
-
-def _memory(row: sqlite3.Row) -> Memory:
-    values: dict[str, Any] = dict(row)
-    del values["revision"]
-    values |= {name: datetime.fromisoformat(row[name]) for name in TIMES if row[name]}
-    values |= {"kind": Kind(row["kind"]), "doubtful": bool(row["doubtful"]), "private": bool(row["private"])}
-    return Memory(**values)

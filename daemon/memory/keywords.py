@@ -3,16 +3,17 @@
 import math
 from collections.abc import Iterable
 
-from daemon.memory.journal import STANDING, Journal
+from daemon.memory.rows import STANDING
+from daemon.memory.view import View
 
 COMMON = 500
 
 
 class Keywords:
-    def __init__(self, journal: Journal, index: str = "keywords") -> None:
-        self._journal = journal
+    def __init__(self, view: View, index: str = "keywords") -> None:
+        self._view = view
         self._index = index
-        self._database = journal.database
+        self._database = view.database
 
     def search(self, terms: Iterable[str], limit: int) -> dict[str, float]:
         """The BM25 score of the live memories that hold any of the terms, by id."""
@@ -47,7 +48,7 @@ class Keywords:
         return {row["id"]: row["score"] for row in self._database.read(select, (query, limit))} if query else {}
 
     def _matching(self, index: str) -> str:
-        wanted = f"{index} MATCH ? AND {STANDING} AND {self._journal.visible}"
+        wanted = f"{index} MATCH ? AND {STANDING} AND {self._view.visible}"
         return f"FROM {index} CROSS JOIN memories ON sequence = {index}.rowid WHERE {wanted}"
 
 

@@ -5,16 +5,17 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Generic
 
+from daemon.encoders import Ranker
 from daemon.language import Language
 from daemon.language.meaning import ME
 from daemon.memory.dictionary import Dictionary
-from daemon.memory.encoders import Ranker
 from daemon.memory.graph import Graph
-from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
-from daemon.memory.records import Kind, Memory
+from daemon.memory.records import Fact
 from daemon.memory.vectors import Vectors
+from daemon.memory.view import M, View
 
 POOL = 100
 RERANKED = 30
@@ -39,8 +40,8 @@ WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class Hit:
-    memory: Memory
+class Hit(Generic[M]):
+    memory: M
     signals: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -55,7 +56,7 @@ class Hit:
 class Recall:
     def __init__(
         self,
-        journal: Journal,
+        view: View,
         keywords: Keywords,
         vectors: Vectors,
         graph: Graph,
@@ -64,7 +65,7 @@ class Recall:
         dictionary: Dictionary,
         cores: Executor,
     ) -> None:
-        self._journal = journal
+        self._view = view
         self._keywords = keywords
         self._vectors = vectors
         self._graph = graph
@@ -73,12 +74,12 @@ class Recall:
         self._dictionary = dictionary
         self._cores = cores
 
-    def search(self, query: str, limit: int, now: datetime, reranked: int = RERANKED) -> list[Hit]:
+    def search(self, query: str, limit: int, now: datetime, reranked: int = RERANKED) -> list[Hit[Fact]]:
         """The best live memories. There are always some, if any exist: whether one answers is decided later."""
         hits = self._gather(query, max(POOL, limit), now)
         self._spill(hits)
         ranked = _best_first(list(hits.values()))[: max(limit, min(reranked, 3 * limit))]
-        texts = [self._dictionary.in_terms_of(self._language.tidy(hit.memory.text), query) for hit in ranked]
+        texts = [self._dictionary.in_terms_of(self._language.retelling.tidy(hit.memory.text), query) for hit in ranked]
         for hit, relevance in zip(ranked, self._cores.map(partial(self._ranker.relevance, query), texts), strict=True):
             hit.signals["ranker"] = relevance
             age = max(timedelta(0), now - hit.memory.at)
@@ -86,28 +87,28 @@ class Recall:
             hit.signals["importance"] = min(hit.memory.emphasis, 3)
         return _best_first(ranked)[:limit]
 
-    def _gather(self, query: str, pool: int, now: datetime) -> dict[int, Hit]:
+    def _gather(self, query: str, pool: int, now: datetime) -> dict[int, Hit[Fact]]:
         self._vectors.catch_up()
         self._dictionary.refresh()
-        terms = self._language.terms(" ".join([query, *self._dictionary.other_names(query)]))
+        terms = self._language.tokens.terms(" ".join([query, *self._dictionary.other_names(query)]))
         by_words = self._keywords.search(terms, pool)
         unknown = {term for term in terms if not self._keywords.holds(term)}  # so perhaps misheard
-        keys = [key for key, stems in self._language.sounds(query).items() if stems & unknown]
+        keys = [key for key, stems in self._language.sounds.keys(query).items() if stems & unknown]
         by_sound = self._keywords.search_sounds(keys, pool)
-        by_meaning = self._vectors.search(query, pool, self._journal.hidden())
-        named = self._language.find_day(query, now)
+        by_meaning = self._vectors.search(query, pool, self._view.hidden())
+        named = self._language.dates.find_day(query, now)
         signals: dict[str, dict[str, float]] = defaultdict(dict)
         for name, scores in (
             ("keywords", relative(by_words)),
             ("sounds", relative(by_sound)),
             ("vectors", beyond_the_farthest(by_meaning)),
-            ("day", {memory.id: 1.0 for memory in self._journal.said_on(named.day, pool)} if named else {}),
+            ("day", {memory.id: 1.0 for memory in self._view.said_on(named.day, pool)} if named else {}),
         ):
             for id, score in scores.items():
                 signals[id][name] = score
         for id, score in self._walk(query, {id: _weighed(found) for id, found in signals.items()}).items():
             signals[id]["graph"] = score
-        return {m.sequence: Hit(m, signals[m.id]) for m in self._journal.get(signals) if m.live and m.kind is Kind.FACT}
+        return {m.sequence: Hit(m, signals[m.id]) for m in self._view.facts(signals) if not is_list_order(m)}
 
     def _walk(self, query: str, scores: dict[str, float]) -> dict[str, float]:
         """Two hops from the entities that the query names, and never through "me", which reaches everything."""
@@ -118,19 +119,24 @@ class Recall:
         far = self._graph.edges(bridges - names - {ME})
         return {edge.memory: 0.5 for edge in far} | {edge.memory: 1.0 for edge in near}
 
-    def _spill(self, hits: dict[int, Hit]) -> None:
+    def _spill(self, hits: dict[int, Hit[Fact]]) -> None:
         """A remark such as "she can't do Fridays" is found by way of what was said just before it."""
         best = _best_first(list(hits.values()))[:RERANKED]
-        around = self._journal.neighbours((hit.memory for hit in best), max(SPILL))
+        around = self._view.neighbours((hit.memory for hit in best), max(SPILL))
         for memory, score in [(hit.memory, hit.score) for hit in best]:
             for step, share in SPILL.items():
                 other = around.get(memory.sequence + step)
-                if other and in_one_breath(memory, other):
+                if other and in_one_breath(memory, other) and not is_list_order(other):
                     signals = hits.setdefault(other.sequence, Hit(other)).signals
                     signals["neighbours"] = max(signals.get("neighbours", 0), share * score)
 
 
-def in_one_breath(one: Memory, other: Memory) -> bool:
+def is_list_order(fact: Fact) -> bool:
+    """An older release kept these as facts. The list's items now speak for them."""
+    return fact.annotation is not None and fact.annotation.role == "list"
+
+
+def in_one_breath(one: Fact, other: Fact) -> bool:
     return abs(one.at - other.at) <= SAME_BREATH and one.person == other.person
 
 
@@ -149,5 +155,5 @@ def beyond_the_farthest(cosines: dict[str, float]) -> dict[str, float]:
     return {id: cosine - farthest for id, cosine in cosines.items()}
 
 
-def _best_first(hits: list[Hit]) -> list[Hit]:
+def _best_first(hits: list[Hit[Fact]]) -> list[Hit[Fact]]:
     return sorted(hits, key=lambda hit: (hit.score, hit.memory.order), reverse=True)

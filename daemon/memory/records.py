@@ -1,61 +1,50 @@
-"""What the journal holds."""
+"""What the journal holds: one type for each kind of record."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
+from pydantic import BaseModel
 
-class Triple(NamedTuple):
-    """A pointer to its utterance, never something to say."""
+from daemon.times.recurrence import Schedule
 
-    subject: str
-    relation: str
-    object: str
+UNCLAIMED = "someone"  # owns what was made private by a speaker who gave no name
 
 
 class Kind(StrEnum):
     FACT = "fact"
-    DOCUMENT = "document"  # its text is the file's path, and its passages hold the words
+    DOCUMENT = "document"
     PASSAGE = "passage"
     REMINDER = "reminder"
     TIMER = "timer"
+    ITEM = "item"
+    MESSAGE = "message"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Memory:
-    id: str
-    text: str  # empty once erased
+    """What every record has. Once erased it is a tombstone, with an empty text."""
+
+    kind: ClassVar[Kind]
+
+    id: str = ""
+    text: str
     at: datetime  # by the local clock, which can be wrong
     sequence: int = 0
     # `at`, but never before what the journal already held: a clock that ran backwards reorders nothing.
     moment: datetime | None = None
     replaced_by: str | None = None
     forgotten_at: datetime | None = None
-    doubtful: bool = False  # heard badly, and not yet confirmed
-    emphasis: int = 0  # the times it was repeated or called important
     clock_mark: str | None = None  # set while `at` is in doubt. See `Clock.mark`
-    kind: Kind = Kind.FACT
     person: str | None = None  # None is the household
     private: bool = False
-    outdated_by: str | None = None  # a forgotten memory that had changed this one
-    part_of: str | None = None  # a passage's document
-    digest: str | None = None  # of a document's text, once all of it is in
-    # With no offset it is a time on the wall clock, and follows summer time. With one it is an instant.
-    due: datetime | None = None
-    repeat: str | None = None  # see `Repeat`
-    rung: datetime | None = None  # when it was due, from its ringing until someone has heard it
-    verbatim: str | None = None  # if `text` was turned to the third person. Never stored
+    verbatim: str | None = None  # if a view has reworded `text`. Never stored
 
     @property
     def as_said(self) -> str:
         return self.verbatim or self.text
-
-    @property
-    def title(self) -> str:
-        """What a document is called aloud."""
-        return " ".join(PurePath(self.text).stem.replace("_", " ").replace("-", " ").split())
 
     @property
     def order(self) -> tuple[datetime, int]:
@@ -64,6 +53,103 @@ class Memory:
     @property
     def live(self) -> bool:
         return self.replaced_by is None and self.forgotten_at is None
+
+
+class Annotation(BaseModel, frozen=True):
+    """What the intent model made of a fact. Like a triple it is derived, and is made again after an import."""
+
+    # "dated" is any other statement that names a coming day. "list" is an order that an older release kept as a fact.
+    role: Literal["plain", "event", "dated", "moved", "cancelled", "list"] = "plain"
+    wording: str = ""  # the text without a slip, if it had one
+    subject: str = ""  # an event's
+    about: str = ""  # the id of the statement whose event it changes, where that is known and need not be matched
+    when: tuple[str, ...] = ()  # the words of an event's time
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact(Memory):
+    kind = Kind.FACT
+
+    doubtful: bool = False  # heard badly, and not yet confirmed
+    emphasis: int = 0  # the times it was repeated or called important
+    outdated_by: str | None = None  # a forgotten fact that had changed this one
+    annotation: Annotation | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document(Memory):
+    """Its text is the file's path, and its passages hold the words."""
+
+    kind = Kind.DOCUMENT
+
+    digest: str | None = None  # of its text, once all of that is in
+
+    @property
+    def title(self) -> str:
+        """What it is called aloud."""
+        return " ".join(PurePath(self.text).stem.replace("_", " ").replace("-", " ").split())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage(Memory):
+    kind = Kind.PASSAGE
+
+    part_of: str | None = None  # its document
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reminder(Memory):
+    """It is due, then rung, then heard."""
+
+    kind = Kind.REMINDER
+
+    schedule: Schedule | None = None
+    # The next time. With no offset it is on the wall clock, and follows summer time. With one it is an instant.
+    due: datetime | None = None
+    rung: datetime | None = None  # when it was due, from its ringing until someone has heard it
+    rang_at: datetime | None = None  # what the clock said then, which may have been wrong
+    loud: bool = False  # it rings in quiet hours too
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timer(Reminder):
+    """A countdown, or an alarm if it has no length."""
+
+    kind = Kind.TIMER
+
+    length: timedelta | None = None
+    remaining: timedelta | None = None  # while it is paused
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item(Memory):
+    """An entry of a list. Taking it off forgets it."""
+
+    kind = Kind.ITEM
+
+    list_name: str = ""
+    part_of: str | None = None  # the sentence that it came from, if an older release had kept that as a fact
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message(Memory):
+    kind = Kind.MESSAGE
+
+    recipient: str = ""
+    part_of: str | None = None  # the sentence in which it was left
+
+
+TYPES: dict[Kind, type[Memory]] = {
+    each.kind: each for each in (Fact, Document, Passage, Reminder, Timer, Item, Message)
+}
+
+
+class Triple(NamedTuple):
+    """A pointer to its utterance, never something to say."""
+
+    subject: str
+    relation: str
+    object: str
 
 
 class Cursor(NamedTuple):

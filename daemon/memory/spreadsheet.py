@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
+from daemon.errors import MynahError
 from daemon.memory.documents.tables import TEXT_COLUMN, Table
 from daemon.memory.local_time import day_comes_first, local_time
-from daemon.memory.transfer import Record
+from daemon.memory.transfer import TIME_KEYS, Record
 
 COLUMNS = ("at", "text", "person", "private", "id")
-TIME_COLUMNS = ("at", "date", "when", "time")
+YES = ("1", "on", "t", "true", "y", "yes", "x")
 # A spreadsheet would run such a cell, unless a quote comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -26,15 +27,28 @@ def as_row(record: Record) -> list[str]:
 
 
 def holds_notes(table: Table) -> bool:
-    """Any other table is a document."""
-    names = {name.casefold() for name in table.header} - {""}
-    return TEXT_COLUMN in names and names <= {*COLUMNS, *TIME_COLUMNS}
+    """Any other table is a document. One that marks rows as private is refused, since anyone may hear a document."""
+    header = [name.casefold() for name in table.header]
+    others = sorted(set(header) - {"", *COLUMNS, *TIME_KEYS})
+    if TEXT_COLUMN in header and not others:
+        return True
+    marks = (dict(zip(header, row, strict=False)).get("private", "") for _, row in table.rows)
+    if any(mark.casefold() in YES for mark in marks):
+        lacks = (
+            f"take out the other columns ({', '.join(others)})"
+            if TEXT_COLUMN in header
+            else "name its words' column text"
+        )
+        raise MynahError(
+            f"marks rows as private, but would be read as a document, which is public. To import it, {lacks}"
+        )
+    return False
 
 
 def notes_in(table: Table) -> Iterator[Record]:
     names = [name.casefold() for name in table.header]
     rows = {number: dict(zip(names, row, strict=False)) for number, row in table.rows}
-    times = {number: " ".join(row.pop(name, "") for name in TIME_COLUMNS).strip() for number, row in rows.items()}
+    times = {number: " ".join(row.pop(name, "") for name in TIME_KEYS).strip() for number, row in rows.items()}
     # One date that can be read only one way settles the others.
     orders = set(map(day_comes_first, times.values())) - {None}
     day_first = orders.pop() if len(orders) == 1 else None

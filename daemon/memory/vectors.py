@@ -6,17 +6,19 @@ import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import qdrant_edge as qdrant
 
+from daemon.encoders import Embedder
 from daemon.errors import MynahError, describe
-from daemon.home import free_bytes
+from daemon.llm import Stop, never
 from daemon.memory.derived import advance
-from daemon.memory.encoders import Embedder
-from daemon.memory.journal import STANDING, Journal
-from daemon.memory.records import Change, Cursor, Kind
+from daemon.memory.journal import Journal
+from daemon.memory.records import Change, Cursor, Kind, Memory
+from daemon.memory.rows import STANDING
+from daemon.system.home import free_bytes
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,7 @@ LONG_BACKLOG = 100
 FLUSH_EVERY = 256
 ROOM_BYTES = 8 << 20  # its files are sparse and mapped, so a write to a full disk would kill the process
 SAME_COSINE = 0.98
+COPIED_AT_ONCE = 256
 
 
 class IndexDamagedError(MynahError):
@@ -45,6 +48,7 @@ class Vectors:
         self._lock = threading.RLock()
         self._unflushed = 0
         self._cursor: Cursor | None = None
+        self._purged_to = 0  # a revision. The files hold no vector of anything erased up to it
         self._shard: qdrant.EdgeShard | None = None
         # Recorded first: a file that is cut short kills the process that maps it.
         opening = folder / "opening"
@@ -86,16 +90,34 @@ class Vectors:
             return {str(point.id): point.score for point in points}
         return {}
 
+    def purge(self, stop: Stop = never) -> bool:
+        """Rid the files of erased memories' vectors, by copying the others to a new shard. True if it was cut short.
+
+        Qdrant only marks a deleted point, and a vector gives much of its text away.
+        """
+        with self._lock:
+            head = self._journal.head(self._kind).revision
+            erased = "kind = ? AND revision > ? AND text = '' LIMIT 1"
+            if head == self._purged_to or not self._journal.all.select(Memory, erased, self._kind, self._purged_to):
+                self._purged_to = head
+                return False
+            if self._shard is None or free_bytes(self._folder.parent) < ROOM_BYTES + _size(self._folder):
+                self._remove()
+            elif not self._copy_live_points(stop):
+                return True
+            self._purged_to = head
+            if self._shard:
+                self._flush()
+            return False
+
     def cursor(self) -> Cursor | None:
         return self._cursor
 
     def clear(self) -> None:
-        self._discard()
-        shutil.rmtree(self._folder, ignore_errors=True)
-        (self._folder / "shard").mkdir(parents=True)
-        shape = qdrant.EdgeVectorParams(size=len(self._embedder.embed("")), distance=qdrant.Distance.Cosine)
+        self._remove()
+        self._purged_to = self._journal.head(self._kind).revision
         with self._watched():
-            self._shard = qdrant.EdgeShard.create(str(self._folder / "shard"), qdrant.EdgeConfig(vectors=shape))
+            self._shard = self._create(self._folder / "shard")
 
     def apply(self, changes: Sequence[Change], cursor: Cursor) -> None:
         assert self._shard
@@ -121,6 +143,37 @@ class Vectors:
                     self._flush()
             self._discard()
 
+    def _create(self, folder: Path) -> qdrant.EdgeShard:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        shape = qdrant.EdgeVectorParams(size=len(self._embedder.embed("")), distance=qdrant.Distance.Cosine)
+        return qdrant.EdgeShard.create(str(folder), qdrant.EdgeConfig(vectors=shape))
+
+    def _remove(self) -> None:
+        self._discard()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _copy_live_points(self, stop: Stop) -> bool:
+        assert self._shard
+        old, new, after = self._folder / "shard", self._folder / "copy", 0
+        live = f"+kind = ? AND {STANDING} AND sequence > ? ORDER BY sequence LIMIT {COPIED_AT_ONCE}"
+        with self._watched():
+            with closing(self._create(new)) as copy:
+                while not stop() and (batch := self._journal.all.select(Memory, live, self._kind, after)):
+                    held = self._shard.retrieve([memory.id for memory in batch], False, True)
+                    points = [qdrant.Point(point.id, point.vector) for point in held if point.vector]
+                    copy.update(qdrant.UpdateOperation.upsert_points(points))
+                    after = batch[-1].sequence
+                copy.flush()
+            if stop():
+                shutil.rmtree(new)
+                return False
+            self._cursor_file.unlink(missing_ok=True)  # so that a crash from here on has the index rebuilt
+            self._shard.close()
+            shutil.rmtree(old)
+            self._shard = qdrant.EdgeShard.load(str(new.rename(old)))
+        return True
+
     def _load(self) -> None:
         saved = json.loads(self._cursor_file.read_bytes())
         if saved["embedder"] != self._embedder.name:
@@ -130,16 +183,17 @@ class Vectors:
         # Qdrant loads overwritten vectors without complaint, so the first and the last are looked for.
         for end in ("ASC", "DESC"):
             followed = f"kind = ? AND revision <= ? AND {STANDING} ORDER BY revision {end} LIMIT 1"
-            for memory in self._journal.select(followed, self._kind, cursor.revision):
+            for memory in self._journal.all.select(Memory, followed, self._kind, cursor.revision):
                 if not max(self.search(memory.text, 1).values(), default=0) > SAME_COSINE:
                     raise MynahError("it does not hold what it should")
-        self._cursor = cursor
+        self._cursor, self._purged_to = cursor, saved.get("purged_to", 0)
 
     def _flush(self) -> None:
         assert self._shard
         with self._watched():
             self._shard.flush()
-            self._cursor_file.write_text(json.dumps({"embedder": self._embedder.name, "cursor": self._cursor}))
+            saved = {"embedder": self._embedder.name, "cursor": self._cursor, "purged_to": self._purged_to}
+            self._cursor_file.write_text(json.dumps(saved))
         self._unflushed = 0
 
     def _discard(self) -> None:
@@ -159,3 +213,8 @@ class Vectors:
             log.warning("Rebuilding the vector index: %s", describe(error))
             self._discard()
             raise IndexDamagedError("The vector index is being built again.") from error
+
+
+def _size(folder: Path) -> int:
+    """In real blocks, since the files are sparse."""
+    return sum(512 * file.stat().st_blocks for file in folder.rglob("*"))

@@ -7,8 +7,8 @@ from tests.rig import eventually
 class Box:
     """Also stands in for the terminal, which is told each state and reply."""
 
-    def __init__(self, parts, card, pins):
-        self.parts, self.card, self.pins = parts, card, pins
+    def __init__(self, app, card, pins):
+        self.app, self.card, self.pins = app, card, pins
         self.states, self.replies = [], []
 
     def show(self, state):
@@ -38,4 +38,4 @@ class Box:
 
     @property
     def kept(self):
-        return [memory.text for memory in self.parts.journal.select("true")]
+        return [memory.text for memory in self.app.journal.all.after()]

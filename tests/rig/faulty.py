@@ -5,8 +5,9 @@ import signal
 import sys
 import threading
 
+from daemon.app import engines
 from daemon.appliance import watchdog
-from daemon.cli import engines, main
+from daemon.cli import main
 from daemon.llm.llama import LlamaModel
 
 fault, write = sys.argv.pop(1), LlamaModel.write

@@ -54,7 +54,7 @@ def status():
 def call(method, home=None, **arguments):
     """Straight to the daemon's socket, which saves starting a command."""
     with closing(Client(Path(home or os.environ["MYNAH_HOME"]))) as client:
-        return client.call(method, **arguments)
+        return getattr(client, method)(**arguments)
 
 
 def say(text, home=None):

@@ -8,14 +8,14 @@ MONDAY = datetime(2026, 3, 2, 9, 0)
 
 
 class Talk:
-    def __init__(self, parts, user=None):
-        self.parts, self.dialogue, self.now = parts, parts.dialogue(user=user), MONDAY
-        self.stores = parts.stores(parts.journal.view(user))
+    def __init__(self, app, user=None):
+        self.app, self.dialogue, self.now = app, app.dialogue(user=user), MONDAY
+        self.stores = app.search.stores(app.journal.view(user))
 
     def __call__(self, said, **later):
         """An hour after the last turn, unless another gap is given."""
         self.now += timedelta(**(later or {"hours": 1}))
-        return self.dialogue.respond(said, self.now)[1]
+        return self.dialogue.respond(said, self.now)
 
     def then(self, said):
         return self(said, seconds=5)
@@ -30,5 +30,5 @@ class Talk:
         return response.reply.lower()
 
     def extract(self):
-        while self.parts.extractor.advance(never):
+        while self.app.extractor.advance(never):
             pass

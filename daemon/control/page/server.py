@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from waitress.server import create_server
 
-from daemon.control.page.app import make_app
-from daemon.control.parts import Parts
+from daemon.app import App
+from daemon.control.page.routes import make_page
 from daemon.memory.documents.reading import MAX_FILE_BYTES
 from daemon.settings import PageSettings
 
@@ -19,12 +19,12 @@ MOST_CONNECTIONS = 30
 
 
 @contextmanager
-def serving_page(parts: Parts, settings: PageSettings) -> Iterator[None]:
+def serving_page(app: App, settings: PageSettings) -> Iterator[None]:
     """The box goes on without a page that can't be served."""
     logging.getLogger("waitress").setLevel(logging.CRITICAL)
     try:
         server = create_server(
-            make_app(parts, settings),
+            make_page(app, settings),
             host=settings.address,
             port=settings.port,
             threads=THREADS,
@@ -37,9 +37,9 @@ def serving_page(parts: Parts, settings: PageSettings) -> Iterator[None]:
         yield
         return
     threading.Thread(target=server.run, name="page", daemon=True).start()
-    parts.pairing.is_served = True
+    app.pairing.is_served = True
     try:
         yield
     finally:
-        parts.pairing.is_served = False
+        app.pairing.is_served = False
         server.close()

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from num2words import num2words
 
 from daemon.language.en.numbers import COUNT, ORDINAL, value
-from daemon.language.en.words import IRREGULAR_VERBS, STOP_WORDS, any_of, expanded, word_set
+from daemon.language.en.tokens import IRREGULAR_VERBS, STOP_WORDS, any_of, expanded, word_set
 from daemon.language.meaning import Dated
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

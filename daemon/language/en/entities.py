@@ -2,7 +2,7 @@
 
 from daemon.language.en.dates import ONLY_A_TIME, RELATIVE_TIME
 from daemon.language.en.retelling import tidy
-from daemon.language.en.words import (
+from daemon.language.en.tokens import (
     AUXILIARIES,
     DETERMINERS,
     FIRST_PERSON,

@@ -4,7 +4,7 @@ import re
 
 from num2words import num2words
 
-from daemon.language.en.words import any_of, word_set, words
+from daemon.language.en.tokens import any_of, word_set, words
 
 CARDINALS = {" ".join(words(num2words(n))): n for n in range(100)}
 ORDINALS = {" ".join(words(num2words(n, to="ordinal"))): n for n in range(1, 32)}

@@ -8,9 +8,9 @@ from jellyfish import levenshtein_distance
 
 from audio.phonemes import phonemes
 from daemon.language.en.retelling import value_class
-from daemon.language.en.sounds import MAX_PIECES
-from daemon.language.en.words import terms
+from daemon.language.en.tokens import terms
 
+MAX_PIECES = 3  # "a man he" for one name
 MIN_PHONEMES = 3
 ALIKE = 0.76
 # Each group is written as its first phoneme: the first list is close to spelling, the second to what noise leaves.

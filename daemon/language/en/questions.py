@@ -3,20 +3,24 @@
 import re
 from datetime import datetime
 
-from daemon.language.en.asking import AUX, OPENING, WH, is_fragment, question_start
 from daemon.language.en.dates import MONTH, NEAR, WEEKDAY, find_day
 from daemon.language.en.numbers import COUNT, ORDINAL, is_number
-from daemon.language.en.words import (
+from daemon.language.en.tokens import (
+    AUXILIARIES,
     DETERMINERS,
-    FIRST_PERSON,
+    OPENERS,
     PLACE_PREPOSITIONS,
     THIRD_PERSON,
+    WH_WORDS,
     any_of,
     content_words,
     expanded,
 )
 from daemon.language.meaning import Question, Wanted
 
+AUX, WH = any_of(AUXILIARIES), any_of(WH_WORDS)
+OPENING = re.compile(rf"^(?:{any_of(OPENERS)} )+")
+MAX_FRAGMENT_WORDS = 7
 WANTS = (
     (Wanted.CLOCK, r"\bwhat time\b"),
     (
@@ -59,40 +63,24 @@ SINGLE = re.compile(
 INSTEAD = re.compile(r"(?:(?:what|how) about|same for) (.+)")
 BARE = re.compile(r"(?:\w+ )?(?:what (?:time|day|date|size|colou?r)|how (?:much|many|long|often))")
 THE_OTHER = re.compile(r"(?:(?:what|how) about )?the other(?: \w+)?")
-IDEAS = re.compile(
-    r"\b(?:any (?:ideas?|suggestions?|tips) (?:for|on|what to)|suggest|(?:what|where) (?:could|might) (?:i|we)"
-    r"|give me (?:an |some )?ideas?"
-    r"|what (?:is|would be) a (?:good|nice)|what (?:shall|should|can) (?:i|we) (?:cook|make|bake|play|watch))\b"
-)
-# The forms in which people ask about the world and not about their own things.
-ABOUT_THE_WORLD = re.compile(
-    r"^(?:how many \w+(?: \w+)? (?:(?:are|is) (?:there )?)?(?:in|to|make) (?:an?|one|\d+) |what is an? "
-    r"|what does \w+ mean"
-    r"|how do you (?:spell|say|make|cook) |(?:what is|how \w+ is) the \w+(?: \w+)? (?:of|in) (?!the )\w+(?: \w+)?$"
-    r"|who (?:wrote|invented|painted|discovered|composed) |how long (?:do you|to|does it take to) \w+ (?:an? "
-    r"|\w+$)|why do (?!the )\w+s )"
-)
-PERSONAL = re.compile(r"\b(?:name|number|address|code|pin|password|birthday|age|size|price|date|time|colou?r|email)\b")
-MEDICAL = re.compile(
-    r"\b(?:medic\w*|meds|pills?|tablets?|capsules?|dos(?:e|es|age)|drugs?|prescri\w+|m[gl]|milligrams?|overdose|injections?"
-    r"|insulin|allerg\w+|symptoms?|pain\w*|\w*aches?|fever|cough|rash|blood|doctor|nurse|sick|ill|illness|disease|infect\w+"
-    r"|pregnan\w+|poison\w*|treat|cure|take|taking|vitamins?|antibiotics?|bleed\w*|chest|heart|hurts?|burn|wound"
-    r"|\w+(?:ol|ine|in|fen|pril|azole|pam|sone|phen|itis))\b"
-)
 
 
-def parse_question(text: str, now: datetime) -> Question:
-    whole = " ".join(expanded(text))
-    said = OPENING.sub("", whole) or whole
-    start = question_start(said) or 0
-    lead_in, core = said[:start].strip(), said[start:]
+def has_question_word(text: str) -> bool:
+    said = expanded(text)
+    return not (WH_WORDS.isdisjoint(said) and AUXILIARIES.isdisjoint(said[:1]))
+
+
+def parse_question(text: str, now: datetime, lead_in: str = "") -> Question:
+    whole = " ".join(expanded(f"{lead_in} {text}"))
+    lead_in, core = (OPENING.sub("", " ".join([*expanded(part), ""])).strip() for part in (lead_in, text))
+    core = core or whole
+    said = f"{lead_in} {core}".strip()
     past = bool(re.search(r"\b(?:did|was|were|last)\b", core))
     about_telling = bool(ABOUT_TELLING.search(core) or TOLD_YOU.search(lead_in))
     named = find_day(said if about_telling else core, now, past)
     follows = whole.startswith(("and ", "what about", "how about"))
     instead = INSTEAD.fullmatch(core)
-    is_short = follows and question_start(said) is None and is_fragment(said)
-    harmless = not MEDICAL.search(re.sub(r"\b(?:in|again)\b", "", said))
+    is_short = follows and not has_question_word(said) and len(said.split()) <= MAX_FRAGMENT_WORDS
     return Question(
         lead_in,
         core,
@@ -105,8 +93,6 @@ def parse_question(text: str, now: datetime) -> Question:
         single=bool(SINGLE.search(core)) and not PLURAL.search(core),
         leans=follows or bool(BARE.fullmatch(core)) or not content_words(said) or _has_loose_pronoun(said),
         instead="" if THE_OTHER.fullmatch(core) else instead[1] if instead else core if is_short else None,
-        open_ended=harmless and bool(IDEAS.search(said)),
-        general=harmless and bool(ABOUT_THE_WORLD.match(core)) and _is_impersonal(said),
     )
 
 
@@ -121,14 +107,6 @@ def holds(text: str, wanted: Wanted) -> bool:
 
 def _has_loose_pronoun(said: str) -> bool:
     return not THIRD_PERSON.isdisjoint(said.split()) and len(content_words(said)) <= 2
-
-
-def _is_impersonal(said: str) -> bool:
-    return (
-        (FIRST_PERSON | THIRD_PERSON - {"it"}).isdisjoint(said.split())
-        and "'s" not in said
-        and not PERSONAL.search(said)
-    )
 
 
 def overlap(question: Question, text: str) -> dict[str, float]:

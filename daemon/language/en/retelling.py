@@ -4,7 +4,7 @@ import re
 
 from daemon.language.en.dates import MONTHS, WEEKDAYS
 from daemon.language.en.numbers import ORDINALS, is_number
-from daemon.language.en.words import HESITATIONS, OPENERS, PREPOSITIONS, any_of, words
+from daemon.language.en.tokens import HESITATIONS, OPENERS, PREPOSITIONS, any_of, words
 
 LEAD_INS = (
     r"(?:please )?(?:remember|note|make a note)(?: that)?(?= (?!to )\w)",
@@ -15,14 +15,7 @@ LEAD_INS = (
 )  # fmt: skip
 LEAD_IN = re.compile(rf"^(?:(?:{any_of(OPENERS - {'look', 'right', 'well'})}|{'|'.join(LEAD_INS)})[ ,.:!]+)+", re.I)
 SOFT_OPENER = re.compile(r"^(?:right|well|look)(?:[,.:!] +| +(?=(?:so|then|now|i|i'\w+|we|the|my|our|that)\b))", re.I)
-ASIDE = re.compile(rf"[ ,]+(?:{any_of(HESITATIONS)}|by the way|oh what was it)\b,?", re.I)
-REPAIR = re.compile(
-    r"[ ,.—-]+(?:no,? wait|wait,? no|no,? sorry|sorry,? no|sorry,? i mean|no,? i mean|no,? actually|actually,? no"
-    r"|no,? make that|(?:no,? )?(?:scratch that|hang on|that's not right|that's wrong|tell a lie|i beg your pardon)"
-    r"|i mean|or rather|sorry|wait|no)[ ,.—-]+",
-    re.I,
-)
-REPAIR_REACH = 5  # words
+ASIDE = re.compile(rf"(?<![ ,])[ ,]+(?:{any_of(HESITATIONS)}|by the way|oh what was it)\b,?", re.I)
 TURNED = {
     "i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself",
     "i'm": "you're", "i've": "you've", "i'd": "you'd", "i'll": "you'll",
@@ -30,7 +23,8 @@ TURNED = {
     "we're": "you're", "we've": "you've", "we'd": "you'd", "we'll": "you'll",
     "i am": "you are", "i was": "you were", "i wasn't": "you weren't",
 }  # fmt: skip
-PERSON = re.compile(rf"(?<![\w'/@.-]){any_of(TURNED)}(?![\w'/@-])", re.I)
+# After an article it is a noun: "the US embassy", "a mine".
+PERSON = re.compile(rf"(?<![\w'/@.-])(?<!\bthe )(?<!\ba ){any_of(TURNED)}(?![\w'/@-])", re.I)
 
 
 def value_class(word: str) -> str | None:
@@ -43,21 +37,15 @@ def value_class(word: str) -> str | None:
 
 
 def tidy(text: str) -> str:
-    """Without fillers, and with a slip replaced by its correction: "Tuesday no wait Wednesday"."""
+    """Without fillers."""
     tidied = " ".join(text.replace("’", "'").split())
-    tidied = ASIDE.sub("", LEAD_IN.sub("", SOFT_OPENER.sub("", LEAD_IN.sub("", tidied))))
-    for marker in reversed(list(REPAIR.finditer(tidied))):
-        before, after = tidied[: marker.start()].split(), tidied[marker.end() :].split()
-        is_sure = len(words(marker[0])) > 1  # "no" alone is more often just a word
-        if slip := _slip(before, after, REPAIR_REACH if is_sure else 1):
-            tidied = " ".join([*before[: slip.start], *after])
-    return re.sub(r"(?i)[ ,]+i mean\b,?(?= is | are )", "", tidied) or text
+    return ASIDE.sub("", LEAD_IN.sub("", SOFT_OPENER.sub("", LEAD_IN.sub("", tidied)))) or text
 
 
 def substituted(statement: str, correction: str) -> str | None:
     """The statement with a correction such as "Wednesday" put where it belongs, if there is one such place."""
     said = statement.rstrip(".").split()
-    fix = re.sub(r"^(?:it|that) (?:is|was) ", "", correction).split()
+    fix = re.sub(r"^(?:it|that)(?: is| was|'s) ", "", correction.lower()).split() or [""]
     value = fix[1:] if fix[0] in PREPOSITIONS else fix
     kind = _class_of(value[0]) if value else None
     if kind and all(_class_of(word) == kind for word in value):
@@ -89,6 +77,10 @@ def sentence(text: str) -> str:
     return capital + space + rest + ("" if text.endswith(("!", "?", ".")) else ".")
 
 
+def listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
 def _class_of(token: str) -> str | None:
     return value_class("".join(words(token)[:1]))
 
@@ -96,18 +88,3 @@ def _class_of(token: str) -> str | None:
 def _run(said: list[str], start: int, kind: str) -> bool:
     """Whether a run of words of that class begins here."""
     return _class_of(said[start]) == kind and (start == 0 or _class_of(said[start - 1]) != kind)
-
-
-def _slip(before: list[str], after: list[str], reach: int) -> slice | None:
-    """The end of `before` that `after` says over again."""
-    if not after:
-        return None
-    kind = _class_of(after[0])
-    for start in reversed(range(max(0, len(before) - reach), len(before))):
-        if kind and _class_of(before[start]) == kind:
-            while not _run(before, start, kind):
-                start -= 1
-            return slice(start, None)
-        if reach > 1 and words(before[start]) == words(after[0]):
-            return slice(start, None)
-    return None

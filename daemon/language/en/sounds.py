@@ -7,8 +7,10 @@ from functools import lru_cache
 import jellyfish
 
 from daemon.language.en.numbers import CARDINALS
+from daemon.language.en.pronunciation import MAX_PIECES
+from daemon.language.en.pronunciation import in_words_of as in_words_of
 from daemon.language.en.speech import CODE
-from daemon.language.en.words import any_of, content_words, terms, word_set, words
+from daemon.language.en.tokens import any_of, content_words, terms, word_set, words
 
 DIGITS = word_set("zero oh one two three four five six seven eight nine")
 HEARD_FOR_DIGIT = {
@@ -26,7 +28,11 @@ DIGIT_RUN = re.compile(rf"\b{any_of(DIGITS | {*HEARD_FOR_DIGIT})}(?: {any_of(DIG
 OPENINGS = {"this": "is", "whereas": "where is"}
 MISHEARD_OPENING = re.compile(rf"^{any_of(OPENINGS)}(?= (?:the|my|our) )")
 USUAL_CODE_DIGITS = 4
-MAX_PIECES = 3  # "a man he" for one name
+LETTER_NAMES = {
+    "ay": "a", "be": "b", "bee": "b", "see": "c", "sea": "c", "dee": "d", "gee": "g", "eye": "i", "jay": "j",
+    "kay": "k", "el": "l", "em": "m", "en": "n", "and": "n", "oh": "o", "pee": "p", "queue": "q", "are": "r",
+    "tea": "t", "tee": "t", "you": "u", "ex": "x", "why": "y", "zed": "z", "zee": "z",
+}  # fmt: skip
 MIN_NAME_SOUNDS = 3
 MAX_NAME_LETTERS = 12
 NEAR_SPELLING = {0: 1.0, 1: 1.0, 2: 0.85, 3: 0.72, 4: 0.55}  # by the length of the key
@@ -42,7 +48,7 @@ def sound(phrase: str) -> str:
     return re.sub(r"(.)\1+", r"\1", key) + ("I" if re.search(r"(?:i|y|ee|ie|he)$", joined) else "")
 
 
-def sounds(text: str) -> dict[str, set[str]]:
+def keys(text: str) -> dict[str, set[str]]:
     """The key of each run of words that could be one name, with the terms in that run."""
     said = words(text)
     found: dict[str, set[str]] = {}
@@ -128,3 +134,9 @@ def digits_in(text: str) -> str:
     """For words that are known to be a code."""
     said = (HEARD_FOR_DIGIT.get(word, word) for word in words(text))
     return "".join(word if word.isdigit() else str(CARDINALS.get(word, "")) for word in said)
+
+
+def spelt(letters: str) -> str:
+    """The word that these letters make, as a recogniser writes their names."""
+    said = " ".join(LETTER_NAMES.get(word, word) for word in words(letters)).replace("double u", "w")
+    return re.sub(r"double (\w)\b", r"\1\1", said).replace(" ", "")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from num2words import num2words
 
 from daemon.language.en.dates import MONTHS
-from daemon.language.en.words import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS
+from daemon.language.en.tokens import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS
 
 Match = re.Match[str]
 

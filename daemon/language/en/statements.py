@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS
-from daemon.language.en.lists import ADDS, REMOVES
+from daemon.language.en.gathering import ADDS, REMOVES
 from daemon.language.en.numbers import is_number
 from daemon.language.en.retelling import tidy, value_class
-from daemon.language.en.words import (
+from daemon.language.en.tokens import (
     AUXILIARIES,
     BE,
     DETERMINERS,
@@ -35,6 +35,7 @@ CHANGES = re.compile(
     r"|(?:up|down|back|forward) to|(?:gone|went|going) (?:up|down)|make (?:that|it)|turns out|starting"
     r"|taken over|took over)\b"
 )
+IMPORTANCE = re.compile(r"(?<!not )\b(?:important|crucial|vital|whatever you do)\b")
 JOINERS = word_set("and but so because though")
 # After these, a pronoun goes on with the same clause.
 BINDS = (
@@ -65,6 +66,7 @@ def cues(text: str) -> Cues:
         leans=opening[:1] in (["and"], ["also"])
         or not word_set("he she it they his her their that").isdisjoint(opening),
         negative=is_negative(text),
+        important=bool(IMPORTANCE.search(joined)),
     )
 
 

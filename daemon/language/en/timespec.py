@@ -9,9 +9,10 @@ from num2words import num2words
 
 from daemon.language.en.dates import MONTHS, WEEKDAYS, say_day
 from daemon.language.en.numbers import CARDINALS, ORDINAL, value
-from daemon.language.en.words import HESITATIONS, any_of
-from daemon.language.recurrence import LAST, REAL_TIME, WORKDAYS, Outline, Pattern, Schedule
-from daemon.language.timespec import (
+from daemon.language.en.tokens import HESITATIONS, any_of
+from daemon.times.recurrence import LAST, REAL_TIME, WORKDAYS, Outline, Pattern, Schedule
+from daemon.times.scanner import Link, Part, Reader, clock_of, every, scan, weekday_range
+from daemon.times.timespec import (
     AFTERNOON,
     BEDTIME,
     BREAKFAST,
@@ -27,16 +28,9 @@ from daemon.language.timespec import (
     SPAN_OF,
     WEEKEND,
     Clock,
-    Link,
-    Part,
     Period,
-    Reader,
     Span,
     TimeSpec,
-    clock_of,
-    every,
-    scan,
-    weekday_range,
 )
 
 Match = re.Match[str]

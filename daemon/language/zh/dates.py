@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from daemon.language.meaning import Dated
 from daemon.language.zh.numbers import COUNT, digits_in, value
-from daemon.language.zh.words import plain
+from daemon.language.zh.tokens import plain
 
 Match = re.Match[str]
 

@@ -4,7 +4,7 @@ import re
 
 import cn2an
 
-from daemon.language.zh.words import standard
+from daemon.language.zh.tokens import standard
 
 COUNT = r"(?:\d{1,4}|[一二两三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九])"
 DIGITS = "零一二三四五六七八九"
@@ -13,10 +13,6 @@ DIGITS = "零一二三四五六七八九"
 def value(said: str) -> int:
     """Of something that matched COUNT."""
     return int(said) if said.isdigit() else int(cn2an.cn2an(said.replace("两", "二"), "smart"))
-
-
-def say_digits(digits: str) -> str:
-    return "".join(DIGITS[int(digit)] for digit in digits)
 
 
 def digits_in(text: str) -> str:

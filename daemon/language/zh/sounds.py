@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from pypinyin import lazy_pinyin
 
-from daemon.language.zh.words import NUMERALS, content_words, cut, plain, terms
+from daemon.language.zh.numbers import digits_in as digits_in
+from daemon.language.zh.tokens import NUMERALS, content_words, cut, plain, terms
 
 MAX_PIECES = 3  # a name that is not in the dictionary is cut into its characters
 MERGED = ((r"^([zcs])h", r"\1"), (r"ng$", "n"), (r"^l", "n"))
@@ -21,7 +22,7 @@ def sound(word: str) -> str:
     return "".join(syllables)
 
 
-def sounds(text: str) -> dict[str, set[str]]:
+def keys(text: str) -> dict[str, set[str]]:
     said, found = cut(plain(text)), dict[str, set[str]]()
     for start in range(len(said)):
         for run in ("".join(said[start : start + size]) for size in range(1, MAX_PIECES + 1)):
@@ -52,6 +53,10 @@ def mend_hearing(text: str, names: Iterable[str]) -> str:
     for name in names:
         text = respelt(text, name)
     return text
+
+
+def spelt(letters: str) -> str:
+    return "".join(letters.casefold().split())
 
 
 def _may_be_misheard(run: str) -> bool:

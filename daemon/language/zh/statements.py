@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from daemon.language.meaning import ME, Cues
-from daemon.language.zh.lists import ADDS, REMOVES
-from daemon.language.zh.retelling import DAY, NUMBER, tidy, without_joiner
-from daemon.language.zh.words import NEGATION, content_words, cut, is_light, is_number, plain, standard, terms
+from daemon.language.meaning import Cues
+from daemon.language.zh.gathering import ADDS, REMOVES
+from daemon.language.zh.retelling import DAY, NUMBER, tidy
+from daemon.language.zh.tokens import NEGATION, content_words, cut, is_light, is_number, standard, terms
 
 CHANGES = re.compile(
     r"现在|以后|往后|今后|如今|不再|改|换(?:[成到]|地方)|[挪搬移调涨降减加](?:[到成了价]|上去)|推迟|提前到|转手|还差|还剩|只剩|[又先]还|[拿放锁收]到.*了|起$|从.{2,4}起"
@@ -19,28 +19,21 @@ CANNOT_OPEN = frozenset("的了着过地得里上下边面头在是")
 CANNOT_END = frozenset("在是叫和跟给把要得那这个我")
 MIN_HALF, SUBJECT_REACH = 4, 4  # characters, and words
 MAX_TOPIC_WORDS = 2
-NEGATION_REACH = 4  # characters
 
 
 @lru_cache(maxsize=1024)
 def cues(text: str) -> Cues:
     said = standard(tidy(text))
     leans = re.match(r"(?:那|还有|另外)?[他她它]|还有|另外|再", said)
-    return Cues(
-        *(
-            bool(found)
-            for found in (CHANGES.search(said), ADDS.search(said), REMOVES.search(said), leans, NEGATION.search(said))
-        )
-    )
+    found = CHANGES.search(said), ADDS.search(said), REMOVES.search(said), leans, NEGATION.search(said)
+    return Cues(*map(bool, (*found, re.search(r"(?<!不)重要|千万", said))))
 
 
 def bridging_terms(text: str) -> set[str]:
-    return {
-        term for word in content_words(text) if _names_something(word) for term in terms(word) if not is_light(term)
-    }
+    return {term for word in content_words(text) if names_something(word) for term in terms(word) if not is_light(term)}
 
 
-def _names_something(word: str) -> bool:
+def names_something(word: str) -> bool:
     return not (is_light(word) or is_number(word) or A_TIME.fullmatch(word) or CHANGE_WORDS.fullmatch(word))
 
 
@@ -59,7 +52,7 @@ def modifiers(text: str) -> dict[str, str]:
     return {
         head[0]: before[0]
         for before, head in pairwise(said)
-        if before and head and all(map(_names_something, before + head))
+        if before and head and all(map(names_something, before + head))
     }
 
 
@@ -109,22 +102,11 @@ def fills_place_of(term: str, old: str, new: str) -> bool:
     return any(before[head] == term != after.get(head, term) for head in before) and term not in standard(new)
 
 
-def entity(name: str) -> str:
-    said = re.sub(r"^(?:我们?的|我们?家|那个|这个)(?=.)", "", standard(name))
-    if said in ("我", "我们", ME):
-        return ME
-    return said if any(map(_names_something, content_words(said))) else ""
+def sentences(paragraph: str) -> list[str]:
+    return [
+        each.strip() for each in re.findall(r"[^。！？!?]+[。！？!?]*[”’」）]*|[。！？!?]+", paragraph) if each.strip()
+    ]
 
 
-def relation(name: str) -> str:
-    return standard(name)
-
-
-def supports(text: str, subject: str, relation: str, object: str) -> bool:
-    said, stated = standard(tidy(text)), standard(subject + relation + object)
-    if not set(stated) - set("我是在有的") <= set(said):
-        return False
-    if NEGATION.search(stated):
-        return bool(NEGATION.search(said))
-    denied = "".join(said[match.end() :][:NEGATION_REACH] for match in NEGATION.finditer(said))
-    return not any(word in denied for word in content_words(plain(relation + object)))
+def without_joiner(clause: str) -> str:
+    return re.sub(r"^[，,；;]?(?:还有|另外|然后|而且|但是)?", "", clause).rstrip("，,；;")

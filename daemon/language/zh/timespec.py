@@ -3,8 +3,12 @@
 import re
 from datetime import date, datetime, timedelta
 
-from daemon.language.recurrence import LAST, REAL_TIME, WORKDAYS, Outline, Pattern, Schedule
-from daemon.language.timespec import (
+from daemon.language.zh.dates import NEAR_DAYS, SHIFTS, WEEKDAYS, say_day
+from daemon.language.zh.numbers import DIGITS
+from daemon.language.zh.tokens import plain
+from daemon.times.recurrence import LAST, REAL_TIME, WORKDAYS, Outline, Pattern, Schedule
+from daemon.times.scanner import Link, Part, Reader, clock_of, every, scan, weekday_range
+from daemon.times.timespec import (
     AFTERNOON,
     BEDTIME,
     BREAKFAST,
@@ -18,20 +22,10 @@ from daemon.language.timespec import (
     SMALL_HOURS,
     WEEKEND,
     Clock,
-    Link,
-    Part,
     Period,
-    Reader,
     Span,
     TimeSpec,
-    clock_of,
-    every,
-    scan,
-    weekday_range,
 )
-from daemon.language.zh.dates import NEAR_DAYS, SHIFTS, WEEKDAYS, say_day
-from daemon.language.zh.numbers import DIGITS
-from daemon.language.zh.words import plain
 
 Match = re.Match[str]
 

@@ -5,17 +5,18 @@ import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from daemon.errors import MynahError
-from daemon.home import Home
 from daemon.language import Language
 from daemon.llm import InterruptedCallError, Stop, never
-from daemon.memory.database import Database
+from daemon.memory.erasure import Eraser
 from daemon.memory.journal import Journal
 from daemon.memory.records import Memory
 from daemon.memory.transfer import records_after, take_in
+from daemon.system.home import Home
 
 STEPS_BETWEEN_CHECKS = 10_000
 PAGE = 100
@@ -26,7 +27,8 @@ def make_copy(source: Home, target: Home, stop: Stop = never) -> None:
     """The target's journal is replaced only by one that is whole and on the disk."""
     target.folder.mkdir(mode=0o700, exist_ok=True)
     partial = target.folder / PARTIAL
-    partial.unlink(missing_ok=True)
+    for stale in target.folder.glob(f"{PARTIAL}*"):
+        stale.unlink()
     try:
         with _reading(source.journal, stop) as journal:
             journal.execute("VACUUM INTO ?", (str(partial),))  # one moment's rows, and no freed page
@@ -53,23 +55,39 @@ def merge(copy: Home, journal: Journal) -> int:
     """Add the copy's memories that the journal lacks, and say how many. What was forgotten on either side stays so."""
     added = 0
     with _opened(copy, journal.language) as older:
-        records, after = records_after(older, 0, PAGE)
+        records, after = records_after(older.all, 0, PAGE)
         while records:
             added += take_in(journal, records, datetime.now())
-            records, after = records_after(older, after, PAGE)
+            records, after = records_after(older.all, after, PAGE)
     return added
 
 
 def scrub(copy: Home, tombstones: Iterable[Memory], language: Language) -> None:
-    """Erase these memories from the copy too."""
-    erased = {memory.id: memory.forgotten_at for memory in tombstones}
+    """Erase these memories from the copy too. Raises MynahError if it may still hold them."""
+    erased = {memory.id: memory.forgotten_at or memory.at for memory in tombstones}
     (copy.folder / PARTIAL).unlink(missing_ok=True)
+    if not copy.journal.exists():
+        return
     with _opened(copy, language) as older:
-        held = [memory for memory in older.get(erased) if memory.text]
-        with older.database.transaction():
-            for memory in held:
-                older.forget(memory, erased[memory.id] or memory.at)
-        older.erase(held)
+        held, eraser = older.all.get(erased, Memory), Eraser(older)
+        eraser.erase([replace(memory, forgotten_at=erased[memory.id]) for memory in held if memory.text])
+        if not eraser.finish_erasing():
+            raise MynahError(f"{copy.journal} is being read by another program.")
+
+
+def is_damaged(home: Home) -> bool:
+    """Only if SQLite says so. A lock, a full disk or a newer format says nothing against the file."""
+    try:
+        with closing(sqlite3.connect(home.journal)) as journal:
+            return bool(journal.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_unfinished(copy: Home) -> bool:
+    """Whether the folder holds only what a backup that was cut short leaves."""
+    left = {file.name for file in copy.folder.iterdir()}
+    return PARTIAL in left and left <= {PARTIAL, f"{PARTIAL}-journal", copy.config.name}
 
 
 def ids_in(home: Home, stop: Stop = never) -> set[str]:
@@ -100,8 +118,8 @@ def _opened(copy: Home, language: Language) -> Iterator[Journal]:
     if not copy.journal.is_file():
         raise MynahError(f"{copy.folder} holds no {copy.journal.name}, so it is not a backup.")
     try:
-        with closing(Database(copy.journal)) as database:
-            yield Journal(database, language)
+        with closing(Journal(copy.journal, language)) as journal:
+            yield journal
     except sqlite3.Error as error:
         raise MynahError(f"{copy.journal} is damaged: {error}.") from error
 

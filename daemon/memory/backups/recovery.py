@@ -1,21 +1,19 @@
 """Starts afresh from a damaged journal, keeping the file and whatever can still be read of it."""
 
 import logging
-import sqlite3
-from contextlib import closing
 from datetime import datetime
 
 from daemon.errors import MynahError
-from daemon.home import Home
-from daemon.memory.backups.copies import merge
+from daemon.memory.backups.copies import is_damaged, merge
 from daemon.memory.journal import Journal
+from daemon.system.home import Home
 
 log = logging.getLogger(__name__)
 
 
 def set_aside_if_damaged(home: Home) -> Home | None:
     """Call it before the journal is opened. Gives the folder that the damaged files went to."""
-    if not home.journal.exists() or _is_whole(home):
+    if not home.journal.exists() or not is_damaged(home):
         return None
     aside = Home(home.folder / f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}")
     aside.folder.mkdir()
@@ -31,7 +29,7 @@ def salvage(aside: Home, journal: Journal) -> None:
         merge(aside, journal)
     except MynahError as error:
         log.error("%s", error)
-    log.warning("%d memories could be read from the damaged journal", journal.count())
+    log.warning("%d memories could be read from the damaged journal", journal.all.count())
 
 
 def was_replaced(home: Home, journal: Journal) -> bool:
@@ -41,12 +39,3 @@ def was_replaced(home: Home, journal: Journal) -> bool:
         return False
     journal.adopt(known_as)
     return True
-
-
-def _is_whole(home: Home) -> bool:
-    try:
-        with closing(sqlite3.connect(home.journal)) as journal:
-            return bool(journal.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
-    except sqlite3.Error as error:
-        # Any other error, such as a full disk, says nothing against the file.
-        return error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

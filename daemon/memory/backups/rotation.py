@@ -9,11 +9,11 @@ from datetime import date, datetime
 from pathlib import Path
 
 from daemon.errors import MynahError
-from daemon.home import Home
 from daemon.llm import InterruptedCallError, Stop, never
-from daemon.memory.backups.copies import home_id_of, ids_in, make_copy, merge, scrub
+from daemon.memory.backups.copies import home_id_of, ids_in, is_damaged, make_copy, merge, scrub
 from daemon.memory.journal import Journal
-from daemon.memory.records import Cursor
+from daemon.memory.records import Cursor, Memory
+from daemon.system.home import Home
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Rotation:
             return True
         except (MynahError, OSError) as error:
             if str(error) != self.failure:
-                log.error("No backup was made: %s", error)
+                log.error("The backup is not complete: %s", error)
             self.failure, self._scrubbed_to = str(error), 0  # another disk may come in this one's place
         self._next_try = time.monotonic() + EVERY_S
         return False
@@ -71,7 +71,9 @@ class Rotation:
         head = self._journal.head()
         unscrubbed = self._scrub()  # first, since a disk too full for a copy can still be erased from
         make_copy(self._home, self._latest, stop)
-        for copy in set(unscrubbed) - {self._latest}:
+        unscrubbed.pop(self._latest, None)
+        for copy in [copy for copy in unscrubbed if is_damaged(copy)]:
+            del unscrubbed[copy]
             log.warning("%s is damaged and may hold what was erased, so it is removed", copy.folder)
             shutil.rmtree(copy.folder)
         self._home.backed_up.write_text(self._journal.home_id)
@@ -80,16 +82,18 @@ class Rotation:
                 make_copy(self._latest, dated, stop)
             for old in [copy for copy in self._dated(kind) if copy != dated][count - 1 :]:
                 shutil.rmtree(old.folder)
+        if unscrubbed:
+            raise MynahError(f"A copy still holds what was erased, and is tried again. {' '.join(unscrubbed.values())}")
         self._copied, self._scrubbed_to = head, head.revision
 
-    def _scrub(self) -> list[Home]:
-        """Gives the copies that could not be erased from."""
-        erased, failed = self._journal.select("revision > ? AND text = ''", self._scrubbed_to), []
+    def _scrub(self) -> dict[Home, str]:
+        """Gives the copies that could not be erased from, each with the cause."""
+        erased, failed = self._journal.all.select(Memory, "revision > ? AND text = ''", self._scrubbed_to), {}
         for copy in self._copies() if erased else ():
             try:
                 scrub(copy, erased, self._journal.language)
-            except MynahError:
-                failed.append(copy)
+            except MynahError as error:
+                failed[copy] = str(error)
         return failed
 
     def _copies(self) -> list[Home]:

@@ -12,7 +12,7 @@ MAX_CHARACTERS = 2000  # a tokenizer counts any long run of letters as one unkno
 def passages(text: str, count_tokens: Callable[[str], int], language: Language) -> Iterator[str]:
     held: list[tuple[str, int]] = []
     for paragraph in re.finditer(r"[^\n]+", text):
-        for sentence in language.sentences(paragraph[0]):
+        for sentence in language.statements.sentences(paragraph[0]):
             for piece, size in _fitting(sentence, count_tokens):
                 if not _fits([*held, (piece, size)]):
                     yield "\n".join(line for line, _ in held)

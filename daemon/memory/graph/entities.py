@@ -1,25 +1,28 @@
 """The owner's dealings with the graph's entities."""
 
 from daemon.errors import MynahError
-from daemon.memory.journal import STANDING, Journal
+from daemon.memory.journal import Journal
+from daemon.memory.records import Memory
+from daemon.memory.rows import STANDING, revise
+from daemon.memory.view import View
 
 ENDS = "SELECT subject AS name, memory FROM triples UNION ALL SELECT object, memory FROM triples"
 
 
-def degrees(journal: Journal, limit: int) -> dict[str, int]:
+def degrees(view: View, limit: int) -> dict[str, int]:
     """How many relations each entity has, the most first."""
-    rows = journal.database.read(
-        f"SELECT name, count(*) FROM ({ENDS}) JOIN memories ON sequence = memory WHERE {STANDING} AND {journal.visible}"
+    rows = view.database.read(
+        f"SELECT name, count(*) FROM ({ENDS}) JOIN memories ON sequence = memory WHERE {STANDING} AND {view.visible}"
         " GROUP BY name ORDER BY count(*) DESC, name LIMIT ?",
         (limit,),
     )
     return {row[0]: row[1] for row in rows}
 
 
-def rename(journal: Journal, old: str, new: str, *, merging: bool) -> int:
+def rename(journal: Journal, view: View, old: str, new: str, *, merging: bool) -> int:
     """Gives how many memories' triples changed. The old name becomes an alias, and no memory's words change."""
     naming = "forgotten_at IS NULL AND sequence IN (SELECT memory FROM triples WHERE ?1 IN (subject, object))"
-    memories, is_taken = journal.select(naming, old), bool(journal.select(f"{naming} LIMIT 1", new))
+    memories, is_taken = view.select(Memory, naming, old), bool(view.select(Memory, f"{naming} LIMIT 1", new))
     if not memories or (merging and not is_taken):
         raise MynahError(f"There is no entity {new if memories else old!r}. `mynah entity list` shows them.")
     if not new or old == new:
@@ -36,6 +39,6 @@ def rename(journal: Journal, old: str, new: str, *, merging: bool) -> int:
             connection.execute("DELETE FROM triples WHERE memory = :memory AND subject = object", given)
             connection.execute("UPDATE aliases SET name = :new WHERE memory = :memory AND name = :old", given)
             connection.execute("REPLACE INTO aliases VALUES (:memory, :old, :new)", given)
-            journal.revise(memory)
+            revise(journal.database, memory)
         connection.execute("DELETE FROM aliases WHERE alias = ?", (new,))
     return len(memories)

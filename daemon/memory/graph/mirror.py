@@ -8,7 +8,6 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TypeVar
 
-from daemon.background import in_background
 from daemon.llm import Stop, never
 from daemon.memory.derived import advance
 from daemon.memory.graph import MAX_DEGREE, Edge, GraphUnavailableError
@@ -16,6 +15,8 @@ from daemon.memory.graph.neo4j import Neo4jGraph
 from daemon.memory.graph.tables import TableGraph
 from daemon.memory.journal import Journal
 from daemon.memory.records import Cursor
+from daemon.memory.view import View
+from daemon.system.background import in_background
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,7 @@ class MirroredGraph:
     def in_step(self) -> bool:
         return self._in_step_at == self._journal.head()
 
-    def edges(self, names: Collection[str], most: int = MAX_DEGREE, view: Journal | None = None) -> set[Edge]:
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE, view: View | None = None) -> set[Edge]:
         """The server is given nothing private, so whoever has something private reads the tables."""
         view = view or self._journal.view(None)
         if names and self.in_step and not view.holds_private():
@@ -124,7 +125,7 @@ class MirrorView:
     """The graph as one person may see it."""
 
     mirror: MirroredGraph
-    view: Journal
+    view: View
 
     def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
         return self.mirror.edges(names, most, self.view)

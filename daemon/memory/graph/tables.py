@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from daemon.memory.graph import MAX_DEGREE, Edge
-from daemon.memory.journal import Journal
+from daemon.memory.view import View
 
 # With no ORDER BY, the limit stops the scan: a hub costs no more than any other entity.
 EDGES = """
@@ -13,10 +13,10 @@ EDGES = """
 
 
 class TableGraph:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, view: View) -> None:
+        self._view = view
 
     def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
-        query = EDGES.format(visible=self._journal.visible)
-        found = (self._journal.database.read(query, (name, most + 1)) for name in names)
+        query = EDGES.format(visible=self._view.visible)
+        found = (self._view.database.read(query, (name, most + 1)) for name in names)
         return {Edge(*edge) for rows in found if len(rows) <= most for *edge, valid in rows if valid}

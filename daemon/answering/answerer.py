@@ -1,0 +1,117 @@
+"""Runs the stages for a question to the facts, and decides how sure the reply may sound."""
+
+import logging
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from daemon.answering.rendering import Answer, Renderer
+from daemon.answering.resolution import Resolver, is_someone_elses
+from daemon.answering.retrieval import Retriever
+from daemon.answering.scoring import Scorer
+from daemon.answering.second_opinion import OutOfTimeError, SecondOpinion
+from daemon.answering.trace import Finding, Opinion, Option, Trace
+from daemon.language.meaning import Question
+from daemon.language.weights import log_odds
+from daemon.llm import ModelOutputError, Stop
+from daemon.memory.records import Fact
+from daemon.memory.view import View
+
+log = logging.getLogger(__name__)
+
+# Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
+SURE = 0.45
+WORTH_MENTIONING = 0.15
+IN_THE_BALANCE = (0.25, SURE)
+CONVINCED = 0.67  # the bar for a chance that has the model's opinion in it
+CLOSE_SECOND = 0.25
+MAX_CHAIN_WORDS = 36
+MOST_RECOUNTED = 3
+
+
+@dataclass(frozen=True)
+class Answerer:
+    view: View
+    retriever: Retriever
+    scorer: Scorer
+    resolver: Resolver
+    renderer: Renderer
+    second_opinion: SecondOpinion | None
+
+    def answer(self, question: Question, focus: list[Fact], now: datetime, stop: Stop) -> Finding:
+        """`focus` is what the last turn was about, if this question leans on it."""
+        if recounted := self._recount(question, now):
+            return self._given(recounted)
+        self.scorer.begin(question)
+        retrieved = self.retriever.retrieve(question, focus, now)
+        candidates = self.scorer.score(question, retrieved)
+        options = self.resolver.resolve(question, candidates, now)
+        return self._judge(Trace(question, tuple(candidates), tuple(options)), stop)
+
+    def _judge(self, trace: Trace, stop: Stop) -> Finding:
+        phrases, question, options = self.view.language.phrases, trace.question, list(trace.options)
+        own = [o for o in options if not is_someone_elses(o.answer.sources[0], question.text, self.view)]
+        if own != options:  # "what am I allergic to": what others said of themselves is only worth a mention
+            total = max(1e-6, 1 - sum(option.chance for option in options if option not in own))
+            own = [replace(option, chance=option.chance / total) for option in own]
+            if (not own or own[0].chance < SURE) and options[0].chance >= WORTH_MENTIONING:
+                return _hedged(phrases.not_sure, options[0].answer, trace)
+        if not own:
+            return Finding(phrases.not_told, trace=trace)
+        best, bar, hedge = _with_its_chain(own), SURE, phrases.not_sure
+        # The language model is slow, so it is asked only where its word could tip the balance.
+        if self.second_opinion and IN_THE_BALANCE[0] < best.chance < IN_THE_BALANCE[1]:
+            try:
+                opinion = Opinion(best, self.second_opinion.on(best.answer.sources, question, stop))
+            except (OutOfTimeError, ModelOutputError):
+                hedge = phrases.not_sure_in_time
+            else:
+                measures = {"first": log_odds(best.chance), "second": opinion.log_odds}
+                (chance,) = self.view.language.weights.chances("opinion", [measures])
+                best, bar, trace = replace(best, chance=chance), CONVINCED, replace(trace, opinion=opinion)
+        facts = [source for source in best.answer.sources if isinstance(source, Fact)]
+        if best.chance < WORTH_MENTIONING:
+            return Finding(phrases.not_told, trace=trace)
+        if facts[0].outdated_by:
+            return _hedged(phrases.not_sure_if_current, best.answer, trace)
+        if best.chance < bar or any(fact.doubtful for fact in facts):
+            return _hedged(hedge, best.answer, trace)
+        return replace(self._given(best.answer), trace=trace)
+
+    def _recount(self, question: Question, now: datetime) -> Answer | None:
+        """ "What did I tell you on Monday"."""
+        language = self.view.language
+        told = self.view.said_on(question.day, 1000) if question.about_telling and question.day else []
+        asked = set(language.tokens.terms(question.core))
+        told = [fact for fact in told if asked & language.statements.bridging_terms(fact.text)] or told
+        if not told:
+            return None
+        parts = [self.renderer.retold(fact, now) for fact in told[:MOST_RECOUNTED]]
+        text = " ".join(language.retelling.sentence(said) for said, _ in parts)
+        if more := len(told[MOST_RECOUNTED:]):
+            text += " " + language.phrases.and_more.format(count=more)
+        return Answer(text, tuple(told[:MOST_RECOUNTED]), " ".join([str(more), *(day for _, day in parts)]))
+
+    def _given(self, answer: Answer) -> Finding:
+        if self.renderer.is_grounded(answer):
+            return Finding(answer.text, True, answer.sources)
+        log.error("An answer held a word that was never said, and was withheld")
+        language = self.view.language
+        verbatim = Answer(language.retelling.sentence(answer.sources[0].text), answer.sources[:1])
+        return _hedged(language.phrases.not_sure, verbatim, None)
+
+
+def _hedged(phrase: str, answer: Answer, trace: Trace | None) -> Finding:
+    return Finding(phrase.format(said=answer.text), False, answer.sources, trace)
+
+
+def _with_its_chain(options: list[Option]) -> Option:
+    """The best option. If the next best is the other link of the same chain, both are said."""
+    best, *others = options
+    for rival in others[:1]:
+        for start, end in ((best, rival), (rival, best)):
+            text = f"{start.answer.text} {end.answer.text}"
+            is_chain = end.answer.sources[1:] == start.answer.sources[:1] and not end.candidates[0].features["changes"]
+            if is_chain and rival.chance > CLOSE_SECOND * best.chance and len(text.split()) <= MAX_CHAIN_WORDS:
+                answer = Answer(text, end.answer.sources, f"{start.answer.computed} {end.answer.computed}")
+                return Option(answer, (*start.candidates, *end.candidates), best.chance)
+    return best

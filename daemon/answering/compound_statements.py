@@ -1,0 +1,73 @@
+"""Of two like facts told in one breath, the one that is asked for."""
+
+from dataclasses import dataclass
+
+from daemon.answering.matching import Matcher, weight
+from daemon.answering.scoring import Candidate
+from daemon.language import Language
+from daemon.language.meaning import TYPED, Question, Wanted
+
+CUT = 0.5
+
+
+@dataclass
+class CompoundStatements:
+    matcher: Matcher
+    language: Language
+
+    def half(self, candidate: Candidate, question: Question) -> str | None:
+        """None if the whole statement is the better answer."""
+        if question.instead == "":
+            return self._the_other(candidate, question)
+        measures = self.measures(candidate, question)
+        likelihood = dict(zip(measures, self.language.weights.chances("half", list(measures.values())), strict=True))
+        return max(likelihood, key=likelihood.__getitem__) if sum(likelihood.values()) > CUT else None
+
+    def measures(self, candidate: Candidate, question: Question) -> dict[str, dict[str, float]]:
+        """For each way of taking half of the statement."""
+        return {
+            half: self._measure(candidate, question, half, rest) | {"second": half is second}
+            for first, second in self._pairs(candidate)
+            for half, rest in ((first, second), (second, first))
+        }
+
+    def _pairs(self, candidate: Candidate) -> list[tuple[str, str]]:
+        """What takes something back is never cut off."""
+        return [
+            pair
+            for pair in self.language.statements.halves(candidate.text)
+            if not self.language.statements.cues(pair[1]).changes
+        ]
+
+    def _measure(self, candidate: Candidate, question: Question, half: str, rest: str) -> dict[str, float]:
+        language, matcher = self.language, self.matcher
+        own, others = set(language.tokens.terms(half)), set(language.tokens.terms(rest))
+        named = set(language.tokens.terms(question.instead or ""))
+        asked = [term for term in candidate.matched if not named or term.stem in named]
+        here, there = ([term for term in asked if term.stem in stems] for stems in (own - others, others - own))
+        kinds = [question.wanted] if question.wanted in TYPED else [Wanted.NUMBER, Wanted.DAY]
+        both_hold = any(language.questions.holds(half, kind) and language.questions.holds(rest, kind) for kind in kinds)
+        is_second = not candidate.text.startswith(half)
+        return {
+            "names_nothing": own.isdisjoint(term.stem for term in candidate.matched),
+            "read_here": candidate.text[candidate.span.start : candidate.span.end] in half,
+            "named_here": min(1, weight(here)),
+            "named_there": min(1, weight(there)),
+            # The second half leaves out what it shares with the first, so any word of its own points to it.
+            "names_second": bool(here if is_second else there) * (1 if is_second else -1),
+            "nearer": 3 * (matcher.similarity(question.core, half) - matcher.similarity(question.core, rest)),
+            "both_hold": both_hold,
+            "both_whole": language.statements.is_whole(half) and language.statements.is_whole(rest),
+            "share_a_term": bool(own & others),
+            "alike": matcher.similarity(half, rest),
+            "wrong_kind": not language.questions.holds(half, question.wanted),
+            "wants_one": question.single or question.wanted in TYPED,
+            "wants_several": question.plural,
+        }
+
+    def _the_other(self, candidate: Candidate, question: Question) -> str | None:
+        said = set(self.language.tokens.terms(question.already_said))
+        for pair in self._pairs(candidate)[:1]:
+            first, second = (set(self.language.tokens.terms(half)) for half in pair)
+            return pair[len(said & (second - first)) < len(said & (first - second))]
+        return None

@@ -1,0 +1,115 @@
+"""The last stage: puts an answer into words. They are the user's own, and dates that code worked out."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from daemon.answering.compound_statements import CompoundStatements
+from daemon.answering.scoring import Candidate
+from daemon.encoders import Reader
+from daemon.language import Language
+from daemon.language.meaning import TYPED, Question, Wanted
+from daemon.memory.records import Memory
+
+SHORT_WORDS = 18
+READ_CLEARLY = 2.0  # log odds
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    sources: tuple[Memory, ...]
+    computed: str = ""  # the dates and counts in it that came from code
+
+
+class Renderer:
+    def __init__(self, reader: Reader, compounds: CompoundStatements, language: Language) -> None:
+        self.compounds = compounds
+        self._reader = reader
+        self._language = language
+
+    def answer(self, candidate: Candidate, question: Question, now: datetime) -> Answer:
+        language, memory, today = self._language, candidate.memory, now.date()
+        sources = (memory, candidate.support) if candidate.support else (memory,)
+        if question.wanted is not Wanted.DAY:
+            said, day = self.retold(memory, now, self._excerpt(candidate, question))
+            if question.wanted is Wanted.YES_OR_NO and self._denies(candidate, question, said):
+                said = language.phrases.no.format(said=said)
+            return Answer(language.retelling.sentence(said), sources, day)
+
+        dated = language.dates.find_day(candidate.text, memory.at)
+        end = language.dates.find_end(candidate.text, memory.at)
+        if end and not question.past and (dated is None or dated.day <= memory.at.date()):
+            said, start = self.retold(memory, now, candidate.text)
+            day = language.dates.say_day(end, today)
+            return Answer(language.phrases.runs_out.format(day=day, said=said), sources, f"{day} {start}")
+        if question.past and not language.questions.holds(candidate.text, Wanted.DAY):
+            day = language.dates.say_day(memory.at.date(), today)
+            said = language.retelling.retell(self._excerpt(candidate, question))
+            return Answer(language.phrases.told_on.format(day=day, said=said), sources, day)
+        said, day = self.retold(memory, now, self._excerpt(candidate, question))
+        return Answer(language.retelling.sentence(said), sources, day)
+
+    def retold(self, memory: Memory, now: datetime, excerpt: str | None = None) -> tuple[str, str]:
+        """The memory as the box says it today, and the date that was put into it, if any."""
+        return self._language.dates.with_date(
+            self._language.retelling.retell(excerpt or memory.text), memory.at, now.date()
+        )
+
+    def gist(self, text: str, question: Question) -> str:
+        """The clauses that answer."""
+        span = self._reader.read(question.text, text)
+        read = [
+            (start, end)
+            for start, end in self._language.statements.clauses(text)
+            if start < span.end and span.start < end
+        ]
+        if not read or self._language.statements.cues(text).negative:
+            return text
+        return self._language.statements.without_joiner(text[read[0][0] : read[-1][1]])
+
+    def is_grounded(self, answer: Answer) -> bool:
+        """Whether every word that carries meaning is the user's, code's or a fixed phrase's."""
+        phrases = self._language.phrases
+        fixed = (phrases.no, phrases.told_on, phrases.runs_out, phrases.and_more)
+        allowed = [answer.computed, *(memory.text for memory in answer.sources), *fixed]
+        return self._language.tokens.claims(answer.text) <= self._language.tokens.claims(" ".join(allowed))
+
+    def _denies(self, candidate: Candidate, question: Question, said: str) -> bool:
+        """Only a plain denial of the very thing asked is a "no"."""
+        language = self._language
+        same = set(language.tokens.terms(question.core)) <= set(language.tokens.terms(said))
+        is_plain = (
+            same
+            and len(language.statements.clauses(said)) == 1
+            and not language.statements.cues(question.core).negative
+        )
+        return is_plain and language.statements.cues(said).negative
+
+    def _excerpt(self, candidate: Candidate, question: Question) -> str:
+        """As much of the statement as the question needs. In doubt, all of it."""
+        language, text, span = self._language, candidate.text, candidate.span
+        if half := self.compounds.half(candidate, question):
+            return half
+        bounds = language.statements.clauses(text)
+        parts = [text[start:end] for start, end in bounds]
+        asked = {term.stem for term in candidate.matched}
+        upshot = language.statements.upshot(text)
+        if (
+            asked
+            and asked & set(language.tokens.terms(text)) <= set(language.tokens.terms(upshot))
+            and language.questions.holds(upshot, question.wanted)
+            and (question.wanted in TYPED or text[span.start : span.end] in upshot)
+        ):
+            return upshot
+        read = [i for i, (start, end) in enumerate(bounds) if start < span.end and span.start < end]
+        if len(text.split()) <= SHORT_WORDS or span.odds < READ_CLEARLY or not read or not asked:
+            return text
+        kept = [max(range(len(parts)), key=lambda i: len(asked & set(language.tokens.terms(parts[i])))), *read]
+        kept += [
+            i
+            for i, part in enumerate(parts)
+            if question.wanted in TYPED and language.questions.holds(part, question.wanted)
+        ]
+        # A later clause that takes something back is never left out.
+        kept += [i for i, part in enumerate(parts) if i > min(kept) and language.statements.cues(part).changes]
+        return language.statements.without_joiner(text[bounds[min(kept)][0] : bounds[max(kept)][1]])

@@ -1,0 +1,91 @@
+"""The first stage: finds the facts that might answer a question."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from daemon.answering.matching import Matcher, Term, coverage
+from daemon.language import Language
+from daemon.language.meaning import ME, Question
+from daemon.memory.graph import Graph
+from daemon.memory.keywords import Keywords
+from daemon.memory.recall import Recall, in_one_breath, is_list_order
+from daemon.memory.records import Fact
+from daemon.memory.view import View
+
+RECALLED = 8
+RERANKED = 11
+CHAIN_STARTS = 3
+CHAINED = 4
+COMPARED = 10
+MAX_BRIDGE_FREQUENCY = 8  # a word in more memories than this links nothing in particular
+GRAPH_STRENGTH = 0.5
+
+
+@dataclass(frozen=True)
+class Link:
+    """How a memory is reached from another, which may say who or what it is about."""
+
+    start: Fact
+    strength: float
+    in_graph: bool
+    same_breath: bool = False
+
+
+@dataclass(frozen=True)
+class Retrieved:
+    terms: list[Term]  # the question's
+    found: list[tuple[Fact, Link | None]]
+    focus: list[Fact]
+
+
+@dataclass(frozen=True)
+class Retriever:
+    view: View
+    recall: Recall
+    keywords: Keywords
+    graph: Graph
+    matcher: Matcher
+    language: Language
+
+    def retrieve(self, question: Question, focus: list[Fact], now: datetime) -> Retrieved:
+        terms = self.matcher.terms(question)
+        recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now, RERANKED)]
+        links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
+        linked = [fact for fact in self.view.facts(links) if fact not in recalled and not is_list_order(fact)]
+        strongest = sorted(linked, key=lambda memory: (links[memory.id].strength, memory.order))[-COMPARED:]
+        chained = sorted(
+            strongest,
+            key=lambda memory: links[memory.id].strength + self.matcher.similarity(question.core, memory.text),
+            reverse=True,
+        )
+        memories = list(dict.fromkeys([*recalled, *chained[:CHAINED], *focus]))
+        around = self.view.neighbours(memories, 1)
+        for memory in memories:
+            before = around.get(memory.sequence - 1)
+            if before and in_one_breath(memory, before) and self.language.statements.cues(memory.text).leans:
+                links[memory.id] = Link(before, 1.0, in_graph=False, same_breath=True)
+        return Retrieved(terms, [(memory, links.get(memory.id)) for memory in memories], focus)
+
+    def _links(self, terms: list[Term], starts: list[Fact]) -> dict[str, Link]:
+        """The memories one step on from each start, by a name that the question does not itself use."""
+        links: dict[str, Link] = {}
+        asked = {term.stem for term in terms}
+        bridges = {start: self._bridges(start, asked) for start in starts}
+        edges = self.graph.edges(set().union(*bridges.values()))
+        for start in starts:
+            fit = coverage(self.matcher.likeness(terms, start.text))
+            in_graph = {edge.memory for edge in edges if bridges[start] & {edge.subject, edge.object}}
+            reached = dict.fromkeys(in_graph, GRAPH_STRENGTH)
+            # The model misses many names, and any rare word that two memories share may be one.
+            for stem in self.language.statements.bridging_terms(start.text) - asked:
+                if len(holders := self.keywords.search([stem], MAX_BRIDGE_FREQUENCY + 1)) <= MAX_BRIDGE_FREQUENCY:
+                    reached |= {id: max(reached.get(id, 0), self.keywords.rarity(stem)) for id in holders}
+            for id, rarity in reached.items():
+                link = Link(start, fit * (rarity + GRAPH_STRENGTH * (id in in_graph)), id in in_graph)
+                if id != start.id and (id not in links or link.strength > links[id].strength):
+                    links[id] = link
+        return links
+
+    def _bridges(self, start: Fact, asked: set[str]) -> set[str]:
+        names = {name for triple in self.view.triples(start) for name in (triple.subject, triple.object)}
+        return {name for name in names - {ME} if asked.isdisjoint(self.language.tokens.terms(name))}

@@ -1,0 +1,170 @@
+"""The application: the one place where the parts are wired together."""
+
+import shutil
+import time
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+
+from daemon.app.answering import Answering
+from daemon.app.engines import Engines
+from daemon.app.once import once
+from daemon.app.search import Search
+from daemon.app.storage import Storage
+from daemon.appliance.health import Health
+from daemon.appliance.notices import Notices
+from daemon.appliance.pairing import Pairing
+from daemon.appliance.panel import Hardware
+from daemon.appliance.timing import KEPT_TURNS, TurnTimes
+from daemon.dialogue.dialogue import Dialogue
+from daemon.dialogue.turn import Box
+from daemon.errors import MynahError
+from daemon.language import load_language
+from daemon.llm.server import Server
+from daemon.memory.dictionary import Dictionary
+from daemon.memory.extraction import Extractor
+from daemon.memory.journal import Journal
+from daemon.memory.writer import Job, Writer
+from daemon.settings import Settings
+from daemon.system.clock import Clock, ConversationClock
+from daemon.system.egress import is_elsewhere
+from daemon.system.home import Home
+from daemon.system.malloc import Heap
+from daemon.system.voice_settings import VoiceSettings
+from daemon.understanding.annotator import Annotator
+from daemon.understanding.parser import Parser
+from models import ModelError
+
+NEWS_CHECK_S = 0.2
+
+
+class App:
+    """A home, opened. Only the holder of the home's lock may make one.
+
+    It is built in the order of this class, and closed in the reverse. Each stage uses only those above it, and is built
+    when it is first needed, so an export stops at `storage` and loads no model.
+    """
+
+    def __init__(self, home: Home, settings: Settings, engines: Engines | None = None) -> None:
+        self.home = home
+        self.settings = settings
+        self.language = load_language(settings.language)
+        self.clock = Clock(home.clock, settings.clock)
+        self.voice_settings = VoiceSettings(home.voice_settings)
+        self.pairing = Pairing(home.paired)
+        self.server = Server(settings.server) if settings.server.url else None
+        self.turn_times = TurnTimes(maxlen=KEPT_TURNS)
+        self.hardware: Hardware | None = None  # while the button and the sound cards are this process's
+        self._is_the_box = False
+        self._heap = Heap()
+        self._opened = ExitStack()
+        self.engines = self._opened.enter_context(closing(engines or Engines(home, settings)))
+
+    def become_the_box(self) -> None:
+        """Before any stage is built. The box recovers a damaged journal, and goes on without a model that fails."""
+        self._is_the_box = self.engines.forgiving = True
+
+    @once
+    def storage(self) -> Storage:
+        return Storage(self.home, self.settings, self.language, self.clock, self._opened, is_the_box=self._is_the_box)
+
+    @property
+    def journal(self) -> Journal:
+        return self.storage.journal
+
+    @once
+    def health(self) -> Health:
+        storage, failures, warn = self.storage, self.engines.failures, self.settings.backup.warn
+        return Health(
+            self.home, self.journal, storage.rotation, storage.mirror, self.clock, failures, self.language, warn
+        )
+
+    @once
+    def notices(self) -> Notices:
+        return Notices(self.health, self.storage.rotation, self.language, self.storage.lost_journal)
+
+    @once
+    def search(self) -> Search:
+        return Search(self.home, self.settings, self.storage, self.engines, self._opened)
+
+    @once
+    def annotator(self) -> Annotator:
+        storage = self.storage
+        return Annotator(Parser(self.engines.tagger, self.language), storage.facts, storage.lists, storage.eraser)
+
+    @once
+    def answering(self) -> Answering:
+        answering = Answering(self.settings, self.storage, self.search, self.engines, self.server)
+        self._opened.callback(self._finish_housekeeping)
+        return answering
+
+    @once
+    def extractor(self) -> Extractor | None:
+        if not (self.engines.llm or self.server):
+            return None
+        dictionary = Dictionary(self.journal.view(at_the_box=False), self.language, self.settings.memory.aliases)
+        elsewhere = is_elsewhere(self.settings.server.url)
+        return Extractor(self.journal, self.engines.llm, self.language, dictionary, self.server, elsewhere=elsewhere)
+
+    @once
+    def writer(self) -> Writer:
+        """Earlier jobs go first."""
+        storage, search, answering, extractor = self.storage, self.search, self.answering, self.extractor
+        jobs: list[Job] = [lambda _: search.vectors.advance(), storage.housekeeping.advance, search.purge]
+        jobs.append(lambda _: self._heap.trim())
+        jobs += [follower.advance for follower in (storage.rotation, storage.mirror) if follower]
+        if opinion := answering.second_opinion(self.engines.llm):
+            jobs.append(opinion.prepare)
+        jobs += [answering.comparer.read_ahead, self.annotator.advance]
+        jobs.append(lambda _: not (extractor and extractor.has_news()) and search.passage_vectors.advance())
+        if extractor:
+            jobs.append(extractor.advance)
+        return self._opened.enter_context(closing(Writer(jobs)))
+
+    def dialogue(
+        self, clock: ConversationClock | None = None, user: str | None = None, *, at_the_box: bool = True
+    ) -> Dialogue:
+        """A new conversation."""
+        storage, scope_of = self.storage, partial(self.answering.scope_of, at_the_box=at_the_box)
+        stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
+        controls = self.voice_settings, self.health.report, self.pairing.new_code
+        box = Box(self.settings, *stores, storage.scheduler, self.annotator, *controls)
+        scope_of(user)  # loads the models now, and not in the first turn
+        clock = clock or ConversationClock(self.clock)
+        return Dialogue(box, self.annotator.parser, scope_of, clock, storage.housekeeping.note_turn, user)
+
+    def start(self) -> Writer:
+        """Load all that a typed turn needs, and set the writer going."""
+        self.dialogue()
+        return self.writer
+
+    def close(self) -> None:
+        self._opened.close()
+
+    @property
+    def running_writer(self) -> Writer | None:
+        return self.writer if "writer" in vars(self) else None
+
+    def wait_for_quiet(self) -> None:
+        """An import gives way to a turn, and then to the writer's work on what was said."""
+        while writer := self.running_writer:
+            writer.wait_for_quiet()
+            if not (self.extractor and self.extractor.has_news()):
+                return
+            time.sleep(NEWS_CHECK_S)
+
+    def purge_vectors(self) -> None:
+        """After an erasure. Indexes that can't be opened or copied are removed, and built again later."""
+        folders = [folder for folder in (self.home.vectors, self.home.passage_vectors) if folder.exists()]
+        try:
+            if folders:
+                self.search.purge()
+        except (ModelError, MynahError):
+            for folder in folders:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _finish_housekeeping(self) -> None:
+        """A chat may end before the writer has erased what its last turn made overdue."""
+        with suppress(MynahError):
+            if not self._is_the_box:
+                self.storage.housekeeping.advance()
+                self.purge_vectors()

@@ -1,0 +1,84 @@
+"""Wires up the stages of answering."""
+
+from functools import lru_cache
+
+from daemon.answering.answerer import Answerer
+from daemon.answering.compound_statements import CompoundStatements
+from daemon.answering.documents import DocumentAnswers
+from daemon.answering.fallback import Guesser
+from daemon.answering.gathering import Gatherer
+from daemon.answering.matching import Matcher
+from daemon.answering.overviews import Overviews
+from daemon.answering.rendering import Renderer
+from daemon.answering.resolution import Resolver
+from daemon.answering.retrieval import Retriever
+from daemon.answering.scoring import Scorer
+from daemon.answering.second_opinion import SecondOpinion
+from daemon.answering.updates import Updates
+from daemon.app.engines import Engines
+from daemon.app.search import Search
+from daemon.app.storage import Storage
+from daemon.dialogue.turn import Scope
+from daemon.llm import LanguageModel
+from daemon.llm.fallback import Fallback
+from daemon.llm.server import Server
+from daemon.memory.comparer import Comparer
+from daemon.memory.keywords import Keywords
+from daemon.memory.view import View
+from daemon.settings import Settings
+from daemon.system.egress import is_elsewhere
+
+SPEAKERS_KEPT = 16
+
+
+class Answering:
+    """Builds the stages of answering for each speaker's view of the journal."""
+
+    def __init__(self, settings: Settings, storage: Storage, search: Search, engines: Engines, server: Server | None):
+        self._settings = settings
+        self._storage = storage
+        self._search = search
+        self._engines = engines
+        self._server = server
+        self.comparer = Comparer(engines.comparer, storage.journal, storage.journal.language)
+        self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
+
+    def second_opinion(self, model: LanguageModel | None) -> SecondOpinion | None:
+        language, budget_s = self._storage.journal.language, self._settings.model.budget_s
+        return (
+            SecondOpinion(model, language, budget_s) if model and budget_s and language.weights.has("opinion") else None
+        )
+
+    def _scope_of(self, speaker: str | None, *, at_the_box: bool = True) -> Scope:
+        view = self._storage.journal.view(speaker, at_the_box=at_the_box, retold=True)
+        language, engines, search, model = view.language, self._engines, self._search, self._model_for(view)
+        keywords, graph, dictionary, recall, library = search.stores(view)
+        matcher = Matcher(keywords, search.embed, engines.reader, language)
+        renderer = Renderer(engines.reader, CompoundStatements(matcher, language), language)
+        answerer = Answerer(
+            view,
+            Retriever(view, recall, keywords, graph, matcher, language),
+            Scorer(matcher, self.comparer, engines.ranker, engines.reader, language, dictionary, search.cores),
+            Resolver(view, Updates(matcher, language), Gatherer(view, keywords, matcher, renderer, language), renderer),
+            renderer,
+            self.second_opinion(model),
+        )
+        documents = DocumentAnswers(
+            library, Keywords(view, "passage_words"), matcher, engines.reader, renderer, language
+        )
+        overviews = Overviews(view, keywords, dictionary, self._storage.topics, language)
+        guesser = (
+            Guesser(recall, library, overviews, model, language) if self._settings.memory.guesses and model else None
+        )
+        return Scope(view, keywords, recall, matcher, answerer, documents, overviews, guesser)
+
+    def _model_for(self, view: View) -> LanguageModel | None:
+        if self._server is None:
+            return self._engines.llm
+        journal, elsewhere = self._storage.journal, is_elsewhere(self._settings.server.url)
+
+        def may_be_private() -> bool:
+            """Even a question may give a secret away, and what was just told may yet be made one."""
+            return view.holds_private() or (elsewhere and bool(journal.just_told()))
+
+        return Fallback(self._server, self._engines.llm, self._settings.model.budget_s, may_be_private)

@@ -1,0 +1,62 @@
+"""The journal, the store of each kind of record, and all that follows the journal without a model."""
+
+from contextlib import ExitStack, closing, suppress
+from datetime import date
+from pathlib import Path
+
+from daemon.errors import SaveError
+from daemon.language import Language
+from daemon.memory.backups.recovery import salvage, set_aside_if_damaged, was_replaced
+from daemon.memory.backups.rotation import Rotation
+from daemon.memory.documents.store import Documents
+from daemon.memory.erasure import Eraser
+from daemon.memory.facts import Facts
+from daemon.memory.graph.mirror import MirroredGraph
+from daemon.memory.graph.neo4j import Neo4jGraph
+from daemon.memory.housekeeping import Housekeeping
+from daemon.memory.journal import Journal
+from daemon.memory.lists import Lists
+from daemon.memory.records import Memory
+from daemon.memory.reminders import Reminders
+from daemon.memory.topics import Topics
+from daemon.scheduling.scheduler import Scheduler
+from daemon.settings import Settings
+from daemon.system.clock import Clock
+from daemon.system.egress import is_elsewhere
+from daemon.system.home import Home
+
+
+class Storage:
+    def __init__(
+        self, home: Home, settings: Settings, language: Language, clock: Clock, opened: ExitStack, *, is_the_box: bool
+    ) -> None:
+        """The box sets a damaged journal aside and goes on. A command stops with the error."""
+        if is_the_box:
+            home.keep_reserve()
+        damaged = set_aside_if_damaged(home) if is_the_box else None
+        self.journal = journal = opened.enter_context(closing(Journal(home.journal, language)))
+        journal.reindex()
+        self.lost_journal = (is_the_box and was_replaced(home, journal)) or damaged is not None
+        if damaged:
+            salvage(damaged, journal)
+
+        self.eraser = Eraser(journal)
+        self.facts = Facts(journal)
+        self.lists = Lists(journal)
+        self.documents = Documents(journal, self.eraser)
+        self.reminders = Reminders(journal, self.eraser)
+        self.topics = opened.enter_context(closing(Topics(journal, settings.memory.conversation_days)))
+        self.scheduler = Scheduler(self.reminders, clock, settings.reminders)
+        self.housekeeping = Housekeeping(self.eraser, self.topics, clock if is_the_box else None)
+        with suppress(SaveError):  # a full disk must not stop a question
+            self.eraser.sweep(clock.now())
+
+        self.rotation = Rotation(home, journal, Path(settings.backup.folder)) if settings.backup.folder else None
+        self.mirror: MirroredGraph | None = None
+        if settings.neo4j.uri:
+            server = opened.enter_context(closing(Neo4jGraph(settings.neo4j, journal.home_id, self._day_of)))
+            self.mirror = MirroredGraph(journal, server, elsewhere=is_elsewhere(settings.neo4j.uri))
+
+    def _day_of(self, memory: Memory) -> date | None:
+        dated = self.journal.language.dates.find_day(memory.text, memory.at)
+        return dated.day if dated else None

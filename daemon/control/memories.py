@@ -1,0 +1,137 @@
+"""Seeing, searching, mending and erasing single memories and entities."""
+
+import heapq
+from functools import cached_property
+from itertools import islice
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from daemon.app.search import Stores
+from daemon.control.base import Base, Utterance, method
+from daemon.control.results import Edge, Entities, Entries, Entry, Erased, Renamed, Shown, Sources
+from daemon.memory.graph import entities
+from daemon.memory.graph.tables import TableGraph
+from daemon.memory.recall import Hit
+from daemon.memory.records import Fact, Item, Kind, Memory, Passage, Reminder
+from daemon.memory.transfer import MAX_NOTE_CHARACTERS, Text
+
+MOST_LISTED = 1_000
+MOST_EDGES = 2_000
+RERANKED_PASSAGES = 10
+
+Limit = Annotated[int, Field(ge=1, le=MOST_LISTED)]
+
+
+class Memories(Base):
+    @method
+    def search(self, query: Utterance, limit: Limit, explain: bool = False) -> Sources:
+        facts: list[Hit[Any]] = self._stores.recall.search(query, limit, self._clock.now())
+        passages: list[Hit[Any]] = self._stores.library.search(query, limit, RERANKED_PASSAGES)
+        sources = []
+        for hit in islice(heapq.merge(facts, passages, key=lambda hit: -hit.signals["ranker"]), limit):
+            sources.append(self._source(hit.memory))
+            if explain:
+                sources[-1]["why"] = hit.parts
+        return {"sources": sources}
+
+    @method
+    def memories(
+        self, kind: Kind = Kind.FACT, limit: Limit = 50, skip: Annotated[int, Field(ge=0, le=10**9)] = 0
+    ) -> Entries:
+        """The newest first."""
+        return {"memories": list(map(self._entry, self._view.newest(kind, limit, skip)))}
+
+    @method
+    def show(self, id: str) -> Shown:
+        view = self._view
+        memory = latest = self._find(id)
+        seen = {memory.id}
+        while (newer := view.get([latest.replaced_by or ""], Memory)) and newer[0].id not in seen:
+            seen.add((latest := newer[0]).id)
+        others = [
+            each for each in view.with_earlier_wordings([latest]) if each.id != memory.id and not each.forgotten_at
+        ]
+        history = [self._entry(each) for each in sorted(others, key=lambda each: each.sequence)]
+        return {**self._entry(memory), "triples": [*view.triples(memory)], "history": history}
+
+    @method
+    def correct(self, id: str, text: Annotated[Text, Field(min_length=1, max_length=MAX_NOTE_CHARACTERS)]) -> Entry:
+        return self._entry(self._app.storage.facts.correct(self._find(id), text))
+
+    @method
+    def forget(self, ids: list[str]) -> Erased:
+        memories = [self._find(id, hidden_too=True) for id in ids]
+        self._app.storage.topics.save()
+        hidden = self._app.storage.eraser.forget(memories, self._clock.now())
+        return self._erase(hidden, sum(not isinstance(memory, Passage) or memory in memories for memory in hidden))
+
+    @method
+    def count_everything(self) -> int:
+        return len(self._app.journal.all.unerased())
+
+    @method
+    def forget_everything(self, confirm: int | None = None) -> Erased | None:
+        """Erase every person's memories, if `confirm` equals their count."""
+        if confirm != (count := self.count_everything()):
+            return None
+        storage = self._app.storage
+        storage.topics.save()
+        return self._erase(storage.eraser.forget_everything(storage.journal.all, self._clock.now()), count)
+
+    @method
+    def entities(self, limit: Limit = 50) -> Entities:
+        return {"entities": [{"name": name, "relations": n} for name, n in entities.degrees(self._view, limit).items()]}
+
+    @method
+    def around(self, name: str) -> dict[str, list[Edge]]:
+        """An entity's edges, each with the words it came from."""
+        edges = sorted(TableGraph(self._view).edges([name], MOST_EDGES))
+        texts = {memory.id: memory.text for memory in self._view.get((edge.memory for edge in edges), Memory)}
+        return {
+            "edges": [
+                {"subject": subject, "relation": relation, "object": object, "memory": id, "text": texts.get(id, "")}
+                for subject, relation, object, id in edges
+            ]
+        }
+
+    @method
+    def rename(self, old: Text, new: Text, merging: bool) -> Renamed:
+        entity = self._app.language.entities.entity
+        count = entities.rename(self._app.journal, self._view, entity(old) or old, entity(new), merging=merging)
+        return {"name": entity(new), "memories": count}
+
+    @cached_property
+    def _stores(self) -> Stores:
+        return self._app.search.stores(self._view)
+
+    def _erase(self, hidden: list[Memory], count: int) -> Erased:
+        storage = self._app.storage
+        mirror, rotation = storage.mirror, storage.rotation
+        storage.eraser.erase(hidden)
+        self._app.purge_vectors()
+        for follower in (rotation, mirror):
+            if follower:
+                follower.catch_up()
+        behind = {
+            "the backups": rotation and not rotation.up_to_date,
+            "Neo4j": mirror and not mirror.in_step,
+            "the journal's log": not storage.eraser.finish_erasing(),
+        }
+        return {"erased": count, "not_yet_from": [place for place, lags in behind.items() if lags]}
+
+    def _entry(self, memory: Memory) -> Entry:
+        due = memory.due if isinstance(memory, Reminder) else None
+        schedule = memory.schedule if isinstance(memory, Reminder) else None
+        return {
+            **self._source(memory),
+            "kind": memory.kind,
+            "person": memory.person,
+            "private": memory.private,
+            "doubtful": isinstance(memory, Fact) and memory.doubtful,
+            "replaced_by": memory.replaced_by,
+            "repeat": (schedule.as_legacy(due) or None) if schedule and due else None,
+            "due": due.isoformat(timespec="seconds") if due else None,
+            "clip": self._view.clip(memory) is not None,
+            "list_name": memory.list_name if isinstance(memory, Item) else None,
+        }

@@ -1,0 +1,161 @@
+"""What a session's methods give. They are plain JSON, so they are the same at both ends of the socket."""
+
+from typing import Literal, NotRequired, TypedDict
+
+
+class Source(TypedDict):
+    id: str
+    text: str
+    at: str
+    document: NotRequired[str]
+    why: NotRequired[dict[str, float]]
+
+
+class Entry(Source):
+    kind: str
+    person: str | None
+    private: bool
+    doubtful: bool
+    replaced_by: str | None
+    repeat: str | None
+    due: str | None
+    clip: bool
+    list_name: str | None
+
+
+class Shown(Entry):
+    triples: list[tuple[str, str, str]]
+    history: list[Entry]
+
+
+class Entries(TypedDict):
+    memories: list[Entry]
+
+
+class Sources(TypedDict):
+    sources: list[Source]
+
+
+class Considered(TypedDict):
+    text: str
+    chance: float
+    measures: dict[str, float]
+
+
+class Reply(Sources):
+    heard: str
+    intent: str
+    action: str
+    known: bool
+    reply: str
+    plays: list[str]
+    why: NotRequired[list[Considered]]
+
+
+class Erased(TypedDict):
+    erased: int
+    not_yet_from: list[str]
+
+
+class Entity(TypedDict):
+    name: str
+    relations: int
+
+
+class Entities(TypedDict):
+    entities: list[Entity]
+
+
+class Edge(TypedDict):
+    subject: str
+    relation: str
+    object: str
+    memory: str
+    text: str
+
+
+class Renamed(TypedDict):
+    name: str
+    memories: int
+
+
+class Backlog(TypedDict):
+    waiting: int
+    failed: dict[str, int]
+
+
+class Stats(TypedDict):
+    counts: dict[str, int]
+    journal_bytes: int
+    growth: dict[str, int]
+    extraction: Backlog
+    hubs: list[Entity]
+
+
+class GraphStatus(TypedDict):
+    in_step: bool
+    failure: str | None
+    reads: int
+
+
+class BackupStatus(TypedDict):
+    up_to_date: bool
+    failure: str | None
+
+
+class Status(TypedDict):
+    memories: int
+    extraction: Backlog
+    neo4j: GraphStatus | None
+    backup: BackupStatus | None
+    troubles: list[str]
+    blocked: list[str]
+    turns_ms: list[dict[str, int]]
+    gave_way_ms: int
+
+
+class Examined(TypedDict):
+    findings: list[tuple[Literal["ok", "warn", "FAIL"], str, str, str]]
+    failed_models: dict[str, str]
+
+
+class ExportHeader(TypedDict):
+    line: str
+    left_out: bool  # whether there are private memories that this user may not see
+
+
+class ExportPage(TypedDict):
+    lines: list[str]
+    after: int
+
+
+class ListItem(TypedDict):
+    id: str
+    text: str
+
+
+class NamedList(TypedDict):
+    name: str
+    items: list[ListItem]
+    ticked: list[ListItem]  # within the last day, so they can be put back
+
+
+class Lists(TypedDict):
+    lists: list[NamedList]
+
+
+class Upcoming(TypedDict):
+    id: str
+    kind: Literal["reminder", "timer", "alarm", "event"]
+    text: str
+    when: str  # in words
+    next: str | None  # None while it is paused
+    repeats: bool
+
+
+class Agenda(TypedDict):
+    scheduled: list[Upcoming]
+
+
+class Done(TypedDict):
+    reply: str

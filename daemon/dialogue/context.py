@@ -1,0 +1,147 @@
+"""The state of a conversation between turns. It is frozen: each turn makes the next."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from daemon.language.meaning import Question
+from daemon.memory.records import Fact, Memory, Reminder
+from daemon.understanding.intents import Request
+
+ATTENTION = timedelta(minutes=2)  # how long "she", "that" and the speaker's name still hold
+
+
+# What the last turn was about
+
+
+@dataclass(frozen=True)
+class Told:
+    fact: Fact
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: Question
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    reminder: Reminder
+
+
+@dataclass(frozen=True)
+class Refused:
+    request: Request
+
+
+Focus = Told | Asked | Listed | Scheduled | Refused
+
+
+# What the box is waiting for
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The request is carried out on what is chosen. With `together`, a yes takes all of the options."""
+
+    request: Request
+    options: tuple[Memory, ...]
+    labels: tuple[str, ...] = ()  # as each was said
+    together: bool = False
+
+
+@dataclass(frozen=True)
+class Missing:
+    request: Request
+    slot: Literal["when", "what", "item"]
+
+
+@dataclass(frozen=True)
+class Name:
+    """Who is speaking: to ask the request again as them, or to give them the memories."""
+
+    request: Request | None = None
+    unclaimed: tuple[Memory, ...] = ()
+
+
+@dataclass(frozen=True)
+class Secret:
+    """The next statement is private."""
+
+    lasting: bool = True  # however long it takes to come
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """Whether a statement was heard right."""
+
+    fact: Fact
+    corrects: Fact | None
+
+
+@dataclass(frozen=True)
+class WipeCode:
+    digits: str
+
+
+@dataclass(frozen=True)
+class Rest:
+    """The parts of a long reply that "go on" will give."""
+
+    parts: tuple[tuple[str, Memory], ...]
+    at_a_time: int
+    as_one_sentence: bool = False
+
+
+Pending = Choice | Missing | Name | Secret | Hearing | WipeCode | Rest
+
+
+@dataclass(frozen=True)
+class Changed:
+    """What a turn did, so that the next can undo it."""
+
+    added: tuple[Memory, ...] = ()
+    removed: tuple[Memory, ...] = ()
+    revised: tuple[Reminder, ...] = ()  # as they stood before
+
+
+@dataclass(frozen=True)
+class Context:
+    speaker: str | None = None
+    at: datetime = datetime.min
+    reply: str = ""
+    sources: tuple[Memory, ...] = ()
+    focus: Focus | None = None
+    pending: Pending | None = None
+    changed: Changed | None = None
+    rang: bool = False  # a reminder has been given since the last turn
+
+    @property
+    def cue(self) -> str:
+        """As the intent model is told of it."""
+        match self.pending:
+            case Choice(options=options, together=together):
+                return "confirm" if together or len(options) == 1 else "choice"
+            case Missing(slot=slot):
+                return slot
+            case Name():
+                return "name"
+        if self.rang:
+            return "rang"
+        match self.focus:
+            case Scheduled(reminder=reminder):
+                return "timer" if getattr(reminder, "length", None) else "reminder"
+            case Told():
+                return "told"
+            case Asked():
+                return "asked"
+            case Listed():
+                return "list"
+            case Refused():
+                return "refused"
+        return "none"

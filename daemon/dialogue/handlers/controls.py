@@ -1,0 +1,140 @@
+"""Turns that are about the box itself, courtesies, and calls for help."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, time
+
+from daemon.dialogue.handlers.statements import keep
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory.records import Fact
+from daemon.scheduling.wording import near_day
+from daemon.understanding import intents
+
+MOST_RECALLED = 2
+ON_THE_MATTER = 0.45  # a cosine
+
+
+@handle.register
+def tell_time(intent: intents.TellTime, turn: Turn) -> Outcome:
+    return _by_the_clock(_with_time(turn.phrases.time_is, turn.at, turn), turn)
+
+
+@handle.register
+def tell_date(intent: intents.TellDate, turn: Turn) -> Outcome:
+    today, language = turn.at.date(), turn.language
+    day = intent.when.day(turn.at) if intent.when else today
+    if day is None or intent.when.unread:
+        answer = turn.instead(intents.Ask(turn.request.text))
+        return answer if answer.known else Outcome(turn.phrases.which_day)
+    said = _with_time(
+        turn.phrases.date_is if day == today else turn.phrases.date_then, datetime.combine(day, time()), turn
+    )
+    if abs((day - today).days) == 1:
+        said = language.retelling.sentence(
+            turn.phrases.entry.format(when=near_day(day, today, language), what=said[:-1])
+        )
+    return _by_the_clock(said, turn)
+
+
+@handle.register
+def set_clock(intent: intents.SetClock, turn: Turn) -> Outcome:
+    phrases, clock, when = turn.phrases, turn.clock.box, intent.when
+    if turn.request.may_be_statement and not (turn.request.sure or turn.clock.mark()):
+        return turn.instead(intents.Tell(in_doubt=True))
+    if clock.is_synced or turn.clock.is_scripted:
+        return Outcome(_with_time(phrases.clock_is_synced, turn.at, turn))
+    day = when.day(turn.at) if when.monthdays else None
+    if when.unread or (day is None and when.clock is None):
+        return Outcome(phrases.clock_not_understood)
+    if when.either_half:
+        return Outcome(phrases.clock_needs_half)
+    clock.set(day, when.clock)
+    if not clock.sure:
+        return Outcome(phrases.clock_needs_time if clock.knows_day else phrases.clock_needs_day)
+    return Outcome(_with_time(phrases.clock_set, clock.now(), turn))
+
+
+@handle.register
+def repeat(intent: intents.Repeat, turn: Turn) -> Outcome:
+    return Outcome(turn.context.reply or turn.phrases.nothing_recent, turn.context.sources, passing=True)
+
+
+@handle.register
+def adjust_voice(intent: intents.AdjustVoice, turn: Turn) -> Outcome:
+    """Whoever asks for louder or slower has probably missed the last reply, so it is said again."""
+    voice, phrases = turn.box.voice_settings, turn.phrases
+    numbers = [
+        turn.language.times.parse_time(word, turn.at).number for word in turn.language.tokens.words(turn.request.text)
+    ]
+    level = next((number for number in numbers if number), None)
+    if intent.what == "volume" and level and not re.search("by|%|percent", turn.request.text):
+        reply = phrases.volume_is.format(level=voice.set_level(level), most=voice.LEVELS)
+    elif not voice.change(intent.what, intent.step):
+        reply = phrases.at_the_limit
+    elif turn.context.reply and (intent.step > 0) == (intent.what == "volume"):
+        return replace(turn.instead(intents.Repeat()), action=intent.what)
+    else:
+        reply = phrases.done
+    return Outcome(reply, action=intent.what, passing=True)
+
+
+@handle.register
+def about_box(intent: intents.AboutBox, turn: Turn) -> Outcome:
+    phrases = turn.phrases
+    if intent.topic == "pair":
+        code = turn.box.pairing_code()
+        return Outcome(
+            phrases.pairing_code.format(code=turn.language.speech.say_digits(code)) if code else phrases.page_is_off
+        )
+    return Outcome(turn.box.health(turn.at), action="social") if intent.topic == "health" else Outcome(phrases.help)
+
+
+@handle.register
+def courtesy(intent: intents.Courtesy, turn: Turn) -> Outcome:
+    phrases = turn.phrases
+    words = {"hello": phrases.greeting, "thanks": phrases.welcome, "bye": phrases.goodbye, "stop": phrases.done}
+    if intent.kind == "chat":
+        return (
+            replace(turn.instead(intents.Unsupported(may_ask=True)), action="")
+            if turn.request.may_be_statement
+            else Outcome(phrases.chat)
+        )
+    return Outcome(words[intent.kind], passing=intent.kind == "thanks")
+
+
+@handle.register
+def noise(intent: intents.Noise, turn: Turn) -> Outcome:
+    reply = turn.phrases.heard_nothing if intent.silent else turn.phrases.nothing_to_keep
+    return Outcome(reply, category="unclear", passing=True)
+
+
+@handle.register
+def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
+    """The warning comes first. What it holds on the matter follows, as the user's own words and not as advice."""
+    language, phrases, number = turn.language, turn.phrases, turn.box.settings.emergency.number
+    warning = phrases.emergency_number.format(number=number) if number else phrases.emergency
+    text, bridging = turn.request.text, language.statements.bridging_terms
+
+    def is_on_the_matter(fact: Fact) -> bool:
+        similarity = turn.scope.matcher.similarity(text, fact.text)
+        return similarity > (ON_THE_MATTER / 2 if bridging(text) & bridging(fact.text) else ON_THE_MATTER)
+
+    hits = turn.scope.recall.search(text, MOST_RECALLED, turn.at)
+    facts = tuple(h.memory for h in hits if is_on_the_matter(h.memory) and turn.scope.overviews.is_current(h.memory))
+    retold = (language.retelling.sentence(turn.scope.answerer.renderer.retold(fact, turn.at)[0]) for fact in facts)
+    outcome = Outcome(warning, facts).then(phrases.you_told_me.format(said=" ".join(retold)) if facts else "")
+    if turn.request.may_be_statement and not turn.request.sure:
+        kept = keep(turn)
+        return replace(kept, reply=f"{outcome.reply} {kept.reply}", action="")
+    return outcome
+
+
+def _by_the_clock(said: str, turn: Turn) -> Outcome:
+    return Outcome(turn.phrases.not_sure_of_date.format(said=said) if turn.clock.mark() else said)
+
+
+def _with_time(phrase: str, at: datetime, turn: Turn) -> str:
+    # With the year, which a clock that stood still may have wrong.
+    return phrase.format(
+        time=turn.language.times.say_time(at), day=turn.language.dates.say_day(at.date(), datetime.min.date())
+    )

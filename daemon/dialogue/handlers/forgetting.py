@@ -1,0 +1,167 @@
+"""Forgetting and undoing. What is forgotten is hidden at once and erased a day later, in case it was misheard."""
+
+import random
+from collections.abc import Sequence
+
+from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Secret, Told, WipeCode
+from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory import lists, reminders
+from daemon.memory.documents.library import document_of
+from daemon.memory.records import Document, Fact, Item, Memory, Passage, Reminder
+from daemon.scheduling.wording import say_entry
+from daemon.understanding import intents
+
+CONSIDERED = 6
+CLEAR_DIGITS = "135679"  # a recogniser takes the others for "to", "for" and "a"
+NEAR_COSINE = 0.3
+SAME_COSINE = 0.5
+RIVAL_SHARE = 0.9
+
+
+@handle.register
+def forget(intent: intents.Forget, turn: Turn) -> Outcome:
+    request, phrases = turn.request, turn.phrases
+    fitting: Sequence[Memory] = request.chosen or _meant(intent.about, turn)
+    if not fitting:
+        if request.may_be_statement and not request.sure:
+            return turn.instead(intents.Tell(in_doubt=True))
+        return Outcome(phrases.nothing_to_forget)
+    if request.chosen is None:
+        if len(fitting) > 1:
+            return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
+        if not (request.sure and _is_exactly(intent.about, fitting[0], turn)):
+            return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
+    turn.box.eraser.forget(fitting, turn.at)
+    return Outcome(phrases.forgotten.format(said=_all_said(fitting, turn)), changed=Changed(removed=tuple(fitting)))
+
+
+@handle.register
+def forget_everything(intent: intents.ForgetEverything, turn: Turn) -> Outcome:
+    """Only with the number that the box has just made up, which no mishearing or television can supply."""
+    if turn.context.pending == WipeCode(intent.code):
+        turn.box.topics.save()
+        turn.box.eraser.forget_everything(turn.view, turn.at)
+        return Outcome(turn.phrases.wiped)
+    digits, count = "".join(random.sample(CLEAR_DIGITS, 3)), sum(memory.live for memory in turn.view.unerased())
+    reply = turn.phrases.confirm_wipe.format(count=count, code=turn.language.speech.say_digits(digits))
+    return Outcome(reply, pending=WipeCode(digits))
+
+
+@handle.register
+def scrap(intent: intents.Scrap, turn: Turn) -> Outcome:
+    """Call off the box's question, or else take back what the last turn did."""
+    context = turn.context
+    if context.changed and not (isinstance(context.pending, Choice) and context.changed.removed):
+        return _undo(context.changed, turn)
+    if isinstance(context.pending, Choice | Missing | Name | Secret | WipeCode) or context.rang:
+        return Outcome(turn.phrases.left_alone, category="command", changed=Changed())
+    return Outcome(turn.phrases.nothing_to_undo, category="command", passing=True)
+
+
+@handle.register
+def undo(intent: intents.Undo, turn: Turn) -> Outcome:
+    changed = turn.context.changed
+    if changed and (changed.removed or changed.revised or changed.added):
+        return _undo(changed, turn)
+    if last := turn.box.eraser.last_forgotten(turn.view, turn.at):
+        return _undo(Changed(removed=tuple(last)), turn)
+    return Outcome(turn.phrases.nothing_to_bring_back, category="command")
+
+
+@handle.register
+def play(intent: intents.Play, turn: Turn) -> Outcome:
+    told = _fitting(intent.about, turn) if intent.about else turn.context.sources
+    if not told:
+        reply = turn.phrases.not_told if intent.about else turn.phrases.nothing_recent
+        return Outcome(reply, category="command", passing=True)
+    clip = turn.view.clip(told[0])
+    reply = turn.phrases.playing if clip else turn.phrases.no_clip.format(words=told[0].as_said.rstrip("."))
+    return Outcome(reply, (told[0],), category="command", clip=clip)
+
+
+def _undo(changed: Changed, turn: Turn) -> Outcome:
+    box, phrases, said = turn.box, turn.phrases, []
+    with box.journal.transaction():
+        for memory in changed.added:
+            box.eraser.retract(memory, turn.at)
+        box.eraser.restore(changed.removed)
+        lists.drop_duplicates(changed.removed, box.eraser, turn.view, turn.at)
+        revised = tuple(turn.view.get((reminder.id for reminder in changed.revised), Reminder))
+        for reminder in changed.revised:
+            box.reminders.update(reminder)
+    if changed.added:
+        first, what = changed.added[0], _all_said(changed.added, turn)
+        phrase = phrases.cancelled if isinstance(first, Reminder) else phrases.forgotten
+        said.append(
+            phrases.items_off.format(items=what) if isinstance(first, Item) else phrase.format(what=what, said=what)
+        )
+    back = tuple(memory for memory in turn.view.get((m.id for m in changed.removed), Memory) if memory.live)
+    if len(back) > MOST_OFFERED:
+        said.append(phrases.all_brought_back.format(count=len(back)))
+    elif back:
+        said.append(phrases.brought_back.format(said=_all_said(back, turn)))
+    said += [phrases.as_it_was.format(entry=say_entry(each, turn.at, turn.language)) for each in changed.revised]
+    item = next((each for each in (*changed.added, *changed.removed) if isinstance(each, Item)), None)
+    is_scheduled = any(isinstance(each, Reminder) for each in (*changed.added, *changed.removed, *changed.revised))
+    return Outcome(
+        " ".join(map(turn.language.retelling.sentence, said)) or phrases.nothing_to_bring_back,
+        back,
+        focus=Listed(item.list_name) if item else None,
+        # "Bring that back" may follow, but a second "undo" must not forget again what has just come back.
+        changed=Changed(removed=changed.added, revised=revised) if changed.added else None,
+        action="list.change" if item else "reminder.change" if is_scheduled else "",
+        category=None if item or (changed.added and not is_scheduled) else "command",
+    )
+
+
+def _meant(about: str, turn: Turn) -> list[Memory]:
+    """With no words of its own, "forget that" means what the last turn was about."""
+    context, terms = turn.context, turn.language.tokens.terms
+    if not terms(about):
+        last = list((context.changed and context.changed.added) or context.sources[:1])
+        return [document_of(memory, turn.view) if isinstance(memory, Passage) else memory for memory in last]
+    fitting: list[Memory] = [*_fitting(about, turn)]
+    if isinstance(context.focus, Told) and context.focus.fact.id in {memory.id for memory in fitting}:
+        return [context.focus.fact]
+    listed = [item for name in lists.names(turn.view) for item in lists.items(turn.view, name)]
+    others = [each for each in (*reminders.pending(turn.view), *listed) if set(terms(about)) <= set(terms(each.text))]
+    return [*fitting, *others]
+
+
+def _fitting(about: str, turn: Turn) -> list[Fact]:
+    """The facts that the words could mean, the likeliest first."""
+    scope, terms = turn.scope, turn.language.tokens.terms
+    named = turn.language.dates.find_day(about, turn.at, past=True)
+    asked = {stem: scope.keywords.rarity(stem) for stem in set(terms(about)) - set(terms(named.words if named else ""))}
+    fits = {
+        hit.memory: (sum(asked.get(stem, 0) for stem in set(terms(hit.memory.text))), hit.score)
+        for hit in scope.recall.search(about, CONSIDERED, turn.at)
+    }
+    best = max(fits.values(), default=(0, 0))[0]
+    ranked = sorted(fits, key=lambda fact: fits[fact], reverse=True)
+    if not best:
+        return [fact for fact in ranked[:1] if scope.matcher.similarity(about, fact.text) > SAME_COSINE]
+    rivals = [fact for fact in ranked if fits[fact][0] >= RIVAL_SHARE * best]
+    rivals = [fact for fact in rivals if named and fact.at.date() == named.day] or rivals
+    whole = best >= RIVAL_SHARE * sum(asked.values())
+    return [fact for fact in rivals if whole or scope.matcher.similarity(about, fact.text) > NEAR_COSINE][:MOST_OFFERED]
+
+
+def _is_exactly(about: str, memory: Memory, turn: Turn) -> bool:
+    """False if the request names another thing of the same kind, or if the memory is no small thing to lose."""
+    modifiers = turn.language.statements.modifiers
+    asked, held, stems = modifiers(about), modifiers(memory.text), set(turn.language.tokens.terms(memory.text))
+    names_another = any(head in held and modifier not in stems for head, modifier in asked.items())
+    return not (names_another or isinstance(memory, Document))
+
+
+def _said(memory: Memory, turn: Turn) -> str:
+    if isinstance(memory, Document):
+        return memory.title
+    wording = isinstance(memory, Fact) and memory.annotation and not memory.verbatim and memory.annotation.wording
+    return turn.language.retelling.retell(wording or memory.text)
+
+
+def _all_said(memories: Sequence[Memory], turn: Turn) -> str:
+    return turn.language.retelling.listed([_said(memory, turn) for memory in memories])

@@ -1,0 +1,179 @@
+"""Named lists. An order changes the items, and is confirmed by its result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from daemon.dialogue.context import Changed, Listed, Missing, Rest
+from daemon.dialogue.handlers.common import confirm, in_parts, offer, stamped, with_owner
+from daemon.dialogue.handlers.statements import keep
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory import lists
+from daemon.memory.lists import ListLimitError
+from daemon.memory.records import Item, Memory
+from daemon.understanding import intents
+from daemon.understanding.choices import held
+from daemon.understanding.items import find_items, find_list, is_everyday
+
+READ_AT_ONCE = 10
+
+
+@handle.register
+def add_items(intent: intents.AddItems, turn: Turn) -> Outcome:
+    context, phrases = turn.context, turn.phrases
+    is_on_a_list = isinstance(context.focus, Listed)
+    # "Oh, and a torch" after a statement belongs with that statement.
+    follows_a_statement = context.cue == "told" and turn.language.gathering.is_afterthought(turn.request.text)
+    if (intent.says_more and not is_on_a_list) or (follows_a_statement and not _names_a_list(turn)):
+        return keep(turn)
+    name = _list(intent.list_name, turn, adding=True)
+    if not intent.items:
+        return Outcome(phrases.what_to_add.format(name=name), focus=Listed(name), pending=Missing(turn.request, "item"))
+    # Items that go on with a private one are private too.
+    private = is_on_a_list and any(memory.private for memory in context.sources)
+    try:
+        with turn.box.journal.transaction():
+            new = (stamped(Item(text=text, at=turn.at, list_name=name, private=private), turn) for text in intent.items)
+            results = {item.text: turn.box.lists.add(turn.view, item) for item in new}
+    except ListLimitError:
+        return Outcome(phrases.list_is_full, category="command")
+    added, there = tuple(filter(None, results.values())), [text for text, item in results.items() if item is None]
+    said = [phrases.items_added.format(items=_said([item.text for item in added], turn), name=name)] if added else []
+    said += [phrases.already_listed.format(items=_said(there, turn), name=name)] if there else []
+    outcome = Outcome(" ".join(said), added, focus=Listed(name), changed=Changed(added=added) if added else None)
+    return with_owner(outcome, turn) if added and added[0].private else outcome
+
+
+@handle.register
+def remove_items(intent: intents.RemoveItems, turn: Turn) -> Outcome:
+    request, phrases, context = turn.request, turn.phrases, turn.context
+    name = _list(intent.list_name, turn)
+    if request.chosen:
+        return _take_off([item for item in request.chosen if isinstance(item, Item)], turn)
+    if not intent.items:
+        if context.changed and isinstance(context.focus, Listed) and context.changed.added:
+            return _take_off([item for item in context.changed.added if isinstance(item, Item)], turn)
+        return Outcome(phrases.what_to_remove, focus=Listed(name), pending=Missing(request, "item"))
+    found = find_items(intent.items, lists.items(turn.view, name), turn.language)
+    if not (intent.list_name or (found.fits and isinstance(context.focus, Listed))):
+        everywhere = [item for each in lists.names(turn.view) for item in lists.items(turn.view, each)]
+        found = find_items(intent.items, everywhere, turn.language)
+    plain = [fits[0] for fits in found.fits.values() if len(fits) == 1]
+    doubtful = next((fits for fits in found.fits.values() if fits[1:]), None) or next(
+        filter(None, found.alike.values()), []
+    )
+    missing = [words for words, alike in found.alike.items() if not alike]
+    if not (plain or doubtful) and (_was_gathered(missing, turn) or (request.may_be_statement and not request.sure)):
+        return keep(turn)
+    if plain and request.may_be_statement and not request.sure:
+        return confirm(turn, phrases.shall_i_remove.format(items=_said([item.text for item in plain], turn)), plain)
+    outcome = _take_off(plain, turn) if plain else Outcome("", focus=Listed(name))
+    if missing:
+        outcome = outcome.then(phrases.not_listed.format(items=_said(missing, turn), name=name))
+    if not doubtful:
+        return outcome
+    apart = len({item.list_name for item in doubtful}) > 1
+    labels = [phrases.item_of_list.format(item=i.text, name=i.list_name) if apart else i.text for i in doubtful]
+    asking = offer(turn, doubtful, labels)
+    return replace(asking, reply=outcome.then(asking.reply).reply, changed=outcome.changed)
+
+
+@handle.register
+def clear_list(intent: intents.ClearList, turn: Turn) -> Outcome:
+    request, phrases = turn.request, turn.phrases
+    if intent.anew and not intent.list_name:
+        return Outcome(phrases.how_to_start_a_list)
+    name = _list(intent.list_name, turn)
+    items: Sequence[Memory] = request.chosen or lists.items(turn.view, name)
+    if not items and request.may_be_statement and not request.sure:
+        return turn.instead(intents.Tell(in_doubt=True))
+    is_in_doubt = not request.sure or (
+        not intent.list_name and not isinstance(turn.context.focus, Listed) and lists.names(turn.view)[1:]
+    )
+    if items and request.chosen is None and is_in_doubt:
+        return confirm(turn, phrases.shall_i_clear.format(name=name, count=len(items)), items)
+    with turn.box.journal.transaction():
+        turn.box.eraser.forget(items, turn.at)
+        said = phrases.list_cleared if items else phrases.list_started if intent.anew else phrases.list_is_empty
+        outcome = Outcome(
+            said.format(name=name), focus=Listed(name), changed=Changed(removed=tuple(items)) if items else None
+        )
+        if intent.items:
+            added = turn.instead(intents.AddItems(intent.items, name))
+            changed = Changed(added.changed.added if added.changed else (), tuple(items))
+            return replace(added, reply=f"{outcome.reply} {added.reply}" if items else added.reply, changed=changed)
+    return outcome
+
+
+@handle.register
+def read_list(intent: intents.ReadList, turn: Turn) -> Outcome:
+    phrases, language = turn.phrases, turn.language
+    name = _list(intent.list_name, turn)
+    items, names = lists.items(turn.view, name), lists.names(turn.view)
+    if intent.how == "send":
+        return Outcome(phrases.cannot_send_list, action="other", focus=Listed(name))
+    if intent.how == "names":
+        return Outcome(
+            phrases.list_names.format(names=_said(names, turn)) if names else phrases.no_lists, known=bool(names)
+        )
+    # A list for an occasion may have been gathered in statements, with no order to put anything on it.
+    is_an_occasion = intent.list_name and not is_everyday(name, language)
+    if (not items and not intent.list_name) or (is_an_occasion and (intent.how == "read" or not items)):
+        gathered = turn.instead(intents.Ask(turn.request.text))
+        if gathered.known and not any(isinstance(source, Item) for source in gathered.sources[:1]):
+            has_items = any(isinstance(source, Item) for source in gathered.sources)
+            if has_items or not items:
+                return replace(gathered, action="")
+    if not items:
+        return Outcome(phrases.list_is_empty.format(name=name), focus=Listed(name))
+    if intent.how == "count":
+        outcome = Outcome(phrases.list_count.format(name=name, count=len(items)), tuple(items), known=True)
+    elif intent.how == "has" and intent.items:
+        outcome = _has(intent.items, name, items, turn)
+    else:
+        parts = tuple((language.retelling.retell(item.text), item) for item in items)
+        outcome = in_parts(Rest(parts, READ_AT_ONCE, as_one_sentence=True), turn, phrases.on_list.format(name=name))
+    return replace(outcome, focus=Listed(name))
+
+
+def _has(asked: Sequence[str], name: str, items: list[Item], turn: Turn) -> Outcome:
+    found, phrases = find_items(asked, items, turn.language), turn.phrases
+    there, alike = ([item for each in group.values() for item in each] for group in found)
+    said = [phrases.yes_listed.format(items=_said([item.text for item in there], turn), name=name)] if there else []
+    if found.alike:
+        said.append(phrases.not_listed.format(items=_said(list(found.alike), turn), name=name))
+    if alike:
+        said.append(phrases.but_listed.format(items=_said([item.text for item in alike], turn)))
+    return Outcome(" ".join(said), (*there, *alike), known=True)
+
+
+def _take_off(items: Sequence[Item], turn: Turn) -> Outcome:
+    turn.box.eraser.forget(items, turn.at)
+    name, phrases = items[0].list_name, turn.phrases
+    left = len(lists.items(turn.view, name))
+    off = turn.language.retelling.sentence(phrases.items_off.format(items=_said([item.text for item in items], turn)))
+    result = (phrases.items_left if left else phrases.list_is_empty).format(count=left, name=name)
+    return Outcome(off, focus=Listed(name), changed=Changed(removed=tuple(items))).then(result)
+
+
+def _list(said: str, turn: Turn, *, adding: bool = False) -> str:
+    """The name of the list that is meant. "The list" is the last spoken of, the shopping, or the newest."""
+    turn.box.annotator.catch_up(turn.language.vocabulary.list_words)
+    focus, names = turn.context.focus, lists.names(turn.view)
+    name = find_list(said, turn.view, focus.name if isinstance(focus, Listed) else "")
+    is_unnamed = not said and not isinstance(focus, Listed) and (_names_a_list(turn) or not adding)
+    return names[0] if is_unnamed and names and name not in names else name
+
+
+def _names_a_list(turn: Turn) -> bool:
+    return bool(held(turn.language.vocabulary.list_words, turn.request.text, turn.language))
+
+
+def _was_gathered(things: Sequence[str], turn: Turn) -> bool:
+    """Whether statements speak of them, in which case this one is kept too, and takes them off what was gathered."""
+    terms = turn.language.statements.bridging_terms(" ".join(things))
+    facts = turn.view.facts(turn.scope.keywords.search(terms, READ_AT_ONCE))
+    return any(not (fact.annotation and fact.annotation.role == "list") for fact in facts)
+
+
+def _said(things: Sequence[str], turn: Turn) -> str:
+    return turn.language.retelling.listed([turn.language.retelling.retell(thing) for thing in things])

@@ -1,0 +1,85 @@
+"""Questions that gather several memories: what is on, what is next, what is known, what was talked about."""
+
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from daemon.dialogue.handlers.common import recite
+from daemon.dialogue.handlers.questions import with_doubt_of_dates
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory import reminders
+from daemon.memory.records import Memory, Timer
+from daemon.scheduling.calendar import Calendar
+from daemon.scheduling.wording import say_entry, say_what, say_when
+from daemon.times.recurrence import on_the_wall
+from daemon.understanding import intents
+
+WEEK = timedelta(days=7)
+MOST_ON = 6
+
+
+@handle.register
+def overview(intent: intents.Overview, turn: Turn) -> Outcome:
+    """One that finds nothing is tried as any other question."""
+    gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]
+    if outcome := gather(intent, turn):
+        return with_doubt_of_dates(outcome, turn, names_a_day=intent.kind in ("agenda", "until"))
+    if intent.kind == "recap" and not intent.when:
+        return Outcome(turn.phrases.no_conversation)
+    answer = turn.instead(intents.Ask(turn.request.text))
+    nothing = {"agenda": turn.phrases.nothing_on, "recap": turn.phrases.no_conversation}.get(intent.kind)
+    return Outcome(nothing) if nothing and not answer.known else answer
+
+
+def calendar_of(turn: Turn) -> Calendar:
+    turn.box.annotator.catch_up(turn.language.vocabulary.calendar)
+    return Calendar(turn.view)
+
+
+def _about(intent: intents.Overview, turn: Turn) -> Outcome | None:
+    facts, retold = turn.scope.overviews.about(intent.what), turn.scope.answerer.renderer.retold
+    return recite([(retold(fact, turn.at)[0], fact) for fact in facts], turn) if facts else None
+
+
+def _recap(intent: intents.Overview, turn: Turn) -> Outcome | None:
+    today = turn.at.date()
+    said = turn.scope.overviews.summaries(*intent.when.days(turn.at, past=True) or (today - WEEK, today), turn.at)
+    return Outcome(" ".join(said), known=True) if said else None
+
+
+def _agenda(intent: intents.Overview, turn: Turn) -> Outcome | None:
+    if intent.when.unread or intent.when.event:  # better no agenda than another day's
+        return None
+    language, now, calendar = turn.language, turn.at, calendar_of(turn)
+    first, last = intent.when.days(now) or (now.date(), now.date() + WEEK)
+    entries: list[tuple[datetime, str, Memory]] = [
+        (event.starts, calendar.say(event, now), event.sources[-1])
+        for event in calendar.between(first, last)
+        if not event.is_only_dated or turn.scope.overviews.is_current(event.sources[0])
+    ]
+    for reminder in reminders.pending(turn.view):
+        span = max(now, datetime.combine(first, time.min)), datetime.combine(last, time.max)
+        times = reminder.schedule.between(*span, 2) if reminder.schedule and not isinstance(reminder, Timer) else []
+        if times:
+            once = turn.phrases.entry.format(when=say_when(times[0], now, language), what=say_what(reminder, language))
+            entries.append((on_the_wall(times[0]), say_entry(reminder, now, language) if times[1:] else once, reminder))
+    on = sorted(entries, key=lambda entry: entry[0])
+    return recite([(said, memory) for _, said, memory in on], turn, MOST_ON) if on else None
+
+
+def _next(intent: intents.Overview, turn: Turn) -> Outcome | None:
+    calendar = calendar_of(turn)
+    event = calendar.next(intent.what, turn.at)
+    outcome = Outcome(calendar.say(event, turn.at), event.sources[::-1], known=True) if event else None
+    if intent.kind == "next":
+        return outcome
+    if event and outcome and intent.what:
+        return replace(outcome, reply=f"{_days_until(event.starts.date(), turn)} {outcome.reply}")
+    named = turn.language.times.parse_time(intent.what, turn.at) if intent.what else intent.when
+    day = named.day(turn.at) if named and not named.unread else None
+    return Outcome(_days_until(day, turn), category="command") if day and day >= turn.at.date() else None
+
+
+def _days_until(day: date, turn: Turn) -> str:
+    days, phrases = (day - turn.at.date()).days, turn.phrases
+    near = {0: phrases.today, 1: phrases.tomorrow}.get(days)
+    return turn.language.retelling.sentence(near or phrases.days_until.format(count=days))

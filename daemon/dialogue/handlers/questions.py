@@ -1,0 +1,153 @@
+"""A question goes to the facts, then to the lists, the reminders and the documents, and last to a guess."""
+
+from dataclasses import replace
+
+from daemon.answering.follow_ups import completed
+from daemon.answering.matching import telling_terms
+from daemon.answering.trace import Finding
+from daemon.dialogue.context import Asked, Name, Refused
+from daemon.dialogue.handlers.common import known_people, recite
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.language.meaning import Question, Wanted
+from daemon.memory import lists, reminders
+from daemon.memory.documents.library import document_of
+from daemon.memory.records import Fact, Item, Memory, Passage
+from daemon.scheduling.calendar import Calendar
+from daemon.scheduling.wording import say_entry
+from daemon.understanding import intents
+from daemon.understanding.items import is_everyday
+
+
+@handle.register
+def ask(intent: intents.Ask, turn: Turn) -> Outcome:
+    scope, context, language = turn.scope, turn.context, turn.language
+    asked = language.questions.parse_question(intent.core, turn.at, intent.lead_in)
+    question = asked = replace(asked, spoken=turn.request.heard is not None)
+    if asked.leans and isinstance(context.focus, Asked):
+        question = completed(asked, context.focus.question, scope.matcher, language)
+        question = replace(question, already_said=context.reply)
+    if intent.guess == "ideas" and (guess := _guess(question, turn, with_notes=True)):
+        return guess
+    focus = [memory for memory in context.sources[:1] if asked.leans and isinstance(memory, Fact)]
+    found = scope.answerer.answer(question, focus, turn.at, turn.stop)
+    if _must_ask_who(turn.request.text, found, turn):
+        return Outcome(turn.phrases.ask_who, pending=Name(request=turn.request))
+    found = _with_listed(_as_it_now_stands(found, turn), question, turn)
+    if not found.known and (due := _when_due(question, turn)):
+        return replace(due, focus=Asked(question))
+    found = scope.documents.answer(question, found)
+    is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
+    if is_general and (guess := _guess(question, turn, with_notes=False)):
+        return guess
+    outcome = Outcome(found.reply, found.sources, found.known, Asked(question), trace=found.trace)
+    return with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None)
+
+
+@handle.register
+def unsupported(intent: intents.Unsupported, turn: Turn) -> Outcome:
+    if intent.may_ask and (answer := turn.instead(intents.Ask(turn.request.text))).known:
+        return answer
+    return refuse(turn, turn.phrases.unable)
+
+
+def refuse(turn: Turn, reply: str) -> Outcome:
+    """Nothing is stored, unless the next turn is "remember that"."""
+    outcome = Outcome(reply, focus=Refused(turn.request))
+    return outcome.then(turn.phrases.can_keep) if turn.request.may_be_statement else outcome
+
+
+@handle.register
+def cite(intent: intents.Cite, turn: Turn) -> Outcome:
+    """ "How do you know?" gets the user's own words, exactly."""
+    phrases, sources = turn.phrases, turn.context.sources
+
+    def cited(memory: Memory) -> str:
+        words = memory.as_said.rstrip(".")
+        if isinstance(memory, Passage):
+            return phrases.from_document.format(
+                name=document_of(memory, turn.view).title, said=words.replace("\n", " ")
+            )
+        phrase = phrases.cited if memory.person in (None, turn.context.speaker) else phrases.cited_from
+        day = turn.language.dates.say_day(memory.at.date(), turn.at.date())
+        return phrase.format(day=day, words=words, name=(memory.person or "").title())
+
+    reply = " ".join(map(cited, sources)) or phrases.nothing_recent
+    return Outcome(reply, sources, known=bool(sources), category="command", passing=not sources)
+
+
+def with_doubt_of_dates(outcome: Outcome, turn: Turn, *, names_a_day: bool = False) -> Outcome:
+    """An answer that rests on when something was said, or on what day it is, needs a clock that was right."""
+    if not outcome.known or not (turn.clock.mark() or any(memory.clock_mark for memory in outcome.sources)):
+        return outcome
+    find_day = turn.language.dates.find_day
+    told, said = [find_day(memory.text, memory.at) for memory in outcome.sources], find_day(outcome.reply, turn.at)
+    is_worked_out = said and not any(dated and not dated.relative and dated.day == said.day for dated in told)
+    if is_worked_out or names_a_day:
+        return replace(outcome, known=False, reply=turn.phrases.not_sure_of_date.format(said=outcome.reply))
+    return outcome
+
+
+def _guess(question: Question, turn: Turn, *, with_notes: bool) -> Outcome | None:
+    if turn.scope.guesser is None:
+        return None
+    sentences, sources = turn.scope.guesser.guess(question, turn.at, turn.stop, with_notes=with_notes)
+    return Outcome(turn.phrases.guess, sources, focus=Asked(question), more=sentences)
+
+
+def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
+    """An event that has been moved or called off is given as the calendar has it."""
+    source = found.sources[0] if found.known else None
+    if not (isinstance(source, Fact) and source.annotation and source.annotation.subject):
+        return found
+    calendar = Calendar(turn.view)
+    event = next((event for event in calendar.events() if source in event.sources[:-1]), None)
+    if event is None or (found.trace and found.trace.question.earlier):
+        return found
+    latest = turn.scope.answerer.renderer.retold(event.sources[-1], turn.at)[0]
+    said = turn.language.retelling.sentence(latest) if event.cancelled else calendar.say(event, turn.at)
+    return replace(found, reply=said, sources=event.sources[::-1])
+
+
+def _with_listed(found: Finding, question: Question, turn: Turn) -> Finding:
+    """ "What do we need for the picnic" also gets the picnic list."""
+    language, asked = turn.language, set(turn.language.tokens.terms(question.text))
+    if question.single or question.wanted not in (Wanted.THING, Wanted.PERSON):
+        return found
+    named = (name for name in lists.names(turn.view) if asked.issuperset(lists.key(name, language)))
+    name = next((name for name in named if question.plural or not is_everyday(name, language)), None)
+    if name is None or not (question.plural or not found.known or _is_a_want(found, turn)):
+        return found
+    items: list[Item] = lists.items(turn.view, name)
+    listed = language.retelling.listed([language.retelling.retell(item.text) for item in items])
+    said = language.retelling.sentence(turn.phrases.on_list.format(name=name) + listed)
+    before = found if found.known else Finding("")
+    return Finding(f"{before.reply} {said}".strip(), True, (*before.sources, *items), found.trace)
+
+
+def _is_a_want(found: Finding, turn: Turn) -> bool:
+    """Whether the answer is of a list's kind, as far as its verb shows: "we need", "bring"."""
+    tokens = turn.language.tokens
+    return any(tokens.is_light(term) for source in found.sources for term in tokens.terms(source.text))
+
+
+def _when_due(question: Question, turn: Turn) -> Outcome | None:
+    """ "When do I have to ring the vet" may be answered by a reminder that has all of its words."""
+    language = turn.language
+    if question.past or question.wanted not in (Wanted.DAY, Wanted.CLOCK):
+        return None
+    asked = telling_terms(question.core, language)
+    due = [each for each in reminders.pending(turn.view) if asked and asked <= set(language.tokens.terms(each.text))]
+    return recite([(say_entry(each, turn.at, language), each) for each in due], turn) if due else None
+
+
+def _must_ask_who(asked: str, found: Finding, turn: Turn) -> bool:
+    """ "Where is my passport" has no one answer."""
+    terms = turn.language.tokens.terms
+    if turn.context.speaker or not turn.language.people.first_person(asked) or len(known := known_people(turn)) < 2:
+        return False
+    told, named = set(terms(" ".join(memory.text for memory in found.sources))), set(terms(asked))
+    return any(told.issuperset(name) and not named.issuperset(name) for name in map(terms, known) if name)
+
+
+def _names_something_known(question: Question, turn: Turn) -> bool:
+    return any(term.rare and term.known for term in turn.scope.matcher.terms(question))

@@ -1,0 +1,92 @@
+"""Replies to the box's own questions. Each completes the request that was waiting."""
+
+from dataclasses import replace
+
+from daemon.dialogue.context import Changed, Choice, Hearing, Missing, Rest, Scheduled, Told
+from daemon.dialogue.handlers.common import in_parts
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory.records import Memory
+from daemon.understanding import intents
+from daemon.understanding.choices import choose
+
+
+@handle.register
+def agree(intent: intents.Agree, turn: Turn) -> Outcome:
+    context = turn.context
+    match context.pending:
+        case Choice() as choice if intent.yes and (choice.together or len(choice.options) == 1):
+            return _with_chosen(choice, choice.options, turn)
+        case Choice() if intent.yes:
+            return Outcome(turn.phrases.which_one, passing=True)
+        case Choice(request=request) if request.may_be_statement and not request.sure:
+            kept = turn.carry_out(replace(request, intent=intents.Tell()))
+            return replace(kept, reply=f"{turn.phrases.left_alone} {kept.reply}")
+        case Choice():
+            return Outcome(turn.phrases.left_alone, focus=context.focus)
+        case Hearing(fact=fact, corrects=corrects) if intent.yes:
+            turn.box.facts.confirm(fact, corrects)
+            fact = replace(fact, doubtful=False)
+            told = Outcome(turn.phrases.done, (fact,), focus=Told(fact), changed=Changed(added=(fact,)))
+            return replace(told, action="tell", category="command")
+        case Rest() if intent.yes:
+            return turn.instead(intents.GoOn())
+        case Hearing() | Missing() if not intent.yes:
+            return turn.instead(intents.Scrap())
+        case None if not intent.yes and isinstance(context.focus, Scheduled) and context.changed:
+            return turn.instead(intents.Scrap())
+    return Outcome(turn.phrases.done, passing=True)
+
+
+@handle.register
+def pick(intent: intents.Choose, turn: Turn) -> Outcome:
+    choice = turn.context.pending
+    if not isinstance(choice, Choice):
+        return turn.instead(intents.Ask(turn.request.text))
+    places = choose(intent.which, choice.labels or [option.text for option in choice.options], turn.language)
+    if not places:
+        return Outcome(turn.phrases.which_one, passing=True)
+    return _with_chosen(choice, tuple(choice.options[place] for place in places), turn)
+
+
+@handle.register
+def detail(intent: intents.Detail, turn: Turn) -> Outcome:
+    missing = turn.context.pending
+    if not isinstance(missing, Missing):
+        return turn.instead(intents.Correct(intent.what, intent.when, ()))
+    waiting, words = missing.request.intent, intent.what or turn.request.text
+    when = intent.when or turn.language.times.parse_time(turn.request.text, turn.at)
+    match waiting:
+        case intents.AddItems() | intents.RemoveItems():
+            waiting = replace(waiting, items=(words,))
+        case intents.SetReminder() if missing.slot == "what":
+            waiting = replace(waiting, what=words, when=waiting.when or intent.when)
+        case intents.LeaveMessage():
+            waiting = replace(waiting, what=words)
+        case (
+            intents.SetReminder()
+            | intents.SetTimer()
+            | intents.SetAlarm()
+            | intents.ChangeTimer()
+            | intents.ChangeReminder()
+        ):
+            waiting = replace(waiting, when=when)
+    return turn.carry_out(replace(missing.request, intent=waiting))
+
+
+@handle.register
+def go_on(intent: intents.GoOn, turn: Turn) -> Outcome:
+    rest = turn.context.pending
+    if not isinstance(rest, Rest):
+        return Outcome(turn.phrases.no_more, category="command", passing=True)
+    standing = {each.id for each in turn.view.get((memory.id for _, memory in rest.parts), Memory) if each.live}
+    if not (parts := tuple(part for part in rest.parts if part[1].id in standing)):
+        return Outcome(turn.phrases.no_more, category="command")
+    return replace(in_parts(replace(rest, parts=parts), turn), focus=turn.context.focus)
+
+
+def _with_chosen(choice: Choice, chosen: tuple[Memory, ...], turn: Turn) -> Outcome:
+    """As they now stand: one may have rung, or been changed on the page, since the box asked."""
+    standing = tuple(memory for memory in turn.view.get((each.id for each in chosen), Memory) if memory.live)
+    if not standing:
+        return Outcome(turn.phrases.left_alone)
+    return turn.carry_out(replace(choice.request, chosen=standing))

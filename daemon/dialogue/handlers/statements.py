@@ -1,0 +1,131 @@
+"""Keeps statements, and takes their corrections."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from daemon.dialogue.context import Changed, Context, Hearing, Listed, Refused, Scheduled, Told
+from daemon.dialogue.handlers.common import stamped, with_owner
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory.records import Annotation, Fact, Timer
+from daemon.understanding import intents
+
+HEARD_WELL = 0.7  # Vosk's mean confidence
+COMPARED = 5
+
+
+@handle.register
+def tell(intent: intents.Tell, turn: Turn) -> Outcome:
+    answer = turn.instead(intent.or_ask) if intent.or_ask else None
+    # A question that only repeats words of its answer would add nothing if it were kept.
+    if answer and answer.known and (intent.misheard or _adds_nothing(turn, answer)):
+        return answer
+    kept = keep(turn, annotation=intent.annotation)
+    if answer and answer.known:
+        return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
+    return replace(kept, reply=turn.phrases.kept_in_doubt.format(kept=kept.reply)) if intent.in_doubt else kept
+
+
+def keep(
+    turn: Turn, text: str = "", *, annotation: Annotation | None = None, corrects: Fact | None = None, name: str = ""
+) -> Outcome:
+    """Keep the turn's words, or else `text`. It confirms only once all of it is on the disk."""
+    request, language, heard = turn.request, turn.language, turn.request.heard
+    wording = "" if text else request.wording
+    text = text or request.text
+    doubtful = heard is not None and not name and (heard.gaps or heard.confidence < HEARD_WELL)
+    repeated = [] if doubtful else _repeats(wording or text, turn)
+    fact = Fact(text=text, at=turn.at, doubtful=doubtful, annotation=annotation)
+    fact = replace(fact, emphasis=language.statements.cues(text).important + sum(f.emphasis + 1 for f in repeated))
+    if secret := next(
+        (older for older in (*repeated, corrects, _secret_in_play(text, turn)) if older and older.private), None
+    ):
+        fact = replace(fact, person=secret.person, private=True)
+    elif request.private:  # what the household already knows is not taken from it
+        repeated = [older for older in repeated if older.person == turn.context.speaker is not None]
+    clip = heard.clip if heard and turn.box.settings.memory.clips else None
+    clip = turn.view.clip(corrects) if name and corrects else clip  # a spelling leaves the statement's own sound
+    replacing = [*repeated, corrects] if corrects and not doubtful else repeated
+    fact = turn.box.facts.add(stamped(fact, turn), replacing=replacing, clip=clip, name=name)
+    phrase = turn.phrases.heard_badly if doubtful else turn.phrases.kept
+    reply = phrase.format(said=language.retelling.retell(wording or text).rstrip("!?"))
+    pending = Hearing(fact, corrects) if doubtful else None
+    outcome = Outcome(reply, (fact,), focus=Told(fact), pending=pending, changed=Changed(added=(fact,)), action="tell")
+    return with_owner(outcome, turn)
+
+
+@handle.register
+def correct(intent: intents.Correct, turn: Turn) -> Outcome:
+    retelling = turn.language.retelling
+    match turn.context.focus:
+        case Scheduled(reminder=Timer(length=length)) if length and intent.when:
+            return turn.instead(intents.ChangeTimer("reset", "", intent.when))
+        case Scheduled() if intent.when:
+            return turn.instead(intents.ChangeReminder("move", "", intent.when))
+        case Listed(name=name) if (changed := turn.context.changed) and len(changed.added) == 1 and intent.words:
+            with turn.box.journal.transaction():
+                turn.box.eraser.forget(changed.added, turn.at)
+                added = turn.instead(intents.AddItems(intent.items or (intent.words,), name))
+            off = retelling.sentence(turn.phrases.items_off.format(items=changed.added[0].text))
+            return replace(added, reply=f"{off} {added.reply}")
+        case Listed(name=name) if intent.items:
+            return turn.instead(intents.AddItems(intent.items, name))
+        case Told(fact=fact) if intent.words:
+            said = retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)
+            if text := retelling.substituted(said, intent.words):
+                return keep(turn, text, corrects=fact)
+    secret = any(source.private for source in turn.context.sources)
+    return keep(replace(turn, request=replace(turn.request, private=turn.request.private or secret)))
+
+
+@handle.register
+def spell(intent: intents.Spell, turn: Turn) -> Outcome:
+    """Put a spelt name into the last statement, if it has a word like it. It is listened for from now on."""
+    focus = turn.context.focus
+    if isinstance(focus, Told) and (misheard := turn.language.sounds.misheard_as(intent.name, focus.fact.text)):
+        name = intent.name + ("'s" if misheard.endswith("'s") else "")
+        text = re.sub(rf"(?<!\S){re.escape(misheard)}(?!\S)", lambda _: name, focus.fact.text)
+        return keep(turn, text, corrects=focus.fact, name=intent.name)
+    return keep(turn, name=intent.name)
+
+
+@handle.register
+def amend(intent: intents.Amend, turn: Turn) -> Outcome:
+    focus = turn.context.focus
+    if intent.how == "keep" and isinstance(focus, Refused):
+        return turn.carry_out(replace(focus.request, intent=intents.Tell()))
+    if not isinstance(focus, Told):
+        return Outcome(turn.phrases.nothing_recent, passing=True)
+    if intent.how == "was_question":
+        turn.box.eraser.retract(focus.fact, turn.at)
+        return replace(turn, context=Context(turn.context.speaker)).instead(intents.Ask(focus.fact.text))
+    turn.box.facts.emphasise(focus.fact)
+    return Outcome(turn.phrases.done, (focus.fact,), passing=True)
+
+
+def _adds_nothing(turn: Turn, answer: Outcome) -> bool:
+    terms = turn.language.tokens.terms
+    return set(terms(turn.request.text)) <= {term for source in answer.sources for term in terms(source.text)}
+
+
+def _secret_in_play(text: str, turn: Turn) -> Fact | None:
+    """The private statement just made, if this one may go on with it or put it right."""
+    focus, statements = turn.context.focus, turn.language.statements
+    if not (isinstance(focus, Told) and focus.fact.private):
+        return None
+    shares_a_word = statements.bridging_terms(text) & statements.bridging_terms(focus.fact.text)
+    return focus.fact if shares_a_word or statements.cues(text).leans or statements.cues(text).changes else None
+
+
+def _repeats(text: str, turn: Turn) -> list[Fact]:
+    """The same words, unless they speak of another day: "I took my tablet today" is news each time."""
+    language = turn.language
+
+    def gist(said: str, when: datetime) -> object:
+        dated = language.dates.find_day(said, when)
+        return language.tokens.words(language.retelling.tidy(said)), dated and dated.day
+
+    if language.statements.cues(text).leans:  # "it's in the drawer" may be about anything
+        return []
+    alike = turn.view.facts(turn.scope.keywords.search(language.tokens.terms(text), COMPARED))
+    return [fact for fact in alike if gist(fact.text, fact.at) == gist(text, turn.at)]

@@ -1,0 +1,77 @@
+"""Sets and changes countdowns."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from daemon.dialogue.context import Changed, Scheduled
+from daemon.dialogue.handlers.reminders import add
+from daemon.dialogue.handlers.scheduled import ask_when, of_family, pick
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory.records import Timer
+from daemon.scheduling.wording import say_entry, time_left
+from daemon.times.recurrence import Schedule
+from daemon.times.timespec import TimeSpec
+from daemon.understanding import intents
+
+LONGEST = timedelta(days=7)
+
+
+@handle.register
+def set_timer(intent: intents.SetTimer, turn: Turn) -> Outcome:
+    length = _length(intent.when)
+    if length is None and intent.when.clock is not None and not intent.when.unread:
+        return replace(turn.instead(intents.SetAlarm(intent.when, intent.what)), action="")
+    if length is None:
+        return ask_when(intent.when, turn, turn.phrases.ask_how_long)
+    if length > LONGEST:
+        return Outcome(turn.phrases.timer_too_long)
+    name = intent.what or turn.language.times.say_duration(length)
+    return add(Timer(text=name, at=turn.at, schedule=_ending_in(length, turn), length=length), turn)
+
+
+@handle.register
+def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Outcome:
+    timers, length = of_family("timer", turn), _length(intent.when)
+    if intent.how == "add" and not intent.which and turn.context.rang:  # "five more minutes"
+        return replace(turn.instead(intents.Snooze(intent.when)), action="")
+    if intent.how in ("pause", "resume") and not intent.which:
+        wants_paused = intent.how == "resume"
+        timers = [each for each in timers if (each.due is None) == wants_paused] or timers
+    if not timers:
+        return Outcome(turn.phrases.no_timers)
+    picked = pick(intent.which, timers, turn)
+    if isinstance(picked, Outcome):
+        return picked
+    if length is None and (intent.how in ("add", "subtract") or (intent.how == "reset" and intent.when)):
+        return ask_when(intent.when, turn, turn.phrases.ask_how_long)
+    before = tuple(timer for timer in picked if isinstance(timer, Timer))
+    after = [_changed(timer, intent.how, length, turn) for timer in before]
+    if any(not timedelta(0) < time_left(timer, turn.at) <= LONGEST for timer in after):
+        return Outcome(turn.phrases.cannot_change_timer).then(*(say_entry(t, turn.at, turn.language) for t in before))
+    with turn.box.journal.transaction():
+        after = [turn.box.reminders.update(timer) for timer in after]
+    said = (say_entry(timer, turn.at, turn.language) for timer in after)
+    return Outcome(" ".join(said), tuple(after), focus=Scheduled(after[0]), changed=Changed(revised=before))
+
+
+def _changed(timer: Timer, how: str, length: timedelta | None, turn: Turn) -> Timer:
+    left, by = timedelta(seconds=round(time_left(timer, turn.at).total_seconds())), length or timedelta(0)
+    left = {"add": left + by, "subtract": left - by, "reset": length or timer.length or left}.get(how, left)
+    if how == "reset" and length:  # one that has no name is called by its length
+        is_unnamed = timer.length and timer.text == turn.language.times.say_duration(timer.length)
+        timer = replace(
+            timer, length=length, text=turn.language.times.say_duration(length) if is_unnamed else timer.text
+        )
+    if how == "pause" or (timer.remaining and how in ("add", "subtract")):
+        return replace(timer, due=None, rung=None, remaining=left)
+    schedule = _ending_in(left, turn)
+    return replace(timer, schedule=schedule, due=schedule.start, rung=None, remaining=None)
+
+
+def _length(when: TimeSpec) -> timedelta | None:
+    """A bare number is minutes."""
+    return None if when.unread else when.length or (timedelta(minutes=when.number) if when.number else None)
+
+
+def _ending_in(length: timedelta, turn: Turn) -> Schedule:
+    return Schedule(turn.at.replace(microsecond=0).astimezone() + length)

@@ -1,0 +1,66 @@
+"""What takes an encoder's place when its model is missing. Each leaves its signal out."""
+
+import zlib
+
+import numpy as np
+
+from daemon.encoders import Embedder, Floats, Ranker, Reader, Span
+from daemon.encoders.tagger import Tagging
+from daemon.language import Language
+
+DIMENSIONS = 384
+BYTES_A_TOKEN = 3
+MIDDLING_ODDS = -5.0
+
+
+class ExactWords:
+    """It knows a handful of exact words. A possible question is left in doubt, and all else is a statement."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def tag(self, text: str, context: str) -> Tagging:
+        language = self._language
+        for label, phrases in language.vocabulary.exact.items():
+            if language.tokens.words(text) in map(language.tokens.words, phrases):
+                return Tagging({label: 1.0})
+        if language.questions.has_question_word(text):
+            return Tagging({"ask": 0.7, "tell": 0.3})
+        return Tagging({"tell" if language.tokens.content_words(text) else "noise": 1.0})
+
+
+class WordEmbedder(Embedder):
+    """Texts are near if they share words. It knows nothing of meaning."""
+
+    def __init__(self, language: Language) -> None:
+        self.name = "words"
+        self._language = language
+
+    def embed(self, text: str) -> Floats:
+        places = [zlib.crc32(term.encode()) % DIMENSIONS for term in set(self._language.tokens.terms(text)) or {""}]
+        counts = np.bincount(places, minlength=DIMENSIONS).astype(np.float32)
+        return np.asarray(counts / np.linalg.norm(counts), np.float32)
+
+    def count_tokens(self, text: str) -> int:
+        return len(text.encode()) // BYTES_A_TOKEN + 1
+
+
+class NoRanker(Ranker):
+    def __init__(self) -> None:
+        pass
+
+    def relevance(self, query: str, text: str) -> float:
+        return MIDDLING_ODDS
+
+
+class NoReader(Reader):
+    reads = False
+
+    def __init__(self) -> None:
+        pass
+
+    def is_rare(self, word: str) -> bool:
+        return False
+
+    def read(self, question: str, text: str) -> Span:
+        return Span(0, len(text), MIDDLING_ODDS)

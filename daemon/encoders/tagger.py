@@ -1,0 +1,105 @@
+"""The intent model: a chance for each label, and the stretches of an utterance that fill its slots."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from tokenizers import pre_tokenizers
+
+from daemon.encoders import Encoder, Floats
+from daemon.errors import MynahError
+
+# Of a longer utterance it reads the two ends, where people say what they want done with it.
+HEAD_TOKENS, TAIL_TOKENS = 96, 32
+FORBIDDEN = -1e4
+
+
+class Slot(NamedTuple):
+    name: str
+    start: int  # in characters
+    end: int
+    chance: float  # of its least likely token
+
+
+@dataclass(frozen=True)
+class Tagging:
+    chances: Mapping[str, float]  # by label
+    slots: tuple[Slot, ...] = ()
+    clarity: float = 1.0  # the chance of the least sure token's slot, or of its being in none
+    privacy: float = 0.0  # the most that any token seems to ask for privacy
+
+
+class Tagger(Protocol):
+    def tag(self, text: str, context: str) -> Tagging: ...
+
+
+class IntentModel(Encoder):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._tokenizer.no_truncation()
+        try:
+            outputs = json.loads((folder / "outputs.json").read_bytes())
+            self._labels, self._tags, self._contexts = outputs["labels"], outputs["tags"], outputs["contexts"]
+        except (OSError, ValueError, KeyError) as error:
+            raise MynahError(f"{folder} does not hold an intent model's outputs.json.") from error
+        if isolated := outputs.get("isolated"):  # a word that was cut off from its neighbours in training
+            steps = [self._tokenizer.pre_tokenizer, pre_tokenizers.Split(isolated, "isolated")]
+            self._tokenizer.pre_tokenizer = pre_tokenizers.Sequence(steps)
+        self._same_slot = np.array([[one[2:] == other[2:] for other in self._tags] for one in self._tags], np.float32)
+        # A slot goes on only from its own beginning.
+        inside = np.array([tag.startswith("I-") for tag in self._tags])
+        self._steps = np.where(inside & (self._same_slot == 0), FORBIDDEN, 0)
+
+    def tag(self, text: str, context: str) -> Tagging:
+        tokens = self._tokenizer.encode(text)
+        read = [n for n in range(len(tokens)) if n < HEAD_TOKENS or n >= len(tokens) - TAIL_TOKENS]
+        ids, offsets = np.array([tokens.ids])[:, read], np.array(tokens.offsets)[read][1:-1].tolist()
+        inputs = {"input_ids": ids, "token_type_ids": np.full_like(ids, self._contexts.index(context))}
+        of_labels, of_tags = np.split(self._session.run(None, inputs)[0][0], [len(self._labels)], axis=1)
+        chances = dict(zip(self._labels, _softmax(of_labels.mean(axis=0)).tolist(), strict=True))
+        words = _words(text, offsets)
+        if not words:
+            return Tagging(chances)
+        tags = _softmax(of_tags[1:-1][[first for first, _, _ in words]])
+        path, of_slots = self._likeliest_path(np.log(tags + 1e-9)), tags @ self._same_slot
+        slots: list[Slot] = []
+        for (_, start, end), tag, chance in zip(words, path, of_slots[range(len(path)), path].tolist(), strict=True):
+            if self._tags[tag].startswith("B-"):
+                slots.append(Slot(self._tags[tag][2:], start, end, chance))
+            elif self._tags[tag].startswith("I-"):
+                slots[-1] = slots[-1]._replace(end=end, chance=min(chance, slots[-1].chance))
+        clarity, privacy = of_slots[range(len(path)), path].min(), of_slots[:, self._tags.index("B-private")].max()
+        return Tagging(chances, tuple(slots), float(clarity), float(privacy))
+
+    def _likeliest_path(self, log_chances: Floats) -> list[int]:
+        """Viterbi's algorithm."""
+        best, back = self._steps[self._tags.index("O")] + log_chances[0], []
+        for following in log_chances[1:]:
+            options = best[:, np.newaxis] + self._steps
+            back.append(options.argmax(axis=0))
+            best = options.max(axis=0) + following
+        path = [int(best.argmax())]
+        for came_from in reversed(back):
+            path.append(int(came_from[path[-1]]))
+        return path[::-1]
+
+
+def _words(text: str, offsets: list[tuple[int, int]]) -> list[tuple[int, int, int]]:
+    """The first token, the start and the end of each stretch that no slot may split, such as "o'clock" or "6:30"."""
+    words: list[tuple[int, int, int]] = []
+    for number, (start, end) in enumerate(offsets):
+        joint = text[max(0, start - 1) : start + 1]
+        is_closing = text[start:end] in ",.;:!?" and not text[end : end + 1].isalnum()
+        if words and words[-1][2] >= start and joint.isascii() and not ({" ", ","} & set(joint) or is_closing):
+            words[-1] = (*words[-1][:2], end)
+        elif text[start:end].strip():
+            words.append((number, start, end))
+    return words
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

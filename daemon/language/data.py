@@ -1,0 +1,50 @@
+"""A language's TOML files."""
+
+import tomllib
+from importlib.resources import files
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pydantic import BaseModel
+
+
+def read(code: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / code / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+class Phrases(SimpleNamespace):
+    """What the box says, by name. A test checks that each language has every name that the code uses."""
+
+    if TYPE_CHECKING:
+
+        def __getattribute__(self, name: str) -> str: ...
+
+
+class Prompt(NamedTuple):
+    instruction: str
+    examples: tuple[tuple[str, str], ...]  # what is given, and what is wanted
+
+
+class Prompts(BaseModel, frozen=True):
+    extraction: Prompt
+    choice: Prompt
+    choice_form: str
+    choice_options: tuple[str, str]
+    guess: Prompt
+    guess_form: str
+    trial: tuple[str, str]
+
+
+class Vocabulary(BaseModel, frozen=True, extra="forbid"):
+    """The closed sets of words by which code turns a slot into a value. `en/vocabulary.toml` describes each."""
+
+    exact: dict[str, list[str]]
+    repairs: list[str]
+    positions: dict[str, int]
+    every: list[str]
+    list_words: list[str]
+    same_lists: list[list[str]]
+    measures: list[str]
+    yearly: list[str]
+    appointment: list[str]
+    calendar: list[str]

@@ -1,0 +1,153 @@
+"""The journal's format, as the steps that lead to it."""
+
+import sqlite3
+import uuid
+from datetime import datetime, timedelta
+
+from daemon.times.recurrence import Schedule
+
+# Step N takes the format from version N to N + 1. A released step never changes: add another.
+MIGRATIONS = (
+    """
+    CREATE TABLE home (id TEXT NOT NULL, epoch TEXT NOT NULL) STRICT;
+    INSERT INTO home VALUES (new_id(), new_id());
+
+    CREATE TABLE memories (
+        sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+        id TEXT NOT NULL UNIQUE,
+        text TEXT NOT NULL,
+        at TEXT NOT NULL,
+        moment TEXT NOT NULL,
+        replaced_by TEXT,
+        forgotten_at TEXT,
+        doubtful INTEGER NOT NULL,
+        emphasis INTEGER NOT NULL,
+        revision INTEGER NOT NULL UNIQUE
+    ) STRICT;
+    CREATE INDEX memories_by_at ON memories (at);
+    CREATE INDEX memories_in_order ON memories (moment, sequence);
+    CREATE INDEX memories_replaced ON memories (replaced_by) WHERE replaced_by IS NOT NULL;
+    CREATE INDEX memories_to_erase ON memories (forgotten_at) WHERE forgotten_at IS NOT NULL AND text != '';
+
+    CREATE TABLE clips (memory INTEGER PRIMARY KEY REFERENCES memories, opus BLOB NOT NULL) STRICT;
+
+    CREATE TABLE names (
+        memory INTEGER PRIMARY KEY REFERENCES memories,  -- in which it was spelt out
+        name TEXT NOT NULL
+    ) STRICT;
+
+    CREATE VIRTUAL TABLE keywords USING fts5 (terms, tokenize = 'unicode61');
+    CREATE VIRTUAL TABLE sounds USING fts5 (terms, tokenize = 'unicode61');
+
+    CREATE TABLE extractions (
+        memory INTEGER PRIMARY KEY REFERENCES memories,
+        attempts INTEGER NOT NULL DEFAULT 0,
+        failure TEXT
+    ) STRICT;
+    CREATE INDEX extractions_waiting ON extractions (memory) WHERE failure IS NULL;
+
+    CREATE TABLE triples (
+        memory INTEGER NOT NULL REFERENCES memories,
+        subject TEXT NOT NULL,
+        relation TEXT NOT NULL,
+        object TEXT NOT NULL,
+        PRIMARY KEY (memory, subject, relation, object)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX triples_by_subject ON triples (subject, memory);
+    CREATE INDEX triples_by_object ON triples (object, memory);
+    """,
+    """
+    ALTER TABLE memories ADD COLUMN clock_mark TEXT;
+    CREATE INDEX memories_undated ON memories (clock_mark) WHERE clock_mark IS NOT NULL;
+
+    ALTER TABLE home ADD COLUMN language TEXT NOT NULL DEFAULT 'en';  -- of the keyword indexes
+    ALTER TABLE memories ADD COLUMN kind TEXT NOT NULL DEFAULT 'fact';
+    ALTER TABLE memories ADD COLUMN person TEXT;
+    ALTER TABLE memories ADD COLUMN private INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE memories ADD COLUMN outdated_by TEXT;
+    ALTER TABLE memories ADD COLUMN part_of TEXT;
+    ALTER TABLE memories ADD COLUMN digest TEXT;
+    ALTER TABLE memories ADD COLUMN due TEXT;
+    ALTER TABLE memories ADD COLUMN repeat TEXT;
+    ALTER TABLE memories ADD COLUMN rung TEXT;
+    CREATE INDEX memories_by_kind ON memories (kind, revision);
+    CREATE INDEX memories_of_people ON memories (person) WHERE person IS NOT NULL;
+    CREATE INDEX memories_private ON memories (person) WHERE private;
+    CREATE INDEX memories_outdated ON memories (outdated_by) WHERE outdated_by IS NOT NULL;
+    CREATE INDEX memories_in_parts ON memories (part_of) WHERE part_of IS NOT NULL;
+    CREATE INDEX memories_pending ON memories (sequence) WHERE coalesce(due, rung) IS NOT NULL;
+    CREATE INDEX memories_forgotten ON memories (kind, forgotten_at) WHERE forgotten_at IS NOT NULL;
+
+    CREATE VIRTUAL TABLE passage_words USING fts5 (terms, tokenize = 'unicode61');
+
+    CREATE TABLE aliases (
+        memory INTEGER NOT NULL REFERENCES memories,  -- whose triples were renamed
+        alias TEXT NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (memory, alias)
+    ) STRICT, WITHOUT ROWID;
+
+    CREATE TABLE topics (
+        began TEXT NOT NULL,  -- the conversation
+        asked INTEGER NOT NULL,
+        memory TEXT NOT NULL,
+        words TEXT NOT NULL,  -- only where there is no memory to take them from
+        person TEXT,
+        private INTEGER NOT NULL,
+        UNIQUE (began, asked, memory, words)
+    ) STRICT;
+    """,
+    """
+    ALTER TABLE memories ADD COLUMN annotation TEXT;
+    ALTER TABLE memories ADD COLUMN yields_to TEXT;  -- a correction of this one that was taken back
+    ALTER TABLE memories ADD COLUMN schedule TEXT;
+    ALTER TABLE memories ADD COLUMN rang_at TEXT;
+    ALTER TABLE memories ADD COLUMN loud INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE memories ADD COLUMN length REAL;
+    ALTER TABLE memories ADD COLUMN remaining REAL;
+    ALTER TABLE memories ADD COLUMN list_name TEXT;
+    ALTER TABLE memories ADD COLUMN recipient TEXT;
+
+    UPDATE memories SET schedule = old_schedule(repeat, coalesce(due, rung)) WHERE coalesce(due, rung) IS NOT NULL;
+    UPDATE memories SET length = old_length(at, coalesce(due, rung))
+        WHERE kind = 'timer' AND repeat IS NULL AND schedule IS NOT NULL;
+    ALTER TABLE memories DROP COLUMN repeat;
+    UPDATE memories SET person = 'someone', revision = revision + (SELECT max(revision) FROM memories)
+        WHERE private AND person IS NULL AND EXISTS (SELECT 1 FROM memories WHERE person IS NOT NULL);
+
+    DROP INDEX memories_pending;
+    CREATE INDEX memories_scheduled ON memories (sequence) WHERE schedule IS NOT NULL;
+    CREATE INDEX memories_listed ON memories (list_name) WHERE list_name IS NOT NULL AND forgotten_at IS NULL;
+    CREATE INDEX memories_addressed ON memories (recipient) WHERE recipient IS NOT NULL;
+    CREATE INDEX memories_yielding ON memories (yields_to) WHERE yields_to IS NOT NULL;
+    CREATE INDEX memories_out_of_order ON memories (moment) WHERE moment > at;
+    CREATE INDEX memories_unannotated ON memories (sequence)
+        WHERE annotation IS NULL AND kind = 'fact' AND forgotten_at IS NULL;
+    CREATE INDEX memories_of_events ON memories (sequence) WHERE annotation GLOB '*"subject":*';
+    """,
+)
+
+
+def migrate(connection: sqlite3.Connection, version: int) -> None:
+    def schedule(repeat: str | None, due: str) -> str:
+        return str(old_schedule(repeat, datetime.fromisoformat(due)))
+
+    def length(at: str, due: str) -> float | None:
+        found = old_length(datetime.fromisoformat(at), datetime.fromisoformat(due))
+        return found.total_seconds() if found else None
+
+    connection.create_function("new_id", 0, lambda: str(uuid.uuid4()))
+    connection.create_function("old_schedule", 2, schedule)
+    connection.create_function("old_length", 2, length)
+    for number, step in enumerate(MIGRATIONS[version:], version + 1):
+        connection.executescript(f"BEGIN; {step}; PRAGMA user_version = {number}; COMMIT")
+
+
+def old_schedule(repeat: str | None, due: datetime) -> Schedule:
+    """Format 2 had only a reminder's next time, and a repeat of its own notation."""
+    return Schedule.from_legacy(repeat, due) if repeat else Schedule(due)
+
+
+def old_length(at: datetime, due: datetime) -> timedelta | None:
+    """In format 2, a countdown differed from an alarm by having an offset."""
+    return timedelta(seconds=max(1, round(due.timestamp() - at.timestamp()))) if due.tzinfo else None

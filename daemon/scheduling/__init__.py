@@ -1,0 +1,1 @@
+"""What is due when: reminders, timers, and the calendar."""

@@ -1,0 +1,140 @@
+"""The calendar: each event as the latest statement about it left it."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+
+from dateutil.relativedelta import relativedelta
+
+from daemon.language import Language
+from daemon.memory.facts import about_events
+from daemon.memory.records import Annotation, Fact
+from daemon.memory.view import View
+from daemon.scheduling.wording import near_day, say_when
+from daemon.times.recurrence import Schedule, on_the_wall
+
+SAME_SUBJECT = 0.5  # the share of a later statement's subject that an event must have
+
+
+@dataclass(frozen=True)
+class Event:
+    title: str  # the user's sentence, less its time
+    starts: datetime
+    timed: bool  # if not, only the day of `starts` counts
+    yearly: bool
+    sources: tuple[Fact, ...]  # the statement that announced it, and then those that changed it
+    terms: frozenset[str]
+    cancelled: bool = False
+
+    @property
+    def is_only_dated(self) -> bool:
+        """Whether it is just a statement that names a coming day, such as when a passport runs out."""
+        return all(fact.annotation and fact.annotation.role == "dated" for fact in self.sources)
+
+    def say_time(self, now: datetime, language: Language) -> str:
+        return (
+            say_when(self.starts, now, language) if self.timed else near_day(self.starts.date(), now.date(), language)
+        )
+
+    def on_or_after(self, day: date) -> "Event":
+        """A yearly event's next time. Any other is as it was."""
+        if not self.yearly:
+            return self
+        years = (self.starts + relativedelta(year=year) for year in (day.year, day.year + 1))
+        return replace(self, starts=next(starts for starts in years if starts.date() >= day))
+
+
+@dataclass(frozen=True)
+class Calendar:
+    view: View
+
+    def events(self) -> list[Event]:
+        """Cancelled ones too. It is worked out from what stands, so forgetting a statement undoes what it did."""
+        events: list[Event] = []
+        for fact in about_events(self.view):
+            if fact.annotation and not fact.doubtful:
+                self._apply(fact, fact.annotation, events)
+        return events
+
+    def between(self, first: date, last: date) -> list[Event]:
+        coming = (event.on_or_after(first) for event in self.events() if not event.cancelled)
+        return sorted((event for event in coming if first <= event.starts.date() <= last), key=lambda e: e.starts)
+
+    def next(self, about: str, now: datetime) -> Event | None:
+        """The first to come that has all of these words."""
+        language = self.view.language
+        asked = _subject_terms(about, language)
+        generic = asked & set(language.tokens.terms(" ".join(language.vocabulary.appointment)))
+        for event in self.between(now.date(), date.max):
+            is_over = event.timed and event.starts < now
+            is_of_the_kind = not (generic and (event.yearly or event.is_only_dated))
+            if not is_over and is_of_the_kind and asked - generic <= event.terms:
+                return event
+        return None
+
+    def say(self, event: Event, now: datetime) -> str:
+        language = self.view.language
+        if event.is_only_dated:
+            said = language.retelling.retell(event.sources[0].text)
+            return language.retelling.sentence(language.dates.with_date(said, event.sources[0].at, now.date())[0])
+        return language.retelling.sentence(
+            language.phrases.entry.format(
+                when=event.say_time(now, language), what=language.retelling.retell(event.title)
+            )
+        )
+
+    def _apply(self, fact: Fact, note: Annotation, events: list[Event]) -> None:
+        language = self.view.language
+        terms, place = _subject_terms(note.subject, language), self._changed_by(fact, note, events)
+        old = None if place is None else events[place]
+        if note.role == "cancelled":
+            if place is not None and old:
+                events[place] = replace(old, cancelled=True, sources=(*old.sources, fact))
+            return
+        spec = language.times.parse_time(" ".join(note.when), fact.at)
+        previous = Schedule(old.starts) if old and note.role == "moved" else None
+        schedule = spec.schedule(fact.at, previous=previous) if spec and not (spec.event or spec.recurs) else None
+        dated = language.dates.find_day(" ".join(note.when), fact.at, past=False)
+        if schedule and not spec.unread and note.role != "dated":
+            starts, timed = on_the_wall(schedule.start), spec.clock is not None or bool(previous and old and old.timed)
+        elif dated:
+            starts, timed = datetime.combine(dated.day, time()), False
+        else:
+            return
+        if place is not None and old:
+            events[place] = replace(old, starts=starts, timed=timed, sources=(*old.sources, fact), cancelled=False)
+            return
+        yearly = not set(language.tokens.terms(" ".join(language.vocabulary.yearly))).isdisjoint(terms)
+        told = terms | _subject_terms(fact.text, language) if note.role == "event" else terms
+        events.append(Event(self._title(fact, note), starts, timed, yearly and len(terms) < 4, (fact,), told))
+
+    def _changed_by(self, fact: Fact, note: Annotation, events: list[Event]) -> int | None:
+        """The place of the event that a statement is about, among those that were still to come."""
+        language = self.view.language
+        terms = _subject_terms(note.subject, language)
+        generic = set(language.tokens.terms(" ".join(language.vocabulary.appointment)))
+        asked = terms - generic or terms
+        if note.role not in ("moved", "cancelled") or not asked:
+            return None
+        if note.about:
+            return next((place for place, event in enumerate(events) if event.sources[0].id == note.about), None)
+        shares = {
+            place: len(asked & event.terms) / len(asked)
+            for place, event in enumerate(events)
+            if event.on_or_after(fact.at.date()).starts.date() >= fact.at.date()
+        }
+        best = max(shares, key=lambda place: (shares[place], -events[place].starts.timestamp()), default=None)
+        return best if best is not None and shares[best] > SAME_SUBJECT else None
+
+    def _title(self, fact: Fact, note: Annotation) -> str:
+        if note.role != "event":
+            return note.subject
+        text = fact.text if fact.verbatim else note.wording or fact.text
+        for words in note.when:
+            text = text.replace(words, "", 1)
+        # What is left may trail off: "Ella's birthday is".
+        rest = set(self.view.language.tokens.terms(text)) - set(self.view.language.tokens.terms(note.subject))
+        return " ".join(text.split()) if rest or fact.verbatim else note.subject
+
+
+def _subject_terms(text: str, language: Language) -> frozenset[str]:
+    return frozenset(language.statements.bridging_terms(text))

@@ -1,0 +1,58 @@
+"""Reminders and their times, in words."""
+
+from datetime import date, datetime, timedelta
+
+from daemon.language import Language
+from daemon.memory.records import Reminder, Timer
+from daemon.memory.reminders import overdue_by
+from daemon.times.recurrence import Schedule, on_the_wall
+
+
+def near_day(day: date, today: date, language: Language) -> str:
+    phrases = language.phrases
+    near = {-1: phrases.yesterday, 0: phrases.today, 1: phrases.tomorrow}.get((day - today).days)
+    return near or phrases.on_day.format(day=language.dates.say_day(day, today))
+
+
+def say_when(due: datetime, now: datetime, language: Language) -> str:
+    due = on_the_wall(due)
+    day = near_day(due.date(), now.date(), language)
+    return language.phrases.at_time.format(day=day, time=language.times.say_time(due))
+
+
+def say_schedule(reminder: Reminder, now: datetime, language: Language) -> str:
+    schedule = reminder.schedule or Schedule(reminder.at)
+    if schedule.rules and reminder.due:
+        return language.times.say_schedule(schedule, now)
+    coming = schedule.between(now, now + timedelta(3650), 2)
+    return language.times.say_schedule(schedule, now) if coming[1:] else say_when(next_time(reminder), now, language)
+
+
+def next_time(reminder: Reminder) -> datetime:
+    return reminder.rung or reminder.due or reminder.at
+
+
+def say_what(reminder: Reminder, language: Language) -> str:
+    return reminder.text if isinstance(reminder, Timer) else language.retelling.retell(reminder.text)
+
+
+def time_left(timer: Timer, now: datetime) -> timedelta:
+    if timer.due is None:
+        return timer.remaining or timedelta(0)
+    return max(timedelta(0), -overdue_by(timer.due, now))
+
+
+def say_timing(reminder: Reminder, now: datetime, language: Language) -> str:
+    """What is left of a countdown, or when anything else rings."""
+    if not (isinstance(reminder, Timer) and reminder.length):
+        return say_schedule(reminder, now, language)
+    phrase = language.phrases.timer_paused if reminder.remaining else language.phrases.timer_left
+    return phrase.format(length=language.times.say_duration(time_left(reminder, now)))
+
+
+def say_entry(reminder: Reminder, now: datetime, language: Language) -> str:
+    """As it stands in a listing."""
+    phrase = language.phrases.timer_entry if isinstance(reminder, Timer) and reminder.length else language.phrases.entry
+    return language.retelling.sentence(
+        phrase.format(when=say_timing(reminder, now, language), what=say_what(reminder, language))
+    )

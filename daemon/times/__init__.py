@@ -1,0 +1,1 @@
+"""Times and recurrences, apart from the words of any language."""

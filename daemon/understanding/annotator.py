@@ -1,0 +1,94 @@
+"""Reads the facts that came in without a turn: imported ones, corrected ones, and an older release's."""
+
+import threading
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from daemon.errors import SaveError
+from daemon.llm import Stop, never
+from daemon.memory import lists
+from daemon.memory.erasure import Eraser
+from daemon.memory.facts import Facts
+from daemon.memory.lists import ListLimitError, Lists
+from daemon.memory.records import Annotation, Fact, Item
+from daemon.understanding import intents
+from daemon.understanding.choices import held
+from daemon.understanding.items import find_items, find_list
+from daemon.understanding.parser import Parser
+
+BATCH = 8
+MOST_IN_A_TURN = 500
+ATTENTION = timedelta(minutes=2)
+
+
+@dataclass
+class Annotator:
+    parser: Parser
+    facts: Facts
+    lists: Lists
+    eraser: Eraser
+    _working: threading.Lock = field(default_factory=threading.Lock)
+
+    def advance(self, stop: Stop = never) -> bool:
+        """A job for the writer."""
+        with self._working:
+            waiting = self.facts.unannotated(BATCH)
+            self._annotate(fact for fact in waiting if not stop())
+        return bool(waiting)
+
+    def catch_up(self, words: Iterable[str]) -> None:
+        """For a turn that can't wait for the writer: read those that hold any of the words."""
+        terms = self.parser.language.tokens.terms(" ".join(words))
+        with self._working, suppress(SaveError):  # a full disk must not stop a question
+            self._annotate(self.facts.unannotated(MOST_IN_A_TURN, terms))
+
+    def _annotate(self, facts: Iterable[Fact]) -> None:
+        journal, done = self.facts.journal, set[str]()
+        for fact in (fact for fact in facts if fact.id not in done):
+            following: Fact | None = fact
+            list_name = ""
+            # What is said right after an order about a list may go on with it: "oh, and bread".
+            while following:
+                list_name = self._read(following, list_name)
+                done.add(following.id)
+                after = journal.all.neighbours([following], 1).get(following.sequence + 1) if list_name else None
+                following = after if after and not after.annotation and after.at - following.at <= ATTENTION else None
+
+    def _read(self, fact: Fact, list_name: str) -> str:
+        """Gives the list that it changed, if any."""
+        parser = self.parser
+        slots = parser.slots(fact.text, fact.at, "list" if list_name else "none")
+        label = parser.choose_label(slots)
+        names_a_list = held(parser.language.vocabulary.list_words, fact.text, parser.language)
+        with self.facts.journal.transaction():
+            is_an_order = (names_a_list or list_name) and self.facts.journal.all.facts([fact.id])
+            changed = self._replay(parser.intent(label, slots), fact, list_name) if is_an_order else ""
+            self.facts.annotate(fact, Annotation(role="list") if changed else slots.annotation(label))
+        return changed
+
+    def _replay(self, intent: intents.Intent, fact: Fact, last_list: str) -> str:
+        """An older release kept orders about lists as facts. They are carried out now, as of their own time."""
+        if not isinstance(intent, intents.AddItems | intents.RemoveItems | intents.ClearList):
+            return ""
+        journal = self.facts.journal
+        view = journal.view(fact.person)
+        name = find_list(intent.list_name, view, last_list)
+        listed = lists.as_of(view, name, fact.at)
+        if isinstance(intent, intents.RemoveItems):
+            gone = [fits[0] for fits in find_items(intent.items, listed, view.language).fits.values() if len(fits) == 1]
+            self.eraser.forget(gone, fact.at)
+            return name if gone else ""
+        if isinstance(intent, intents.ClearList):
+            self.eraser.forget(listed, fact.at)
+        for text in intent.items:
+            id = str(uuid.uuid5(uuid.UUID(fact.id), text))  # the same on any box that imports the sentence
+            item = Item(id=id, text=text, at=fact.at, list_name=name, part_of=fact.id)
+            if not journal.all.get([id], Item):
+                try:
+                    self.lists.add(view, replace(item, person=fact.person, private=fact.private))
+                except ListLimitError:
+                    return ""
+        return name if intent.items or isinstance(intent, intents.ClearList) else ""

@@ -1,0 +1,180 @@
+"""Turns an utterance into a request, by the cost of being wrong."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from audio.recognizer import Heard
+from daemon.encoders.tagger import Tagger, Tagging
+from daemon.language import Language
+from daemon.language.meaning import as_person
+from daemon.understanding import intents
+from daemon.understanding.choices import held
+from daemon.understanding.intents import Intent, Request
+from daemon.understanding.slots import Slots
+
+# A statement that is taken for anything else is lost, so it needs far less than an even chance.
+KEEP = 0.25
+PLAINLY_A_STATEMENT = 0.6
+WORTH_KEEPING = 0.03  # if the other reading comes to nothing
+SURE = 0.85
+CLEAR = 0.6  # of every word's slot
+UNDERSTOOD = 0.4
+PERHAPS_AN_EMERGENCY = 0.35
+PERHAPS_PRIVATE = 0.4
+HARMLESS = 0.9
+SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
+# These ask before they act on a doubtful reading, and keep the sentence if the answer is no.
+ASK_FIRST = ("forget", "forget.all", "list.clear")
+
+
+def _ask(slots: Slots, guess: Any = "") -> intents.Ask:
+    said, lead = slots.wording or slots.text, slots["lead"]
+    before, _, core = said.partition(lead) if lead else ("", "", "")
+    tokens = slots.language.tokens
+    if tokens.words(core) and not tokens.content_words(before):
+        return intents.Ask(core.strip(), lead, guess)
+    return intents.Ask(said, "", guess)
+
+
+def _add(slots: Slots) -> intents.AddItems:
+    language = slots.language
+    names_a_list = slots["list"] or held(language.vocabulary.list_words, slots.text, language)
+    besides = language.statements.bridging_terms(slots.outside)
+    return intents.AddItems(slots.each("item"), slots["list"], says_more=not names_a_list and len(besides) > 1)
+
+
+# By the whole label, or else by its first part. Each is given the slots and the last part of the label.
+BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
+    "ask": lambda s, kind: intents.Overview(kind, s["what"], s.when) if kind != "ask" else _ask(s),
+    "ask.general": _ask,
+    "ask.ideas": _ask,
+    "source": lambda s, _: intents.Cite(),
+    "play": lambda s, _: intents.Play(s["what"]),
+    "forget": lambda s, _: intents.Forget(s["what"]),
+    "forget.all": lambda s, _: intents.ForgetEverything(s.language.sounds.digits_in(s["which"] or s.text)),
+    "correct": lambda s, _: intents.Correct(s["what"] or s["when"] or s["item"], s.when, s.each("item")),
+    "spell": lambda s, _: intents.Spell(s.language.sounds.spelt(s["what"])),
+    **dict.fromkeys(("was_question", "important", "keep"), lambda s, how: intents.Amend(how)),
+    "scrap": lambda s, _: intents.Scrap(),
+    "undo": lambda s, _: intents.Undo(),
+    **dict.fromkeys(("private", "share"), lambda s, label: intents.SetPrivacy(label == "private")),
+    **dict.fromkeys(("yes", "no"), lambda s, label: intents.Agree(label == "yes")),
+    "choose": lambda s, _: intents.Choose(s["which"] or s.text),
+    "detail": lambda s, _: intents.Detail(s["what"], s.when),
+    "more": lambda s, _: intents.GoOn(),
+    "introduce": lambda s, _: intents.Introduce(),
+    "list": lambda s, how: intents.ReadList(how, s["list"], s.each("item")),
+    "list.add": lambda s, _: _add(s),
+    "list.remove": lambda s, _: intents.RemoveItems(s.each("item"), s["list"]),
+    "list.clear": lambda s, _: intents.ClearList(s["list"]),
+    "list.new": lambda s, _: intents.ClearList(s["list"], anew=True, items=s.each("item")),
+    "message.leave": lambda s, _: intents.LeaveMessage(as_person(s["person"]), s["what"]),
+    "message.read": lambda s, _: intents.ReadMessages(),
+    "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when),
+    "timer.set": lambda s, _: intents.SetTimer(s.when, s["what"]),
+    "timer.list": lambda s, _: intents.ListScheduled("timer", s["which"], s.when),
+    "timer.cancel": lambda s, _: intents.Cancel("timer", s["which"]),
+    "alarm.set": lambda s, _: intents.SetAlarm(s.when, s["what"]),
+    "alarm.list": lambda s, _: intents.ListScheduled("alarm", s["which"], s.when),
+    "alarm.cancel": lambda s, _: intents.Cancel("alarm", f"{s['which']} {s['when']}".strip()),
+    "reminder": lambda s, how: intents.ChangeReminder(how, s["which"], s.when),
+    "reminder.set": lambda s, _: intents.SetReminder(s.when, s["what"], s["person"]),
+    "reminder.list": lambda s, _: intents.ListScheduled("reminder", s["which"], s.when),
+    "reminder.cancel": lambda s, _: intents.Cancel("reminder", f"{s['which']} {s['when']}".strip()),
+    "snooze": lambda s, _: intents.Snooze(s.when),
+    "time": lambda s, _: intents.TellTime(),
+    "date": lambda s, _: intents.TellDate(s.when),
+    "clock.set": lambda s, _: intents.SetClock(s.when),
+    "repeat": lambda s, _: intents.Repeat(),
+    **dict.fromkeys(("louder", "quieter"), lambda s, way: intents.AdjustVoice("volume", 1 if way == "louder" else -1)),
+    **dict.fromkeys(("faster", "slower"), lambda s, way: intents.AdjustVoice("pace", 1 if way == "faster" else -1)),
+    **dict.fromkeys(("help", "health", "pair"), lambda s, topic: intents.AboutBox(topic)),
+    **dict.fromkeys(("hello", "thanks", "bye", "chat", "stop"), lambda s, kind: intents.Courtesy(kind)),
+    "emergency": lambda s, _: intents.Emergency(),
+    "other": lambda s, _: intents.Unsupported(s.language.questions.has_question_word(s.text)),
+    "noise": lambda s, _: intents.Noise(),
+}
+
+
+@dataclass(frozen=True)
+class Parser:
+    tagger: Tagger
+    language: Language
+
+    def slots(self, text: str, at: datetime, context: str = "none") -> Slots:
+        text = " ".join(unicodedata.normalize("NFC", text).split())
+        return Slots(text, self.tagger.tag(text, context), at, self.language)
+
+    def understand(self, text: str, at: datetime, context: str, heard: Heard | None = None, rival: str = "") -> Request:
+        """`context` is what the box has just done or is waiting for. `rival` is another hearing, as a question."""
+        if not (words := self.language.tokens.words(text)):
+            return Request(text, at, intents.Noise(silent=heard is not None), heard)
+        slots = self.slots(text, at, context)
+        tagging, kinds = slots.tagging, _by_kind(slots.tagging)
+        label = self.choose_label(slots)
+        intent = self.intent(label, slots)
+        if rival and isinstance(intent, intents.Tell) and not intent.or_ask:
+            intent = replace(intent, or_ask=self._as_question(rival, at, context), misheard=True)
+        is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1
+        if is_faint and isinstance(intent, intents.Tell | intents.Ask | intents.Unsupported | intents.Noise):
+            intent = intents.Noise(silent=True)  # a knock or a cough
+        name = slots.speaker
+        return Request(
+            slots.text,
+            at,
+            intent,
+            heard,
+            speaker=as_person(slots.utterance[name.start : name.end]) if name else None,
+            private=tagging.privacy >= PERHAPS_PRIVATE and label not in ("share", "forget"),
+            wording=slots.wording,
+            sure=tagging.chances.get(label, 0) >= SURE and tagging.clarity >= CLEAR,
+            may_be_statement=kinds["tell"] >= WORTH_KEEPING,
+        )
+
+    def choose_label(self, slots: Slots) -> str:
+        chances, kinds = slots.tagging.chances, _by_kind(slots.tagging)
+        if chances.get("emergency", 0) >= PERHAPS_AN_EMERGENCY:
+            return "emergency"
+        kind, chance = max(kinds.items(), key=lambda each: each[1])
+        is_asked = slots.text.endswith(("?", "？"))
+        if kind == "tell" and is_asked and len(self.language.statements.sentences(slots.text)) == 1:
+            kind = "ask"
+        elif kind != "ask" or not is_asked:
+            says_something = len(self.language.tokens.content_words(slots.text)) > 1
+            is_garbled = chance < UNDERSTOOD and says_something and kinds["tell"] >= WORTH_KEEPING
+            kind = "tell" if (kinds["tell"] >= KEEP or is_garbled) and kind not in ASK_FIRST else kind
+        label = max((label for label in chances if _kind(label) == kind), key=chances.__getitem__, default=kind)
+        return "ask" if label in ("ask.general", "ask.ideas") and chances[label] < HARMLESS else label
+
+    def intent(self, label: str, slots: Slots) -> Intent:
+        first, _, second = label.partition(".")
+        if first == "introduce" and (
+            slots.speaker is None or len(self.language.statements.bridging_terms(slots.text)) > 1
+        ):
+            return intents.Tell(slots.annotation("tell"), in_doubt=True)
+        if first != "tell":
+            return (BUILDERS.get(label) or BUILDERS[first])(slots, second or first)
+        kinds = _by_kind(slots.tagging)
+        tell = intents.Tell(slots.annotation(label), in_doubt=kinds["tell"] < PLAINLY_A_STATEMENT)
+        return replace(tell, or_ask=_ask(slots)) if kinds["ask"] > kinds["tell"] else tell
+
+    def _as_question(self, text: str, at: datetime, context: str) -> intents.Ask | None:
+        slots = self.slots(text, at, context)
+        return _ask(slots) if _by_kind(slots.tagging)["ask"] >= SURE else None
+
+
+def _kind(label: str) -> str:
+    """Statements' chances are added up, and so are questions'."""
+    first = label.partition(".")[0]
+    return first if first in ("tell", "ask") else label
+
+
+def _by_kind(tagging: Tagging) -> dict[str, float]:
+    kinds: dict[str, float] = defaultdict(float)
+    for label, chance in tagging.chances.items():
+        kinds[_kind(label)] += chance
+    return kinds

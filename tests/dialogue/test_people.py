@@ -1,0 +1,154 @@
+"""Several people, and what each keeps private."""
+
+import pytest
+
+from daemon.cli.access import owning
+from daemon.control.session import Session
+from daemon.errors import MynahError
+from daemon.memory.records import Triple
+from tests.rig import ROOT
+from tests.rig.commands import export, run, texts
+from tests.rig.languages import en
+from tests.rig.talk import Talk
+
+SECRET = "the surprise puppy is at the quarry kennels"
+
+
+def as_person(talk, name, *turns):
+    talk(f"this is {name}")
+    return [talk.then(said) for said in turns][-1]
+
+
+def test_my_is_the_speakers_and_the_box_asks_when_it_does_not_know(talk):
+    as_person(talk, "ann", "my passport is in the blue drawer")
+    assert not as_person(talk, "bob", "where is my passport").sources
+    talk.then("my passport is in the safe")
+    assert talk.then("where is my passport").reply == "Your passport is in the safe."
+    assert talk.then("where is ann's passport").reply == "Ann's passport is in the blue drawer."
+    assert talk("where is my passport").reply.endswith("Who is speaking?")
+    assert talk.then("it's ann").reply == "Your passport is in the blue drawer."
+    assert talk("my locker is number nine").reply.endswith("Who is speaking?")
+    talk.then("bob")
+    assert talk("This is Ann, what is bob's locker number").reply == "Bob's locker is number nine."
+
+
+def test_what_others_said_of_themselves_is_not_given_as_mine(talk):
+    as_person(talk, "ann", "i am allergic to nuts")
+    assert not as_person(talk, "bob", "what am i allergic to").known
+    talk.then("i am allergic to shellfish")
+    assert talk.then("what am i allergic to").reply == "You are allergic to shellfish."
+
+
+def test_a_household_of_one_never_meets_any_of_it(talk):
+    talk.tell(
+        "my passport is in the drawer", "this is the key to the shed", "this is broken", "this is ann from next door"
+    )
+    assert talk.answer("where is my passport") == "your passport is in the drawer."
+    assert talk.app.journal.all.people() == []
+
+
+def test_a_memory_from_before_there_were_people_is_the_households():
+    run("import", ROOT / "tests/fixtures/export-1.jsonl")
+    with owning() as app:
+        assert "blue pot" in Talk(app, "bob").answer("where is my spare key")
+        assert app.journal.all.people() == []
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["this is ann", SECRET, "keep this private"],
+        ["this is ann", f"keep this private: {SECRET}"],
+        ["this is ann", f"{SECRET} and keep that to yourself"],
+        ["this is ann", "keep this private", SECRET],
+        [SECRET, "keep that private", "ann"],
+        ["this is ann", SECRET.replace("kennels", "farm"), "that's private", "no, at the quarry kennels"],
+    ],
+)
+def test_each_way_of_asking_keeps_it_to_its_owner(talk, turns):
+    for said in turns:
+        talk.then(said)
+    assert "kennels" in as_person(talk, "ann", "where is the surprise puppy").reply
+    assert "quarry" not in talk("where is the surprise puppy").reply + str(talk.app.journal.view("bob").after())
+
+
+def test_no_route_leaks_it():
+    with owning() as app:
+        talk = Talk(app)
+        talk.tell("the hose is in the shed")
+        (secret,) = as_person(talk, "ann", f"{SECRET}, keep this private").sources
+        talk.then("remind me tomorrow at ten to collect the puppy, keep this private")
+        talk.then("what do the quarry people charge")
+        app.journal.set_triples(secret, [Triple("puppy", "is at", "quarry")])
+        app.journal.set_name(secret, "quarry")
+        said = []
+        for probe in (
+            *("say that again", "slower", "how do you know", "play what i said", "and where is it", "forget that"),
+            *("what about the other one", "where is the surprise", "what did i tell you today", "what's on this week"),
+            *("what do you know about ann", "what were we talking about", "what are my reminders", "bring that back"),
+            *("forget the surprise", "play what i said about the kennels", "cancel all reminders", "snooze"),
+        ):
+            for handover in ({"seconds": 5}, {"minutes": 3}):
+                talk.then("this is ann")
+                assert "quarry" in talk.then("where is the surprise puppy").reply
+                said += [talk.then("this is bob")] if "seconds" in handover else []
+                said.append(talk(probe, **handover))
+        said += app.storage.scheduler.ring(talk.now.replace(day=3, hour=10))
+
+        for viewer in (None, "bob"):
+            view = app.journal.view(viewer)
+            keywords, graph, *_ = app.search.stores(view)
+            assert not (
+                keywords.search(en.tokens.terms(SECRET), 5) or keywords.holds("puppi") or graph.edges(["puppy"])
+            )
+            assert secret.id not in app.search.vectors.search(SECRET, 5, view.hidden()) and not view.names()
+        assert secret.id in app.search.vectors.search(SECRET, 5)
+        session = Session(app)
+        said += [session.call(method) for method in ("memories", "entities", "stats", "lists", "header")]
+        said += [session.search(query="puppy", limit=9), session.around(name="puppy")]
+        for method, arguments in (("show", {"id": secret.id}), ("forget", {"ids": [secret.id]})):
+            with pytest.raises(MynahError, match="No memory"):
+                session.call(method, **arguments)
+    said += [run("export", "--format", form, "--user", "bob").stdout for form in ("jsonl", "csv", "markdown")]
+    assert [each for each in map(str, said) if "puppy" in each or "quarry" in each] == []
+    assert SECRET in texts("--user", "Ann") and "collect the puppy" in str(export("--user", "ann"))
+
+
+def test_a_secret_with_no_name_is_hidden_from_a_household_and_not_lost(talk):
+    as_person(talk, "ann", "the hose is in the shed")
+    talk(f"keep this private {SECRET}")
+    assert "quarry" not in talk.then("say that again").reply + talk("where is the puppy").reply
+    assert [memory.text for memory in talk.app.journal.view("someone").select("private")] == [SECRET]
+
+
+@pytest.mark.parametrize(
+    ("own", "said"),
+    [
+        ("I always keep my keys here", "Ann always keeps Ann's keys here"),
+        ("i'm vegan and i don't fly", "Ann is vegan and Ann doesn't fly"),
+        ("i lent bob mine, he owes me", "Ann lent bob Ann's, he owes Ann"),
+        ("we keep our wi-fi key here", "we keep our wi-fi key here"),
+    ],
+)
+def test_the_third_person(own, said):
+    assert en.people.said_of(own, "ann") == said
+
+
+def test_making_a_repeat_private_takes_nothing_from_the_household(talk):
+    talk.tell("the hose is in the shed")
+    as_person(talk, "ann", "the hose is in the shed", "keep this private")
+    assert "shed" in talk.answer("where is the hose")
+
+
+def test_it_says_what_became_private_and_its_owner_alone_can_undo_that(talk):
+    assert "hose" in as_person(talk, "ann", "the hose is in the shed", "keep this private").reply
+    assert not as_person(talk, "bob", "that's not private").sources and not talk("where is the hose").sources
+    as_person(talk, "ann", "where is the hose", "that's not private any more")
+    assert "shed" in talk.answer("where is the hose")
+
+
+@pytest.mark.parametrize("said", ["I'm Ann", "ann here", "hi it's ann", "my name is ann"])
+def test_someone_it_knows_can_say_so_in_other_words(talk, said):
+    as_person(talk, "ann", "the hose is in the shed")
+    assert talk(said).reply == "Hello, Ann."
+    talk.tell("I'm vegan")

@@ -1,0 +1,138 @@
+"""Once erased, the words are in no file of the box's."""
+
+import logging
+import shutil
+from pathlib import Path
+
+import pytest
+
+from daemon.cli.access import owning
+from daemon.cli.service import remove_store
+from daemon.memory.records import Fact, Triple
+from tests.rig import eventually, files_with
+from tests.rig.commands import as_json, export, refusal, run, texts
+from tests.rig.talk import MONDAY, Talk
+
+SECRET = "the gate word is marzipan"
+CLIP = b"OggS the sound of it"
+
+
+def traces(*folders):
+    return [file for content in (b"arzipan", b"MRSPN", CLIP) for file in files_with(content, *folders)]
+
+
+def keep_the_secret(app):
+    memory = app.journal.record(Fact(text=SECRET, at=MONDAY))
+    app.journal.set_clip(memory, CLIP)
+    app.journal.record(Fact(text="the hose is in the shed", at=MONDAY))
+    return memory
+
+
+def test_a_day_after_a_spoken_forget_with_extraction_still_queued(home, ssd, caplog):
+    caplog.set_level(logging.DEBUG)
+    with owning() as app:
+        talk, memory = Talk(app), keep_the_secret(app)
+        talk("who sells marzipan")
+        assert "marzipan" in talk.answer("what is the gate word")
+        app.storage.topics.save()
+        app.storage.rotation.catch_up()
+        assert traces(home) and traces(ssd)
+        talk("forget that the gate word is marzipan")
+        talk.then("where is the marzipan")
+    assert "marzipan" not in str(export())
+    with owning() as app:
+        talk = Talk(app)
+        assert not talk("what is the gate word", days=2).sources
+        app.writer.settle()
+        assert "gate" not in talk("what were we talking about").reply
+        assert memory.id not in app.search.vectors.search(SECRET, 5) and not app.search.stores(
+            app.journal.all
+        ).graph.edges(["marzipan"])
+        assert traces(home, ssd) == [] and "marzipan" not in caplog.text
+
+
+def test_at_once_from_a_command_and_from_an_absent_ssd_when_it_returns(home, ssd, tmp_path):
+    with owning() as app:
+        memory = keep_the_secret(app)
+        app.journal.set_triples(memory, [Triple("gate word", "is", "marzipan")])
+        app.storage.rotation.catch_up()
+    run("entity", "rename", "marzipan", "sweet")
+    Path("before.jsonl").write_text(run("export").stdout)
+    run("backup", "stick")
+    shutil.copytree(ssd / "latest", home / "damaged-2026-03-02")
+    shutil.copytree(ssd / "latest", ssd / "daily-2020-01-01")
+    with (ssd / "daily-2020-01-01/journal.db").open("r+b") as torn:
+        torn.write(b"junk" * 100)
+    ssd.rename(tmp_path / "away")
+
+    assert as_json("forget", memory.id)["not_yet_from"] == ["the backups"]
+    assert traces(home) == [] and traces(tmp_path / "away")
+    (tmp_path / "away").rename(ssd)
+    run("import", "before.jsonl")
+    run("restore", "stick")
+    with owning() as app:
+        app.storage.rotation.catch_up()
+    assert traces(home, ssd) == [] and texts() == ["the hose is in the shed"] and files_with(b"the hose", ssd)
+
+
+def test_neo4j_drops_it_at_once_and_a_new_store_rids_its_files_of_it(neo4j):
+    with owning() as app:
+        # Neo4j packs a short text into five bits a letter, where no scan would find it.
+        memory = app.journal.record(
+            Fact(text=f"{SECRET}, and it opens the side gate and the one by the paddock too", at=MONDAY)
+        )
+        app.journal.set_triples(memory, [Triple("gate word", "is", "marzipan")])
+        app.journal.set_triples(
+            app.journal.record(Fact(text="the kite is in the loft", at=MONDAY)), [Triple("kite", "in", "loft")]
+        )
+        app.storage.mirror.catch_up()
+        assert app.storage.mirror.in_step
+    assert as_json("forget", memory.id)["not_yet_from"] == []
+    assert neo4j.cypher("MATCH (e:Entity) RETURN e.name ORDER BY e.name") == [["kite"], ["loft"]]
+    neo4j.kill()
+    assert traces(neo4j.data)
+    remove_store(neo4j.data)
+    neo4j.start()
+    run("rebuild")
+    assert eventually(lambda: neo4j.cypher("MATCH ()-[r:REL]->() RETURN r.type")) == [["in"]] and not traces(neo4j.data)
+    assert "installed box" in refusal("rebuild", "--store")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question"),
+    [
+        ("swimming is on tuesday", "swimming has moved to friday", "when is swimming"),
+        ("the passport is in the drawer", "the passport is in the safe", "where is the passport"),
+        ("dad takes two tablets", "dad takes three tablets now", "how many tablets does dad take"),
+    ],
+)
+def test_what_it_had_changed_is_not_passed_off_as_current(talk, old, new, question):
+    talk.tell(old, "dad's locker is number nine", new)
+    talk.then("forget that")
+    response = talk(question)
+    assert not response.known and "changed" in response.reply
+    assert "nine" in talk.answer("what number is dad's locker")
+    talk("bring that back")
+    assert talk(question).sources[0].text == new
+
+
+def test_forgetting_everything_by_voice_needs_the_number_it_has_just_said(talk):
+    talk.tell(SECRET, "the hose is in the shed", "the kite is in the loft", "the rake is in the barn")
+    for reply in ("yes", "forget everything", "forget everything one one one"):
+        talk("forget everything")
+        talk.then(reply)
+    order = talk("forget everything").reply.partition("say: ")[2]
+    talk(order)  # too late
+    assert talk.app.journal.all.count() == 4
+    talk.then(talk("forget everything").reply.partition("say: ")[2])
+    assert talk.app.journal.all.count() == 0
+    assert talk("bring that back").reply == "4 memories are back."
+
+
+def test_forgetting_everything_by_command_needs_the_count(home):
+    with owning() as app:
+        keep_the_secret(app)
+    for confirmation in ((), ("--confirm", 1)):
+        assert "--confirm 2" in refusal("forget", "--everything", *confirmation) and len(texts()) == 2
+    run("forget", "--everything", "--confirm", 2)
+    assert texts() == [] and traces(home) == []

@@ -1,0 +1,192 @@
+"""Reminders and timers, on a clock of the test's own."""
+
+import time
+from datetime import datetime, timedelta
+
+import pytest
+from daemon.language.schedule import Repeat, on_the_wall
+from hypothesis import given
+from hypothesis import strategies as st
+
+from daemon.cli.access import owning
+from daemon.control.session import Session
+from daemon.errors import SaveError
+from daemon.language.meaning import Act
+from daemon.memory.reminders import pending
+from tests.rig.languages import en
+from tests.rig.talk import MONDAY, Talk
+
+
+def at(day, hour, minute=0, month=3):
+    return datetime(2026, month, day, hour, minute)
+
+
+@pytest.fixture
+def london(monkeypatch):
+    """Summer time runs from 29 March to 25 October."""
+    monkeypatch.setenv("TZ", "GMT0BST,M3.5.0/1,M10.5.0")
+    time.tzset()
+    yield
+    monkeypatch.undo()
+    time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("said", "due", "repeat", "what"),
+    [
+        ("remind me on Thursday at six to put the bins out", at(5, 18), None, "put the bins out"),
+        ("remind me every morning at eight to stretch", at(3, 8), "day 1", "stretch"),
+        ("every weekday at ten to nine remind me to leave", at(3, 8, 50), "week 1 0 1 2 3 4", "leave"),
+        ("remind me to ring mum tomorrow at 6:30 am", at(3, 6, 30), None, "ring mum"),
+        ("remind me tonight at eight to lock up", at(2, 20), None, "lock up"),
+        ("remind me at eight to lock up", at(2, 20), None, "lock up"),
+        ("remind me on the third of april about the fair", at(3, 9, month=4), None, "the fair"),
+        ("remind me on friday that tea is on sunday at four", at(6, 9), None, "tea is on sunday at four"),
+        ("remind me on the 31st of every month to pay", at(31, 9), "month 1 31", "pay"),
+        ("remind me every four hours to drink", at(2, 13), "hour 4", "drink"),
+        ("remind me in an hour and a half to baste it", at(2, 10, 30), None, "baste it"),
+        ("set a timer for three hours and ten minutes", at(2, 12, 10), None, ""),
+        ("start a quarter of an hour egg timer", at(2, 9, 15), None, "egg"),
+        ("set a timer for two and a half hours", at(2, 11, 30), None, ""),
+    ],
+)
+def test_when_and_what(said, due, repeat, what):
+    schedule, rest = en.find_schedule(en.interpret(said).about, MONDAY)
+    assert (on_the_wall(schedule.first(MONDAY)), schedule.repeat and str(schedule.repeat), rest) == (due, repeat, what)
+
+
+@pytest.mark.parametrize("said", ["remind me where the fuse box is", "remind me what time tea is on sunday"])
+def test_remind_me_can_still_be_a_question(said):
+    assert en.interpret(said).act is Act.ASK
+
+
+@given(st.from_regex(Repeat.PATTERN, fullmatch=True).filter(str.isascii), st.integers(0, 10**5))
+def test_the_next_time_is_always_after_now(stored, minutes):
+    now = MONDAY + timedelta(minutes=minutes)
+    assert Repeat.parse(stored).next(MONDAY, now) > now
+
+
+def test_list_cancel_correct_and_snooze(talk):
+    scheduler = talk.app.storage.scheduler
+    talk("remind me on thursday at six to put the bins out")
+    assert "7 pm" in talk.then("no, at seven").reply
+    talk("remind me to water the ferns")
+    talk.then("tomorrow at noon")
+    assert talk("what are my reminders").reply == (
+        "Tomorrow at 12 pm: water the ferns. On Thursday, March 5th at 7 pm: put the bins out."
+    )
+    assert talk("cancel the reminder").reply.startswith("Do you mean")
+    assert talk.then("the first").reply == "Cancelled: water the ferns."
+    assert "none like that" in talk("cancel the reminder about the goat").reply
+    assert not scheduler.is_due(at(5, 18, 59)) and scheduler.ring(at(5, 19)) == ["Reminder: put the bins out."]
+    talk.now = at(5, 19)
+    assert "in 5 minutes" in talk.then("snooze for five minutes").reply
+    assert not scheduler.is_waiting(at(5, 19, 4)) and scheduler.ring(at(5, 19, 6)) == ["Reminder: put the bins out."]
+    assert "passed" in talk("remind me today at 8 am to wake").reply
+
+
+def test_one_missed_while_the_power_was_off_comes_late_once_and_says_so():
+    with owning() as app:
+        Talk(app)("remind me every morning at eight to take my tablet")
+    with owning() as app:
+        (said,) = app.storage.scheduler.ring(at(6, 12))
+        assert said == "This is late. It was due on Tuesday, March 3rd at 8 am. Reminder: take your tablet."
+    with owning() as app:  # nobody had pressed the button, so the light is still held
+        assert app.storage.scheduler.is_waiting(at(6, 13)) and not app.storage.scheduler.is_due(at(6, 13))
+        assert "take your tablet" in app.storage.scheduler.on_press(at(6, 13))[0]
+        assert app.storage.scheduler.is_waiting(at(6, 13))  # the reply may yet be cut short
+        app.storage.scheduler.on_heard(at(6, 13))
+        assert not app.storage.scheduler.is_waiting(at(7, 7, 59)) and app.storage.scheduler.is_due(at(7, 8))
+
+
+def test_summer_time_moves_neither_a_reminder_nor_a_timer(london, environ):
+    environ({"MYNAH_REMINDERS_QUIET": ""})
+    with owning() as app:
+        talk, scheduler = Talk(app), app.storage.scheduler
+        talk.now = at(28, 23)
+        talk.then("set a timer for three hours")
+        talk.then("remind me every day at eight am to stretch")
+        talk.then("remind me tomorrow at 1:30 am to look")  # a time that does not exist
+        assert not scheduler.is_due(at(29, 2, 29)) and scheduler.ring(at(29, 2, 30)) == ["Reminder: look."]
+        assert not scheduler.is_due(at(29, 2, 59)) and scheduler.ring(at(29, 3, 1)) == ["Time's up: 3 hours."]
+        assert not scheduler.is_due(at(29, 7, 59)) and scheduler.ring(at(29, 8)) == ["Reminder: stretch."]
+        talk.now = at(24, 12, month=10)
+        talk("cancel all reminders")
+        talk("remind me every day at 1:30 am to look")  # a time that comes twice
+        twice = at(25, 1, 30, month=10)
+        assert scheduler.ring(twice) and not scheduler.is_due(twice.replace(fold=1))
+
+
+def test_quiet_hours_hold_a_reminder_but_not_a_timer(talk):
+    assert "quiet hours" in talk("remind me at eleven pm to lock up").reply
+    talk("set a timer for twelve hours and five minutes")
+    scheduler = talk.app.storage.scheduler
+    assert not scheduler.is_due(at(2, 23, 1)) and scheduler.is_waiting(at(2, 23, 1))
+    assert scheduler.ring(at(2, 23, 5)) == ["Time's up: 12 hours and 5 minutes."]
+    assert "lock up" in scheduler.ring(at(3, 7))[0]
+
+
+def test_a_private_reminder_waits_until_its_owner_asks(talk):
+    talk("this is ann")
+    talk.then("remind me at noon to buy the necklace keep this private")
+    scheduler = talk.app.storage.scheduler
+    assert scheduler.ring(at(2, 12)) == ["I have a private reminder for Ann."]
+    assert "necklace" not in str(scheduler.on_press(at(2, 13)))
+    scheduler.on_heard(at(2, 13))
+    assert not scheduler.is_waiting(at(2, 13))
+    assert "private reminder" in talk("this is ann", hours=4).reply
+    assert "necklace" in talk.then("what are my reminders").reply
+    assert talk.then("what are my reminders").reply == "You have no reminders."
+
+
+def test_on_a_full_disk_it_rings_once(talk, monkeypatch):
+    talk("set a timer for five minutes")
+
+    def full(*_, **__):
+        raise SaveError
+
+    monkeypatch.setattr(talk.app.journal, "revise", full)
+    assert talk.app.storage.scheduler.ring(at(2, 10, 5)) and not talk.app.storage.scheduler.is_due(at(2, 10, 6))
+
+
+def test_what_is_on_draws_on_reminders_and_dated_facts(talk):
+    talk.tell("the plumber is coming on friday", "the fair is on the ninth of april", "i paid the rent today")
+    talk("remind me on wednesday at ten to ring the vet")
+    assert (
+        talk.answer("what's on this week")
+        == "on wednesday, march 4th at 10 am: ring the vet. the plumber is coming on friday."
+    )
+    assert not talk("what's on next week").known
+
+
+def test_typed_it_comes_with_the_next_reply(app):
+    session = Session(app)
+    session.say(say="set a timer for five minutes", at=MONDAY)
+    assert session.say(say="what time is it", at=at(2, 9, 6))["reply"] == "It's 9:06 am. Time's up: 5 minutes."
+    assert app.journal.all.count() == 0
+
+
+def test_a_reminder_can_be_asked_about(talk):
+    talk("remind me to ring the vet")
+    talk.then("on friday at ten")
+    talk("remind dad at six to feed the cat")
+    for asked in ("when do i have to ring the vet", "when is the vet reminder", "what am i doing on friday"):
+        assert talk(asked).reply == "On Friday, March 6th at 10 am: ring the vet."
+    assert "remind dad to feed the cat" in talk.answer("any reminders for today")
+    assert not talk("when do i have to ring the bank").known and not talk("when did i ring the vet").known
+    assert talk.app.journal.all.count() == 0
+
+
+@pytest.mark.parametrize(
+    ("order", "left"),
+    [
+        ("stop reminding me to stretch", 0),
+        ("don't remind me about stretching any more", 0),
+        ("move the stretch reminder to nine", 1),
+        ("add five minutes to the timer", 1),
+    ],
+)
+def test_an_order_about_one_is_done_or_refused_and_is_never_kept(talk, order, left):
+    talk("remind me every morning at eight to stretch")
+    assert talk(order).reply.startswith("I can't" if left else "Cancelled")
+    assert len(pending(talk.app.journal)) == left and talk.app.journal.all.count() == 0
