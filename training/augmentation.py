@@ -6,16 +6,18 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from training.examples import CONTEXTS, UTTERANCES, Example
 
+LANGUAGES = Path(__file__).parents[1] / "daemon/language"
 # These mean the same whatever came before, though they are mostly said in one context.
 IN_ANY_CONTEXT = "yes no more stop snooze keep spell scrap undo important was_question".split()
 MAY_BE_PRIVATE = "tell tell.event reminder.set list.add message.leave".split()
 WORDS = {
     "en": {
         "space": " ",
-        "and": [" and ", " and ", " ", " ", ", "],
+        "and": [" and ", " and ", " ", " ", " ", " ", ", "],
         "openers": "um|er|okay|so|right|oh|hey|mynah|hey mynah|okay so|um so|well|alright|actually|and".split("|"),
         "stops": ".?",
     },
@@ -37,7 +39,8 @@ class Augmenter:
             for slot, words in example.parts:
                 if slot in ("speaker", "person", "list", "lead", "private") or len(example.slot(slot)) == 1:
                     self._values[_pool(example, slot), slot].append(words)
-        self._items = (UTTERANCES / language / "items.txt").read_text(encoding="utf-8").splitlines()
+        self._items = (LANGUAGES / language / "items.txt").read_text(encoding="utf-8").splitlines()
+        self._items += 2 * [item for item in self._items if " " not in item]  # these are what run together
         self._introductions = [e.markup for e in marked if e.labels == ("introduce",) and not e.context]
         self._statements = [e.markup for e in marked if e.labels == ("tell",) and len(e.parts) == 1]
         confusions = UTTERANCES / language / "confusions.json"
@@ -70,7 +73,7 @@ class Augmenter:
 
         def filled(slot: str, words: str) -> str:
             if slot == "item" and len(words.split()) <= 3 and self._random.random() < 0.8:
-                items = self._random.sample(self._items, self._random.choice([1, 1, 1, 1, 2, 2, 3]))
+                items = self._random.sample(self._items, self._random.choice([1, 1, 2, 2, 3]))
                 items = items[:1] if example.labels[0] in ("list.has", "correct") else items
                 return "".join(
                     f"{self._random.choice(self._words['and']) * bool(n)}[item {item}]" for n, item in enumerate(items)
@@ -84,7 +87,7 @@ class Augmenter:
         chance = self._random.random()
         if example.context and not (example.labels[0] in IN_ANY_CONTEXT and chance < 0.4):
             return example.context
-        return self._random.choice(self._random.choice([["none"], ["none"], ["told", "asked", "list"], CONTEXTS]))
+        return self._random.choice(self._random.choice([["none"], ["told", "asked", "list", "rang"], CONTEXTS]))
 
     def _misheard(self, example: Example) -> Example:
         def heard(word: re.Match[str]) -> str:

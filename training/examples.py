@@ -13,7 +13,6 @@ SLOTS = "speaker private slip lead when what item list which person".split()
 MARKED = re.compile(r"\[(\w+) ([^\[\]]+)\]")
 
 STATEMENTS = "tell tell.event tell.moved tell.cancelled"
-QUESTIONS = "ask ask.about ask.recap ask.agenda ask.next ask.until"
 # Other people's labels are coarser than ours, so each stands for any of several.
 OF_ACTION = {
     "other": "other chat ask ask.general ask.ideas",
@@ -23,8 +22,8 @@ OF_ACTION = {
     "volume": "louder quieter",
     "pace": "slower faster",
 }
-# A household's line that has one of these words may rightly be an order about a list.
-ABOUT_A_LIST = re.compile(r"\blist\b|\bout of\b|^(?:oh |and )*(?:we|i) need\b|清单|单子")
+# A household's question that has one of these words may rightly be for the calendar.
+ABOUT_THE_CALENDAR = re.compile(r"\b(?:next|coming up|until|what's on)\b|下一?[次回]|安排|还有[几多]")
 
 Part = tuple[str, str]  # a slot's name, or "" outside any, and the words
 
@@ -73,16 +72,20 @@ def utterances(language: str, split: str) -> Iterator[Example]:
 
 
 def households(language: str) -> Iterator[Example]:
+    """Their lines that have slots are in `train/households.txt`. These are the others."""
+    marked = {example.text for example in utterances(language, "train")}
     for file in sorted(HOUSEHOLDS.glob(f"{language}-*.jsonl")):
         for event in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
-            listed = bool(ABOUT_A_LIST.search(event["say"]))
             labels, unmarked = {
-                "tell": (STATEMENTS + " list.add list.remove" * listed, "slip when what" + " item list" * listed),
-                "ask": (QUESTIONS + " list.read list.has" * listed, "slip lead when what" + " item list" * listed),
+                "tell": (STATEMENTS, "when what"),
+                "ask": ("ask ask.next ask.until ask.agenda", "when what")
+                if ABOUT_THE_CALENDAR.search(event["say"])
+                else ("ask", ""),
                 "forget": ("forget", "what"),
             }[event["kind"]]
-            context = "asked" if event.get("type") == "followup" else ""
-            yield Example((("", event["say"]),), tuple(labels.split()), context, frozenset(unmarked.split()))
+            if event["say"] not in marked:
+                context = "asked" if event.get("type") == "followup" else ""
+                yield Example((("", event["say"]),), tuple(labels.split()), context, frozenset(unmarked.split()))
 
 
 def requests(file: Path) -> Iterator[Example]:

@@ -35,6 +35,8 @@ RATE, HEAD_RATE = 1e-3, 1e-2
 SMOOTHING = 0.02
 TAG_WEIGHT = 2.0
 MAX_TOKENS = 128
+TWICE = ("emergency", "forget", "list.add")  # the costliest to miss, and the most to learn of words
+PUBLIC_SHARE = 0.35
 
 
 class LowRank(nn.Module):
@@ -185,11 +187,13 @@ def main() -> None:
     torch.set_num_threads(options.threads)
 
     marked, held_out = (list(utterances(options.language, split)) for split in ("train", "held-out"))
-    coarse = [*households(options.language), *(requests(options.requests) if options.requests else ())]
+    public = list(requests(options.requests)) if options.requests else []
     augmenter, sampler = Augmenter(marked, options.language, options.seed), random.Random(options.seed)
-    # The coarse examples teach no slots, so half of them are enough for an epoch.
+    always = [*marked, *households(options.language), *(each for each in marked if each.labels[0] in TWICE)]
+    # The public requests teach no slots, and most are for things that Mynah does not do, so a share is enough.
     epochs = [
-        list(map(augmenter.vary, marked + sampler.sample(coarse, len(coarse) // 2))) for _ in range(options.epochs)
+        list(map(augmenter.vary, always + sampler.sample(public, round(PUBLIC_SHARE * len(public)))))
+        for _ in range(options.epochs)
     ]
     name, revision = ENCODERS[options.language]
     folder = snapshot_download(
@@ -197,7 +201,7 @@ def main() -> None:
     )
     labels = sorted({example.labels[0] for example in marked})
     model = Tagger(folder, RANKS[options.language], labels, ISOLATED[options.language])
-    print(f"{len(marked)} marked and {len(coarse)} coarse examples, {len(model.labels)} labels", flush=True)
+    print(f"{len(epochs[0])} examples an epoch, {len(model.labels)} labels", flush=True)
     train(model, epochs, held_out, options.seed)
     print(f"temperature {calibrate(model, held_out):.2f}")
     save(model, options.out / f"intents-{options.language}.npz")

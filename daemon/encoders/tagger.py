@@ -15,6 +15,7 @@ from daemon.errors import MynahError
 # Of a longer utterance it reads the two ends, where people say what they want done with it.
 HEAD_TOKENS, TAIL_TOKENS = 96, 32
 FORBIDDEN = -1e4
+LEANING = 1.0  # log odds in favour of a subject going on: a word too many does less harm than a word too few
 
 
 class Slot(NamedTuple):
@@ -51,7 +52,8 @@ class IntentModel(Encoder):
         self._same_slot = np.array([[one[2:] == other[2:] for other in self._tags] for one in self._tags], np.float32)
         # A slot goes on only from its own beginning.
         inside = np.array([tag.startswith("I-") for tag in self._tags])
-        self._steps = np.where(inside & (self._same_slot == 0), FORBIDDEN, 0)
+        self._steps = np.where(inside & (self._same_slot == 0), FORBIDDEN, 0.0)
+        self._steps[:, self._tags.index("I-what")] += LEANING
 
     def tag(self, text: str, context: str) -> Tagging:
         tokens = self._tokenizer.encode(text)

@@ -44,6 +44,8 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     every: list[str]
     list_words: list[str]
     same_lists: list[list[str]]
+    binders: list[str]
+    denials: list[str]
     measures: list[str]
     yearly: list[str]
     appointment: list[str]

@@ -7,6 +7,9 @@ from daemon.memory.records import Reminder, Timer
 from daemon.memory.reminders import overdue_by
 from daemon.times.recurrence import Schedule, on_the_wall
 
+MINUTE = timedelta(minutes=1)
+TO_THE_SECOND = 5 * MINUTE
+
 
 def near_day(day: date, today: date, language: Language) -> str:
     phrases = language.phrases
@@ -47,7 +50,10 @@ def say_timing(reminder: Reminder, now: datetime, language: Language) -> str:
     if not (isinstance(reminder, Timer) and reminder.length):
         return say_schedule(reminder, now, language)
     phrase = language.phrases.timer_paused if reminder.remaining else language.phrases.timer_left
-    return phrase.format(length=language.times.say_duration(time_left(reminder, now)))
+    left = time_left(reminder, now)
+    return phrase.format(
+        length=language.times.say_duration(left if left < TO_THE_SECOND else MINUTE * round(left / MINUTE))
+    )
 
 
 def say_entry(reminder: Reminder, now: datetime, language: Language) -> str:

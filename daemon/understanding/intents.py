@@ -39,6 +39,7 @@ class Ask(Intent):
     core: str
     lead_in: str = ""
     guess: Literal["", "general", "ideas"] = ""  # set only for the kinds of question that are harmless to guess at
+    may_be_news: bool = False  # it says much and has no form of a question, so it is kept if nothing answers it
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,14 @@ WORTH_KEEPING = 0.03  # if the other reading comes to nothing
 SURE = 0.85
 CLEAR = 0.6  # of every word's slot
 UNDERSTOOD = 0.4
-PERHAPS_AN_EMERGENCY = 0.35
+PERHAPS_AN_EMERGENCY = 0.15
 PERHAPS_PRIVATE = 0.4
 HARMLESS = 0.9
+MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
 SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
 # These ask before they act on a doubtful reading, and keep the sentence if the answer is no.
 ASK_FIRST = ("forget", "forget.all", "list.clear")
+CHECKED_BY_RECALL = ("forget", "ask.recap", "ask.agenda")  # the edges of their slots matter little
 
 
 def _ask(slots: Slots, guess: Any = "") -> intents.Ask:
@@ -42,9 +44,9 @@ def _ask(slots: Slots, guess: Any = "") -> intents.Ask:
 
 def _add(slots: Slots) -> intents.AddItems:
     language = slots.language
-    names_a_list = slots["list"] or held(language.vocabulary.list_words, slots.text, language)
+    names_a_list = slots.list_name or held(language.vocabulary.list_words, slots.text, language)
     besides = language.statements.bridging_terms(slots.outside)
-    return intents.AddItems(slots.each("item"), slots["list"], says_more=not names_a_list and len(besides) > 1)
+    return intents.AddItems(slots.each("item"), slots.list_name, says_more=not names_a_list and len(besides) > 1)
 
 
 # By the whole label, or else by its first part. Each is given the slots and the last part of the label.
@@ -67,11 +69,11 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "detail": lambda s, _: intents.Detail(s["what"], s.when),
     "more": lambda s, _: intents.GoOn(),
     "introduce": lambda s, _: intents.Introduce(),
-    "list": lambda s, how: intents.ReadList(how, s["list"], s.each("item")),
+    "list": lambda s, how: intents.ReadList(how, s.list_name, s.each("item")),
     "list.add": lambda s, _: _add(s),
-    "list.remove": lambda s, _: intents.RemoveItems(s.each("item"), s["list"]),
-    "list.clear": lambda s, _: intents.ClearList(s["list"]),
-    "list.new": lambda s, _: intents.ClearList(s["list"], anew=True, items=s.each("item")),
+    "list.remove": lambda s, _: intents.RemoveItems(s.each("item"), s.list_name),
+    "list.clear": lambda s, _: intents.ClearList(s.list_name),
+    "list.new": lambda s, _: intents.ClearList(s.list_name, anew=True, items=s.each("item")),
     "message.leave": lambda s, _: intents.LeaveMessage(as_person(s["person"]), s["what"]),
     "message.read": lambda s, _: intents.ReadMessages(),
     "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when),
@@ -131,7 +133,7 @@ class Parser:
             speaker=as_person(slots.utterance[name.start : name.end]) if name else None,
             private=tagging.privacy >= PERHAPS_PRIVATE and label not in ("share", "forget"),
             wording=slots.wording,
-            sure=tagging.chances.get(label, 0) >= SURE and tagging.clarity >= CLEAR,
+            sure=tagging.chances.get(label, 0) >= SURE and (tagging.clarity >= CLEAR or label in CHECKED_BY_RECALL),
             may_be_statement=kinds["tell"] >= WORTH_KEEPING,
         )
 
@@ -156,11 +158,18 @@ class Parser:
             slots.speaker is None or len(self.language.statements.bridging_terms(slots.text)) > 1
         ):
             return intents.Tell(slots.annotation("tell"), in_doubt=True)
+        if label == "ask" and self._has_no_form_of_a_question(slots.text):
+            return replace(_ask(slots), may_be_news=True)
         if first != "tell":
             return (BUILDERS.get(label) or BUILDERS[first])(slots, second or first)
         kinds = _by_kind(slots.tagging)
         tell = intents.Tell(slots.annotation(label), in_doubt=kinds["tell"] < PLAINLY_A_STATEMENT)
         return replace(tell, or_ask=_ask(slots)) if kinds["ask"] > kinds["tell"] else tell
+
+    def _has_no_form_of_a_question(self, text: str) -> bool:
+        language = self.language
+        says_much = len(language.tokens.content_words(text)) > MOST_KEYWORDS
+        return says_much and not (text.endswith(("?", "？")) or language.questions.has_question_word(text))
 
     def _as_question(self, text: str, at: datetime, context: str) -> intents.Ask | None:
         slots = self.slots(text, at, context)

@@ -1,5 +1,6 @@
 """The words in an utterance's slots, as values."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,6 +9,7 @@ from itertools import pairwise
 
 from daemon.encoders.tagger import Slot, Tagging
 from daemon.language import Language
+from daemon.language.meaning import Wanted
 from daemon.memory.records import Annotation
 from daemon.times.timespec import TimeSpec
 from daemon.understanding.choices import held
@@ -40,12 +42,12 @@ class Slots:
     @cached_property
     def wording(self) -> str:
         """That text less what the speaker plainly took back. Empty if there was no such slip."""
-        slips = [slot for slot in self._named("slip") if self._is_plain_slip(slot)]
+        slips = [self._narrowed(slot) for slot in self._named("slip") if self._is_plain_slip(slot)]
         return self._without([*self._privacy_marks, *slips]) if slips else ""
 
     @cached_property
     def speaker(self) -> Slot | None:
-        """A name in a sentence is the speaker's only beside words that introduce it: not in "his wife is called Ann"."""
+        """A name is the speaker's only beside words that introduce it, and not in "his wife is called Ann"."""
         for slot in self._named("speaker"):
             before, after = self.utterance[: slot.start], self.utterance[slot.end :]
             words, rest = self.language.tokens.words, self.language.people.without_introduction(before, after)
@@ -53,6 +55,16 @@ class Slots:
             if self.tagging.chances.get("introduce", 0) > EVEN or (slot.chance >= EVEN and is_introduced):
                 return slot
         return None
+
+    @cached_property
+    def list_name(self) -> str:
+        """If the model marks none, a word that is in no slot and stands just before "list" is the name."""
+        tokens, said = self.language.tokens, self.language.tokens.words(self.outside)
+        before = (word for word, after in pairwise(said) if after in self.language.vocabulary.list_words)
+        whole = "".join(tokens.words(self.utterance))
+        names = (word for word in before if self.language.statements.bridging_terms(word))
+        touches = (name for name in names if any(name + word in whole for word in self.language.vocabulary.list_words))
+        return self["list"] or (next(touches, "") if self.tagging.clarity < PLAINLY else "")
 
     @property
     def outside(self) -> str:
@@ -108,7 +120,10 @@ class Slots:
 
     @property
     def _privacy_marks(self) -> list[Slot]:
-        return [slot for slot in self._named("private") if slot.chance >= PLAINLY]
+        """One that has a number in it may have taken in the end of the secret, so it stays."""
+        marks = (slot for slot in self._named("private") if slot.chance >= PLAINLY)
+        holds, is_all = self.language.questions.holds, self.tagging.chances.get("private", 0) > EVEN
+        return [slot for slot in marks if is_all or not holds(self._words(slot), Wanted.NUMBER)]
 
     def _is_plain_slip(self, slot: Slot) -> bool:
         """The model's word is not enough to drop a number or a name: the speaker must say so, and go on."""
@@ -118,8 +133,34 @@ class Slots:
             slot.chance >= PLAINLY and says_so and takes_back and self.language.tokens.words(self.utterance[slot.end :])
         )
 
+    def _narrowed(self, slip: Slot) -> Slot:
+        """In "every Monday, no wait, Thursday" the repair does not say "every" again, so that stays."""
+        content_words, (first, *rest) = self.language.tokens.content_words, self._words(slip).split()
+        repair = self.utterance[slip.end :].strip(EDGES).split()[0]
+        stays = rest and not content_words(first) and content_words(repair) and content_words(" ".join(rest[:1]))
+        return slip._replace(start=slip.start + len(first)) if stays else slip
+
     def _named(self, name: str) -> list[Slot]:
-        return [slot for slot in self.tagging.slots if slot.name == name]
+        """Pieces that belong together are one slot, so that no word between them is lost."""
+        slots: list[Slot] = []
+        for before, slot in pairwise([Slot("", 0, 0, 1), *self.tagging.slots]):
+            gap = self.utterance[before.end : slot.start]
+            if slot.name == name == before.name and self._binds(name, gap):
+                slots[-1] = slots[-1]._replace(end=slot.end, chance=min(slot.chance, slots[-1].chance))
+            elif slot.name == name:
+                denial = self._denial.search(gap) if name == "what" else None  # "remind me not to..."
+                slots.append(slot._replace(start=before.end + denial.start()) if denial else slot)
+        return slots
+
+    def _binds(self, name: str, gap: str) -> bool:
+        tokens = self.language.tokens
+        if name == "item":  # "corn on the cob"
+            return not tokens.content_words(gap) and bool(held(self.language.vocabulary.binders, gap, self.language))
+        return name in ("what", "lead") and len(tokens.words(gap)) <= 1
+
+    @cached_property
+    def _denial(self) -> re.Pattern[str]:
+        return re.compile(rf"(?i)(?<![a-z])(?:{'|'.join(self.language.vocabulary.denials)}) ?$")
 
     def _words(self, slot: Slot) -> str:
         return self.utterance[slot.start : slot.end].strip(EDGES)

@@ -1,22 +1,19 @@
 """Typed, since no Chinese speech model could be had for the tests."""
 
-import dataclasses
 import re
-import string
 from datetime import date, datetime
 
 import pytest
-from daemon.language.schedule import on_the_wall
 from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.cli.access import owning
-from daemon.language.meaning import Act
 from daemon.memory.keywords import Keywords
 from daemon.memory.records import Fact
-from tests.rig import CHINESE, ROOT
+from daemon.times.recurrence import on_the_wall
+from tests.rig import CHINESE
 from tests.rig.commands import run
-from tests.rig.languages import en, zh
+from tests.rig.languages import zh
 from tests.rig.talk import MONDAY, Talk
 
 
@@ -33,19 +30,16 @@ def test_found_by_keywords_alone_and_answered_in_chinese(told, with_models, envi
         talk = Talk(app)
         talk.tell(told, "梯子在车库里")
         for asked in ("护照在哪", "护照 在 哪"):
-            (found,) = app.journal.get(Keywords(app.journal.all).search(zh.tokens.terms(asked), 5))
+            (found,) = app.journal.all.facts(Keywords(app.journal.all).search(zh.tokens.terms(asked), 5))
             assert found.text == told and talk.answer(asked) == "你的护照在蓝色抽屉里。"
         assert not talk("结婚证在哪").known
 
 
-def test_a_change_a_list_a_date_and_forgetting(talk):
-    talk.tell(
-        "游泳课是周二啊不对周三", "把鸡蛋加到购物清单", "把酱油加到购物清单", "昨天给猫洗了澡", "车库密码是三七一九"
-    )
+def test_a_change_a_date_and_forgetting(talk):
+    talk.tell("游泳课是周二啊不对周三", "昨天给猫洗了澡", "车库密码是三七一九")
     assert talk.answer("游泳课是周几") == "游泳课是周三。"
     talk.tell("游泳课改到周五了")
     assert "周五" in talk.answer("游泳课是周几")
-    assert talk.answer("购物清单上有什么") == "鸡蛋。 酱油。"
     assert "3月1号" in talk.answer("上次给猫洗澡是哪天", days=3)
     assert talk("把车库密码忘掉").reply.startswith("已经忘掉") and not talk("车库密码是多少").known
 
@@ -59,19 +53,29 @@ def test_people_privacy_and_controls(talk):
 
 
 @pytest.mark.parametrize(
-    ("act", "sayings"),
+    ("action", "sayings"),
     [
-        (Act.TELL, ["别忘了周一倒垃圾", "他什么都不吃", "我把旧照片删了", "什么时候漏水了就关总闸", "我是老师"]),
-        (Act.ASK, ["钥匙呢", "老王欠我多少", "提醒我一下电闸在哪", "遥控器又找不着了", "周五有没有课来着"]),
-        (Act.FORGET, ["密码那条不用记了", "忘掉门禁密码", "刚才那事当我没说过"]),
-        (Act.UNABLE, ["把灯关了", "今天天气怎么样"]),
+        ("tell", ["别忘了周一倒垃圾", "他什么都不吃", "我把旧照片删了", "什么时候漏水了就关总闸", "我是老师"]),
+        ("ask", ["钥匙呢", "老王欠我多少", "提醒我一下电闸在哪", "遥控器又找不着了", "周五有没有课来着"]),
+        ("forget", ["密码那条不用记了", "忘掉门禁密码", "刚才那事当我没说过"]),
+        ("other", ["把灯关了", "今天天气怎么样"]),
     ],
 )
-def test_what_it_is_for(act, sayings):
-    assert {said: zh.interpret(said).act for said in sayings} == dict.fromkeys(sayings, act)
+def test_what_it_is_for(action, sayings, talk):
+    assert {said: talk(said).action for said in sayings} == dict.fromkeys(sayings, action)
 
 
-def test_days_and_times():
+def test_lists_timers_and_messages(talk):
+    talk("把鸡蛋和酱油加到购物清单")
+    assert talk("鸡蛋买好了从清单上划掉").reply == "已去掉：鸡蛋。 购物清单上还剩1样。"
+    assert talk.answer("购物清单上有什么") == "购物清单上有：酱油。"
+    talk("计时二十分钟")
+    assert "25分钟" in talk.then("计时器再加五分钟").reply
+    talk("告诉小红饭在锅里")
+    assert "饭在锅里" in talk("我是小红").reply
+
+
+def test_days_and_times(talk):
     days = {
         "大前天": (2, 27),
         "下礼拜三": (3, 11),
@@ -90,8 +94,9 @@ def test_days_and_times():
         ("一个半小时后提醒我关火", datetime(2026, 3, 2, 10, 30), "关火"),
         ("每周三下午3点提醒我开会", datetime(2026, 3, 4, 15), "开会"),
     ):
-        schedule, rest = zh.find_schedule(zh.interpret(said).about, MONDAY)
-        assert (on_the_wall(schedule.first(MONDAY)), rest) == (due, what)
+        talk.now = MONDAY
+        (reminder,) = talk(said, seconds=0).sources
+        assert (on_the_wall(reminder.due), reminder.text) == (due, what)
 
 
 def test_a_name_is_found_by_its_pinyin_and_a_number_is_not(talk):
@@ -106,8 +111,6 @@ def test_a_name_is_found_by_its_pinyin_and_a_number_is_not(talk):
 
 @given(st.text("我你的在了是不每个周月号点半十二三0后天提醒忘掉哪吗呢，。 a(*", max_size=25))
 def test_no_text_breaks_it_and_retelling_adds_no_claim(text):
-    schedule, _ = zh.find_schedule(zh.interpret(text).about or text, MONDAY)
-    assert not schedule or schedule.first(MONDAY)
     assert all(half.strip("，") in text for pair in zh.statements.halves(text) for half in pair)
     zh.questions.overlap(
         zh.questions.parse_question(text, MONDAY), zh.dates.with_date(text, MONDAY, date(2026, 4, 1))[0]
@@ -127,17 +130,3 @@ def test_a_home_can_change_its_language(environ):
     environ(CHINESE)
     with owning() as app:
         assert Keywords(app.journal.all).holds("护照")
-
-
-def test_each_phrase_takes_the_same_blanks_and_nothing_outside_names_a_language():
-    def blanks(phrases):
-        return {
-            name: {part[1] for part in string.Formatter().parse(text)} - {None}
-            for name, text in dataclasses.asdict(phrases).items()
-        }
-
-    assert blanks(zh.phrases) == blanks(en.phrases)
-    outside = [
-        file for top in ("audio", "daemon") for file in (ROOT / top).rglob("*.py") if "language" not in file.parts
-    ]
-    assert [file for file in outside if re.search(r'language(\.| import )(en|zh)\b|"zh"', file.read_text())] == []

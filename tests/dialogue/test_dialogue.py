@@ -63,7 +63,9 @@ def test_yesterday_is_reckoned_from_when_it_was_said(talk):
     talk.now = datetime(2026, 4, 2, 12)
     talk.extract()
     assert talk.answer("when did i pay the rent") == "you paid the rent on monday, march 30th."
-    assert "yesterday" not in str(talk.app.journal.changes(0, 1)[0].triples)
+    (fact,) = talk.app.journal.all.after()
+    assert talk.app.language.dates.find_day(fact.text, fact.at).day.isoformat() == "2026-03-30"
+    assert talk.app.language.entities.entity("yesterday") == ""
 
 
 def test_a_guessed_date_hides_nothing(talk):
@@ -143,7 +145,10 @@ def test_a_list_is_gathered_over_days_less_what_came_off(talk):
         "add plums to the picnic list",
     )
     talk.tell("we don't need the blanket any more")
-    assert talk.answer("what do we need for the picnic") == "for the picnic you need some lemonade. plums."
+    assert (
+        talk.answer("what do we need for the picnic")
+        == "for the picnic you need some lemonade. on the picnic list: plums."
+    )
 
 
 def test_it_recounts_a_day_and_counts_ahead(talk):
@@ -224,7 +229,10 @@ def test_what_was_heard_badly_is_kept_and_replaces_nothing_until_confirmed(talk,
     talk.tell("the choir meets on tuesdays")
     change = heard("the choir has moved to thursdays now", **badly)
     assert "Is that right?" in talk(change).reply
-    assert talk("what day is the choir").reply != "The choir has moved to thursdays now."
+    unconfirmed = talk("what day is the choir")
+    assert (unconfirmed.known, unconfirmed.reply) == (True, "The choir meets on tuesdays.") or (
+        not unconfirmed.known and unconfirmed.reply.startswith("I'm not sure")
+    )
     talk(change)
     talk.then("yes")
     assert "thursdays" in talk.answer("what day is the choir")
@@ -301,7 +309,7 @@ def test_play_what_i_said(environ, person, clips):
 def test_an_answer_with_a_word_that_was_never_said_is_withheld(talk, monkeypatch):
     talk.tell("the sitter gets eighteen dollars")
     invented = lambda candidate, *_: Answer("The sitter gets eighty dollars.", (candidate.memory,))  # noqa: E731
-    monkeypatch.setattr(talk.dialogue.asking.answerer.wording, "answer", invented)
+    monkeypatch.setattr(talk.dialogue.scope_of(None).answerer.renderer, "answer", invented)
     response = talk("how much does the sitter get")
     assert not response.known
     assert "eighty" not in response.reply and "eighteen" in response.reply

@@ -104,11 +104,14 @@ def test_no_route_leaks_it():
             assert secret.id not in app.search.vectors.search(SECRET, 5, view.hidden()) and not view.names()
         assert secret.id in app.search.vectors.search(SECRET, 5)
         session = Session(app)
-        said += [session.call(method) for method in ("memories", "entities", "stats", "lists", "header")]
+        said += [
+            getattr(session, method)()
+            for method in ("memories", "entities", "stats", "lists", "scheduled", "export_calendar", "header")
+        ]
         said += [session.search(query="puppy", limit=9), session.around(name="puppy")]
         for method, arguments in (("show", {"id": secret.id}), ("forget", {"ids": [secret.id]})):
             with pytest.raises(MynahError, match="No memory"):
-                session.call(method, **arguments)
+                getattr(session, method)(**arguments)
     said += [run("export", "--format", form, "--user", "bob").stdout for form in ("jsonl", "csv", "markdown")]
     assert [each for each in map(str, said) if "puppy" in each or "quarry" in each] == []
     assert SECRET in texts("--user", "Ann") and "collect the puppy" in str(export("--user", "ann"))
@@ -118,7 +121,7 @@ def test_a_secret_with_no_name_is_hidden_from_a_household_and_not_lost(talk):
     as_person(talk, "ann", "the hose is in the shed")
     talk(f"keep this private {SECRET}")
     assert "quarry" not in talk.then("say that again").reply + talk("where is the puppy").reply
-    assert [memory.text for memory in talk.app.journal.view("someone").select("private")] == [SECRET]
+    assert [memory.text for memory in talk.app.journal.view("someone").after() if memory.private] == [SECRET]
 
 
 @pytest.mark.parametrize(
@@ -152,3 +155,52 @@ def test_someone_it_knows_can_say_so_in_other_words(talk, said):
     as_person(talk, "ann", "the hose is in the shed")
     assert talk(said).reply == "Hello, Ann."
     talk.tell("I'm vegan")
+
+
+def test_a_secret_from_before_anyone_had_a_name_is_locked_once_someone_gives_one(talk):
+    talk(f"{SECRET} keep this private")
+    assert "quarry" in talk.answer("where is the surprise puppy")
+    talk("this is bob")
+    assert not talk.then("where is the surprise puppy").sources and not talk("where is the surprise puppy").sources
+    assert "quarry" in Talk(talk.app, "someone").answer("where is the surprise puppy")
+
+
+def test_a_request_for_privacy_waits_for_the_next_statement_however_long_it_takes(talk):
+    as_person(talk, "ann", "keep this private", "what time is it")
+    assert talk(SECRET).sources[0].private
+    assert not talk("the hose is in the shed").sources[0].private
+
+
+@pytest.mark.parametrize(
+    "mending", ["no, at the quarry farm", "sorry i meant the farm has the puppy", "it has moved now"]
+)
+def test_a_correction_inherits_privacy(talk, mending):
+    assert as_person(talk, "ann", f"{SECRET} keep this private", mending).sources[0].private
+
+
+def test_a_new_speaker_starts_with_no_last_turn(talk):
+    as_person(talk, "ann", "the hose is in the shed")
+    talk.then("this is bob")
+    talk.then("forget that")
+    assert talk.app.journal.all.count() == 1
+
+
+def test_declining_to_give_a_name_names_nobody(talk):
+    as_person(talk, "ann", "my bike is red")
+    as_person(talk, "bob", "my bike is blue")
+    assert talk("what colour is my bike").reply.endswith("Who is speaking?")
+    assert "Hello" not in talk.then("never mind").reply and sorted(talk.app.journal.all.people()) == ["ann", "bob"]
+
+
+def test_a_message_waits_for_its_person_and_is_given_once(talk):
+    as_person(talk, "ann", "tell david my keys are on the hook")
+    assert "hook" not in as_person(talk, "bob", "any messages for me").reply
+    assert talk("are there any messages").reply == "Who is speaking?"
+    assert talk.then("david").reply == "A message from Ann, left today: Ann's keys are on the hook."
+    assert talk.then("any messages for me").reply == "There are no messages for you."
+
+
+def test_forgetting_a_message_stops_it(talk):
+    talk("tell david the cake is in the tin")
+    talk.then("scrap that")
+    assert talk("this is david").reply == "Hello, David."

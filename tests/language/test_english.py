@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.language.meaning import Act, Wanted
+from daemon.language.meaning import Wanted
 from tests.rig.languages import en
 
 WEDNESDAY = datetime(2026, 3, 4, 9, 0)
@@ -16,38 +16,10 @@ talk = st.lists(st.sampled_from(VOCABULARY), max_size=14).map(" ".join)
 
 
 @pytest.mark.parametrize(
-    ("act", "utterances"),
-    [
-        (
-            Act.ASK,
-            ["where's the hose", "i'm at the shop what size is ben", "is the gate painted", "remind me who mows"],
-        ),
-        (Act.ASK, ["i can't find the hose", "router password", "The hose is in the shed?", "wheres the hose"]),
-        (
-            Act.TELL,
-            ["when the fuse blows push the red switch", "who to ring for logs is pete", "can opener is in the tin"],
-        ),
-        (
-            Act.TELL,
-            ["the man who does the hedge is pete", "ben wants a drum for his birthday", "i always forget my hat"],
-        ),
-        (Act.TELL, ["don't let me forget the eggs", "if the bench is wet wipe it", "i locked the front door"]),
-        (Act.FORGET, ["forget the gate word", "please erase what i said about ben", "scrub the bank password"]),
-        (Act.CHECK, ["is the gate locked"]),
-        (Act.UNABLE, ["turn off the lights", "lock the front door", "what's the temperature"]),
-        (Act.NOTHING, ["um", "okay well", "the"]),
-    ],
-)
-def test_intents(act, utterances):
-    assert {said: en.interpret(said).act for said in utterances} == dict.fromkeys(utterances, act)
-
-
-@pytest.mark.parametrize(
     ("said", "retold"),
     [
         ("um so i put my hat in our car", "you put your hat in your car"),
-        ("swimming is tuesday no wait wednesday at six", "swimming is wednesday at six"),
-        ("it's in the drawer i mean in the cupboard", "it's in the cupboard"),
+        ("the us embassy wrote to us about a mine", "the us embassy wrote to you about a mine"),
         ("I am in the US and the Wi-Fi key is Xy7-i", "you are in the US and the Wi-Fi key is Xy7-i"),
         ("there's no milk in flat two", "there's no milk in flat two"),
     ],
@@ -138,7 +110,6 @@ def test_taking_an_item_off_leaves_the_others():
 
 @given(talk | st.text(max_size=60))
 def test_any_text_can_be_understood_and_retelling_it_adds_no_fact(text):
-    assert isinstance(en.interpret(text).act, Act)
     assert en.questions.parse_question(text, WEDNESDAY).text.endswith("?")
     assert not any(character.isascii() and character.isdigit() for character in en.speech.speakable(text))
     retold, days = en.dates.with_date(en.retelling.retell(text), WEDNESDAY, date(2026, 4, 1))

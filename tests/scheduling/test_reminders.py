@@ -4,16 +4,14 @@ import time
 from datetime import datetime, timedelta
 
 import pytest
-from daemon.language.schedule import Repeat, on_the_wall
 from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import SaveError
-from daemon.language.meaning import Act
-from daemon.memory.reminders import pending
-from tests.rig.languages import en
+from daemon.memory.reminders import Reminders, pending
+from daemon.times.recurrence import LEGACY_REPEAT, Schedule, on_the_wall
 from tests.rig.talk import MONDAY, Talk
 
 
@@ -50,20 +48,22 @@ def london(monkeypatch):
         ("set a timer for two and a half hours", at(2, 11, 30), None, ""),
     ],
 )
-def test_when_and_what(said, due, repeat, what):
-    schedule, rest = en.find_schedule(en.interpret(said).about, MONDAY)
-    assert (on_the_wall(schedule.first(MONDAY)), schedule.repeat and str(schedule.repeat), rest) == (due, repeat, what)
+def test_when_and_what(said, due, repeat, what, talk):
+    (reminder,) = talk(said, seconds=0).sources
+    name = what or talk.app.language.times.say_duration(due - MONDAY)
+    assert (on_the_wall(reminder.due), reminder.schedule.as_legacy(reminder.due) or None) == (due, repeat)
+    assert reminder.text.removeprefix("the ") == name.removeprefix("the ")
 
 
 @pytest.mark.parametrize("said", ["remind me where the fuse box is", "remind me what time tea is on sunday"])
-def test_remind_me_can_still_be_a_question(said):
-    assert en.interpret(said).act is Act.ASK
+def test_remind_me_can_still_be_a_question(said, talk):
+    assert talk(said).action == "ask"
 
 
-@given(st.from_regex(Repeat.PATTERN, fullmatch=True).filter(str.isascii), st.integers(0, 10**5))
+@given(st.from_regex(LEGACY_REPEAT, fullmatch=True).filter(str.isascii), st.integers(0, 10**5))
 def test_the_next_time_is_always_after_now(stored, minutes):
     now = MONDAY + timedelta(minutes=minutes)
-    assert Repeat.parse(stored).next(MONDAY, now) > now
+    assert on_the_wall(Schedule.from_legacy(stored, MONDAY).after(now)) > now
 
 
 def test_list_cancel_correct_and_snooze(talk):
@@ -145,7 +145,7 @@ def test_on_a_full_disk_it_rings_once(talk, monkeypatch):
     def full(*_, **__):
         raise SaveError
 
-    monkeypatch.setattr(talk.app.journal, "revise", full)
+    monkeypatch.setattr(Reminders, "update", full)
     assert talk.app.storage.scheduler.ring(at(2, 10, 5)) and not talk.app.storage.scheduler.is_due(at(2, 10, 6))
 
 
@@ -154,7 +154,7 @@ def test_what_is_on_draws_on_reminders_and_dated_facts(talk):
     talk("remind me on wednesday at ten to ring the vet")
     assert (
         talk.answer("what's on this week")
-        == "on wednesday, march 4th at 10 am: ring the vet. the plumber is coming on friday."
+        == "on wednesday, march 4th at 10 am: ring the vet. on friday, march 6th: the plumber is coming."
     )
     assert not talk("what's on next week").known
 
@@ -172,21 +172,89 @@ def test_a_reminder_can_be_asked_about(talk):
     talk("remind dad at six to feed the cat")
     for asked in ("when do i have to ring the vet", "when is the vet reminder", "what am i doing on friday"):
         assert talk(asked).reply == "On Friday, March 6th at 10 am: ring the vet."
-    assert "remind dad to feed the cat" in talk.answer("any reminders for today")
+    assert "for dad, feed the cat" in talk.answer("any reminders for today")
     assert not talk("when do i have to ring the bank").known and not talk("when did i ring the vet").known
     assert talk.app.journal.all.count() == 0
 
 
-@pytest.mark.parametrize(
-    ("order", "left"),
-    [
-        ("stop reminding me to stretch", 0),
-        ("don't remind me about stretching any more", 0),
-        ("move the stretch reminder to nine", 1),
-        ("add five minutes to the timer", 1),
-    ],
-)
-def test_an_order_about_one_is_done_or_refused_and_is_never_kept(talk, order, left):
+@pytest.mark.parametrize("order", ["stop reminding me to stretch", "don't remind me about stretching any more"])
+def test_cancelling_in_other_words(talk, order):
     talk("remind me every morning at eight to stretch")
-    assert talk(order).reply.startswith("I can't" if left else "Cancelled")
-    assert len(pending(talk.app.journal)) == left and talk.app.journal.all.count() == 0
+    assert talk(order).reply == "Cancelled: stretch."
+    assert pending(talk.app.journal.all) == [] and talk.app.journal.all.count() == 0
+
+
+def rings(talk, days=7):
+    """When each pending reminder will ring, as "day hour:minute"."""
+    schedules = (reminder.schedule for reminder in pending(talk.app.journal.all))
+    times = (due for schedule in schedules for due in schedule.between(talk.now, talk.now + timedelta(days)))
+    return [f"{due.day} {due:%H:%M}" for due in sorted(map(on_the_wall, times))]
+
+
+def test_several_times_a_day_until_an_end(talk):
+    talk("remind me at eight am and eight pm every day until wednesday to give the drops")
+    assert rings(talk) == ["2 20:00", "3 08:00", "3 20:00", "4 08:00", "4 20:00"]
+
+
+def test_one_occasion_is_skipped_moved_or_done_and_the_rest_stay(talk):
+    talk("remind me every day at six pm to feed the goat")
+    assert talk("skip tomorrow's goat reminder").reply.startswith("Skipped")
+    assert rings(talk, 3) == ["2 18:00", "4 18:00"]
+    talk.then("undo")
+    assert rings(talk, 3) == ["2 18:00", "3 18:00", "4 18:00"]
+    talk("move tomorrow's goat reminder to eight pm")
+    assert talk("mark the goat reminder as done").reply.startswith("Marked as done")
+    assert rings(talk, 3) == ["3 20:00", "4 18:00"]
+    talk("change the goat reminder to five pm")
+    assert rings(talk, 2) == ["2 17:00", "3 17:00"]
+
+
+def test_a_time_that_is_only_partly_understood_sets_nothing_and_the_sentence_is_kept(talk):
+    asked = talk("remind me at six on the day after easter to ring the vet")
+    assert (asked.action, rings(talk, 90), talk.app.journal.all.count()) == ("reminder.set", [], 1)
+    assert talk.then("tomorrow at six").reply == "I'll remind you tomorrow at 6 pm: ring the vet."
+    assert talk.app.journal.all.count() == 0
+
+
+def test_a_missing_subject_is_asked_for(talk):
+    assert talk("set a reminder for five pm").reply == "What shall I remind you of?"
+    assert talk.then("to bring the washing in").reply == "I'll remind you today at 5 pm: bring the washing in."
+
+
+def test_a_negation_stays_in_the_subject(talk):
+    assert talk("remind me at six not to feed the cat").sources[0].text == "not to feed the cat"
+
+
+def test_an_offset_from_an_event(talk):
+    talk.tell("the boiler service is on the twentieth of march")
+    talk("remind me two days before the boiler service to clear the cupboard")
+    assert rings(talk, 30) == ["18 09:00"]
+    assert "haven't told me" in talk("remind me a week before the wedding to buy a hat").reply
+
+
+def test_cancelling_needs_a_real_match(talk):
+    talk("remind me at four to ring the garage")
+    for order in ("cancel the reminder to ring ida", "cancel the five o'clock reminder"):
+        assert "Cancelled" not in talk(order).reply
+    assert rings(talk) == ["2 16:00"]
+
+
+def test_it_offers_to_ring_in_quiet_hours(talk):
+    assert talk("remind me at eleven pm to lock up").reply.endswith("Shall I ring anyway?")
+    talk.then("yes")
+    assert talk.app.storage.scheduler.ring(at(2, 23)) == ["Reminder: lock up."]
+
+
+def test_what_was_cancelled_after_it_rang_cannot_be_snoozed(talk):
+    talk("remind me every day at noon to take the drops")
+    talk.app.storage.scheduler.ring(at(2, 12))
+    talk.now = at(2, 12)
+    talk.then("cancel the reminder about the drops")
+    assert talk.then("snooze").reply == "Nothing has rung just now." and rings(talk) == []
+
+
+def test_turning_off_an_alarm_as_it_rings_leaves_tomorrows(talk):
+    talk("wake me every day at six")
+    talk.now = at(3, 6)
+    talk.dialogue.said_besides(talk.app.storage.scheduler.ring(talk.now), talk.now)
+    assert talk.then("turn off the alarm").reply == "All right." and rings(talk, 1) == ["4 06:00"]

@@ -13,6 +13,7 @@ from daemon.scheduling.wording import say_entry
 from daemon.understanding import intents
 
 CONSIDERED = 6
+MOST_WORDS_OF_FORGETTING = 2
 CLEAR_DIGITS = "135679"  # a recogniser takes the others for "to", "for" and "a"
 NEAR_COSINE = 0.3
 SAME_COSINE = 0.5
@@ -23,6 +24,11 @@ RIVAL_SHARE = 0.9
 def forget(intent: intents.Forget, turn: Turn) -> Outcome:
     request, phrases = turn.request, turn.phrases
     fitting: Sequence[Memory] = request.chosen or _meant(intent.about, turn)
+    # The model may have missed what it is about, so the whole sentence is tried, and the box asks first.
+    says_more = len(turn.language.statements.bridging_terms(request.text)) > MOST_WORDS_OF_FORGETTING
+    by_sentence = _fitting(request.text, turn) if says_more and not (request.chosen or intent.about) else []
+    is_sure = request.sure and (not by_sentence or by_sentence[0].id in {memory.id for memory in fitting})
+    fitting = by_sentence[:1] or fitting
     if not fitting:
         if request.may_be_statement and not request.sure:
             return turn.instead(intents.Tell(in_doubt=True))
@@ -30,7 +36,7 @@ def forget(intent: intents.Forget, turn: Turn) -> Outcome:
     if request.chosen is None:
         if len(fitting) > 1:
             return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
-        if not (request.sure and _is_exactly(intent.about, fitting[0], turn)):
+        if not (is_sure and _is_exactly(intent.about, fitting[0], turn)):
             return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
     turn.box.eraser.forget(fitting, turn.at)
     return Outcome(phrases.forgotten.format(said=_all_said(fitting, turn)), changed=Changed(removed=tuple(fitting)))

@@ -20,14 +20,19 @@ MOST_ON = 6
 @handle.register
 def overview(intent: intents.Overview, turn: Turn) -> Outcome:
     """One that finds nothing is tried as any other question."""
+    if turn.language.questions.parse_question(turn.request.text, turn.at).about_telling and intent.when.has_day:
+        return turn.instead(
+            intents.Ask(turn.request.text)
+        )  # "what did I tell you on Monday" wants the words themselves
     gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]
-    if outcome := gather(intent, turn):
+    is_plausible = turn.request.sure or intent.kind != "recap"
+    if is_plausible and (outcome := gather(intent, turn)):
         return with_doubt_of_dates(outcome, turn, names_a_day=intent.kind in ("agenda", "until"))
-    if intent.kind == "recap" and not intent.when:
+    if intent.kind == "recap" and not intent.when and turn.request.sure:
         return Outcome(turn.phrases.no_conversation)
     answer = turn.instead(intents.Ask(turn.request.text))
     nothing = {"agenda": turn.phrases.nothing_on, "recap": turn.phrases.no_conversation}.get(intent.kind)
-    return Outcome(nothing) if nothing and not answer.known else answer
+    return Outcome(nothing) if nothing and turn.request.sure and not answer.known else answer
 
 
 def calendar_of(turn: Turn) -> Calendar:
@@ -67,13 +72,17 @@ def _agenda(intent: intents.Overview, turn: Turn) -> Outcome | None:
 
 
 def _next(intent: intents.Overview, turn: Turn) -> Outcome | None:
-    calendar = calendar_of(turn)
-    event = calendar.next(intent.what, turn.at)
+    calendar, bridging = calendar_of(turn), turn.language.statements.bridging_terms
+    # With no subject it is the very next event, unless the subject was missed: another event must not stand in.
+    about = intent.what or (turn.request.text if len(bridging(turn.request.text)) > 1 else "")
+    event = calendar.next(about, turn.at)
     outcome = Outcome(calendar.say(event, turn.at), event.sources[::-1], known=True) if event else None
     if intent.kind == "next":
         return outcome
     if event and outcome and intent.what:
         return replace(outcome, reply=f"{_days_until(event.starts.date(), turn)} {outcome.reply}")
+    if not turn.language.questions.has_question_word(turn.request.text):
+        return None
     named = turn.language.times.parse_time(intent.what, turn.at) if intent.what else intent.when
     day = named.day(turn.at) if named and not named.unread else None
     return Outcome(_days_until(day, turn), category="command") if day and day >= turn.at.date() else None

@@ -36,6 +36,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found)
+    if intent.may_be_news and not (found.known or found.sources or asked.leans):
+        return turn.instead(intents.Tell(in_doubt=True))
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess

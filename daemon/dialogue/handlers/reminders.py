@@ -184,10 +184,17 @@ def snooze(intent: intents.Snooze, turn: Turn) -> Outcome:
     with turn.box.journal.transaction():
         blank = {"id": "", "at": turn.at, "schedule": schedule, "rung": None, "rang_at": None, "forgotten_at": None}
         copies = [replace(each, text=each.as_said, verbatim=None, loud=True, **blank) for each in rung]  # type: ignore[arg-type]
-        outcomes = [add(replace(each, length=length) if isinstance(each, Timer) else each, turn) for each in copies]
+        outcomes = [add(with_length(each, length, turn) if isinstance(each, Timer) else each, turn) for each in copies]
     scheduler.settle(rung, turn.at)
     added = tuple(memory for outcome in outcomes for memory in outcome.sources)
     return replace(outcomes[-1], reply=" ".join(each.reply for each in outcomes), sources=added, changed=Changed(added))
+
+
+def with_length(timer: Timer, length: timedelta | None, turn: Turn) -> Timer:
+    """One that has no name is called by its length."""
+    say = turn.language.times.say_duration
+    is_unnamed = timer.length and timer.text == say(timer.length)
+    return replace(timer, length=length, text=say(length) if length and is_unnamed else timer.text)
 
 
 def _reschedule(reminder: Reminder, schedule: Schedule, turn: Turn) -> Outcome:

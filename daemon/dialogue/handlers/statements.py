@@ -17,8 +17,8 @@ COMPARED = 5
 @handle.register
 def tell(intent: intents.Tell, turn: Turn) -> Outcome:
     answer = turn.instead(intent.or_ask) if intent.or_ask else None
-    # A question that only repeats words of its answer would add nothing if it were kept.
-    if answer and answer.known and (intent.misheard or _adds_nothing(turn, answer)):
+    has_the_form = intent.misheard or turn.language.questions.has_question_word(turn.request.text)
+    if answer and answer.known and (has_the_form or _adds_nothing(turn, answer)):
         return answer
     kept = keep(turn, annotation=intent.annotation)
     if answer and answer.known:
@@ -104,6 +104,7 @@ def amend(intent: intents.Amend, turn: Turn) -> Outcome:
 
 
 def _adds_nothing(turn: Turn, answer: Outcome) -> bool:
+    """Whether it only repeats words of its answer."""
     terms = turn.language.tokens.terms
     return set(terms(turn.request.text)) <= {term for source in answer.sources for term in terms(source.text)}
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from daemon.dialogue.context import Changed, Scheduled
-from daemon.dialogue.handlers.reminders import add
+from daemon.dialogue.handlers.reminders import add, with_length
 from daemon.dialogue.handlers.scheduled import ask_when, of_family, pick
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory.records import Timer
@@ -57,11 +57,7 @@ def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Outcome:
 def _changed(timer: Timer, how: str, length: timedelta | None, turn: Turn) -> Timer:
     left, by = timedelta(seconds=round(time_left(timer, turn.at).total_seconds())), length or timedelta(0)
     left = {"add": left + by, "subtract": left - by, "reset": length or timer.length or left}.get(how, left)
-    if how == "reset" and length:  # one that has no name is called by its length
-        is_unnamed = timer.length and timer.text == turn.language.times.say_duration(timer.length)
-        timer = replace(
-            timer, length=length, text=turn.language.times.say_duration(length) if is_unnamed else timer.text
-        )
+    timer = with_length(timer, length, turn) if how == "reset" and length else timer
     if how == "pause" or (timer.remaining and how in ("add", "subtract")):
         return replace(timer, due=None, rung=None, remaining=left)
     schedule = _ending_in(left, turn)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import pairwise
 
 from daemon.language.en.dates import MONTH, NEAR, WEEKDAY, find_day
 from daemon.language.en.numbers import COUNT, ORDINAL, is_number
@@ -10,6 +11,7 @@ from daemon.language.en.tokens import (
     DETERMINERS,
     OPENERS,
     PLACE_PREPOSITIONS,
+    SUBJECTS,
     THIRD_PERSON,
     WH_WORDS,
     any_of,
@@ -67,7 +69,8 @@ THE_OTHER = re.compile(r"(?:(?:what|how) about )?the other(?: \w+)?")
 
 def has_question_word(text: str) -> bool:
     said = expanded(text)
-    return not (WH_WORDS.isdisjoint(said) and AUXILIARIES.isdisjoint(said[:1]))
+    is_inverted = any(verb in AUXILIARIES and subject in SUBJECTS - {"it"} for verb, subject in pairwise(said))
+    return is_inverted or not (WH_WORDS.isdisjoint(said) and AUXILIARIES.isdisjoint(said[:1]))
 
 
 def parse_question(text: str, now: datetime, lead_in: str = "") -> Question:

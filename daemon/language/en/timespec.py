@@ -341,7 +341,7 @@ def say_time(at: datetime) -> str:
 
 def say_duration(length: timedelta) -> str:
     minutes, seconds = divmod(round(length.total_seconds()), 60)
-    counts = {"hour": minutes // 60, "minute": minutes % 60, "second": seconds if minutes < 10 else 0}
+    counts = {"hour": minutes // 60, "minute": minutes % 60, "second": seconds}
     return _listed([f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count] or ["0 seconds"])
 
 

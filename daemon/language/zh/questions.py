@@ -32,7 +32,7 @@ PLURAL = re.compile(r"哪些|哪几|[些点]什么|都[有得要]?\w{0,2}什么|
 
 
 def has_question_word(text: str) -> bool:
-    return bool(WH.search(said := standard(text))) or said.endswith(("吗", "呢"))
+    return bool(WH.search(said := standard(text)) or re.search(r"(?:[吗呢没不]|没有|来着)$|(\w)[不没]\1", said))
 
 
 def parse_question(text: str, now: datetime, lead_in: str = "") -> Question:

@@ -223,7 +223,7 @@ def say_time(at: datetime) -> str:
 
 def say_duration(length: timedelta) -> str:
     minutes, seconds = divmod(round(length.total_seconds()), 60)
-    counts = {"小时": minutes // 60, "分钟": minutes % 60, "秒": seconds if minutes < 10 else 0}
+    counts = {"小时": minutes // 60, "分钟": minutes % 60, "秒": seconds}
     return "".join(f"{count}{unit}" for unit, count in counts.items() if count) or "0秒"
 
 

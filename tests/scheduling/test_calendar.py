@@ -1,0 +1,33 @@
+"""Dated statements as events."""
+
+from datetime import date
+
+from daemon.scheduling.calendar import Calendar
+
+
+def on(talk):
+    events = Calendar(talk.app.journal.view()).between(talk.now.date(), date.max)
+    return [f"{event.starts:%m-%d %H:%M}" if event.timed else f"{event.starts:%m-%d}" for event in events]
+
+
+def test_an_event_moves_and_is_cancelled_and_forgetting_undoes_each(talk):
+    talk.tell("dad has the optician on the tenth of march at eleven", "the fair is on the ninth of april")
+    talk.tell("the optician has been moved to the seventeenth at three")
+    assert on(talk) == ["03-17 15:00", "04-09"]
+    assert talk.answer("when is dad's next appointment") == "on tuesday, march 17th at 3 pm: dad has the optician."
+    talk.tell("the optician is cancelled")
+    assert on(talk) == ["04-09"] and "cancelled" in talk.then("when does dad have the optician").reply
+    talk("forget that the optician is cancelled")
+    assert on(talk) == ["03-17 15:00", "04-09"]
+
+
+def test_a_change_to_another_persons_event_leaves_this_one(talk):
+    talk.tell("dad has the dentist on the tenth of march", "ida's dentist appointment is cancelled")
+    assert on(talk) == ["03-10"]
+
+
+def test_a_birthday_comes_round_each_year(talk):
+    talk.tell("ida's birthday is on the fifth of march", "omar's birthday is the first of june")
+    assert talk.answer("how many days until ida's birthday").startswith("in 3 days.")
+    assert "omar" in talk.answer("whose birthday is next", days=10)
+    assert "ida" in talk.answer("whose birthday is next", days=100)

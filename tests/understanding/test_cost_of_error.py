@@ -1,0 +1,159 @@
+"""What the box does when the model is unsure or wrong. Its readings are injected here, as faults."""
+
+import random
+import time
+from dataclasses import replace
+
+import pytest
+
+from daemon.encoders.null_models import ExactWords
+from daemon.encoders.tagger import Slot, Tagging
+from daemon.language import load_language
+from daemon.understanding.parser import Parser
+from tests.rig import CHINESE
+from tests.rig.talk import MONDAY
+from training.examples import SLOTS, parts_of, utterances
+
+
+class Reading:
+    def __init__(self, tagging):
+        self.tag = lambda *_: tagging
+
+
+def read_as(talk, markup, **chances):
+    """One turn, in which the model gives these chances and the slots that are marked."""
+    text, slots, real = "", [], talk.dialogue.parser
+    for slot, words in parts_of(markup):
+        slots += [Slot(slot, len(text), len(text) + len(words), 1)] if slot else []
+        text += words
+    tagging = Tagging({label.replace("_", "."): chance for label, chance in chances.items()}, tuple(slots))
+    talk.dialogue.parser = replace(real, tagger=Reading(tagging))
+    try:
+        return talk.then(text)
+    finally:
+        talk.dialogue.parser = real
+
+
+def test_unsure_between_a_statement_and_an_order_it_keeps_it_and_says_so(talk):
+    response = read_as(talk, "the eggs take [when six minutes]", timer_set=0.7, tell=0.3)
+    assert response.action == "tell" and "wasn't sure" in response.reply and talk.app.journal.all.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "left"), [("yes", []), ("no", ["the bell is blue", "forget the bell it is broken"])]
+)
+def test_unsure_about_forgetting_it_asks_and_keeps_the_sentence_on_a_no(talk, answer, left):
+    talk.tell("the bell is blue")
+    assert read_as(talk, "forget [what the bell] it is broken", forget=0.6, tell=0.4).reply.endswith("?")
+    assert talk.app.journal.all.count() == 1
+    talk.then(answer)
+    assert [memory.text for memory in talk.app.journal.all.after() if memory.live] == left
+
+
+def test_unsure_about_clearing_or_cancelling_it_asks(talk):
+    talk("add tea to the shopping list")
+    talk("remind me at six to ring the vet")
+    assert read_as(talk, "the [list shopping] list is done", list_clear=0.7, tell=0.3).reply.endswith("?")
+    assert read_as(talk, "no need for the [which vet]", reminder_cancel=0.7, other=0.3).reply.endswith("?")
+    assert all(memory.live for memory in talk.app.journal.all.after())
+
+
+@pytest.mark.parametrize(
+    ("markup", "said"),
+    [
+        ("dial [slip nine wait] two seconds", "dial nine wait two seconds"),
+        ("after [slip ten no] one answers", "after ten no one answers"),
+        ("the pill is white [slip no wait] yellow", "the pill is white no wait yellow"),
+        ("piano is [slip every monday no wait] thursday", "piano is every thursday"),
+        ("piano is [slip at four sorry] at five", "piano is at five"),
+    ],
+)
+def test_words_are_dropped_only_where_the_speaker_plainly_took_them_back(talk, markup, said):
+    response = read_as(talk, markup, tell=1)
+    assert response.reply == f"Got it: {said}." and response.sources[0].text == response.heard
+
+
+def test_a_word_of_the_time_that_is_in_no_slot_is_not_lost(talk):
+    response = read_as(talk, "remind me [when tomorrow] at four to [what ring the vet]", reminder_set=1)
+    assert response.reply == "I'll remind you tomorrow at 4 pm: ring the vet."
+
+
+@pytest.mark.parametrize(("chance", "guesses"), [(0.95, True), (0.8, False)])
+def test_it_guesses_only_at_what_is_surely_harmless(talk, chance, guesses):
+    assert ("guess" in read_as(talk, "how many ounces in a cup", ask_general=chance, ask=1 - chance).reply) == guesses
+
+
+def test_an_order_that_it_cannot_serve_is_kept_only_on_request(talk):
+    assert talk("ring the plumber for me").reply.startswith("I can't") and talk.app.journal.all.after() == []
+    assert talk.then("remember that").reply == "Got it: ring the plumber for you."
+
+
+@pytest.mark.parametrize("said", ["good evening", "thanks very much", "what's tomorrow's date", "turn on the lights"])
+def test_none_of_these_is_a_fact(talk, said):
+    assert "Got it" not in talk(said).reply and talk.app.journal.all.after() == []
+
+
+def test_a_call_for_help_gets_the_number_first_and_then_what_it_holds(environ, request):
+    environ({"MYNAH_EMERGENCY_NUMBER": "112"})
+    talk = request.getfixturevalue("talk")
+    talk.tell("the gas tap is behind the meter", "the hose is in the shed")
+    response = talk("help there's a gas leak")
+    assert response.action == "emergency" and response.reply.startswith("I can't call anyone")
+    assert response.reply.endswith("112. You did tell me: The gas tap is behind the meter.")
+
+
+def test_with_no_intent_model_it_still_keeps_and_answers(talk):
+    talk.dialogue.parser = Parser(ExactWords(talk.app.language), talk.app.language)
+    talk.tell("the hose is in the shed", "forget the hose")
+    talk.then("scrap that")
+    assert talk.answer("where is the hose") == "the hose is in the shed." and talk.app.journal.all.count() == 1
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_no_reading_of_any_words_breaks_a_conversation(code, environ, request):
+    """Any label, with slots anywhere, after any other turn."""
+    environ((CHINESE if code == "zh" else {}) | {"MYNAH_MEMORY_GUESSES": "false", "MYNAH_MODEL_BUDGET_S": 0})
+    talk, chance = request.getfixturevalue("talk"), random.Random(0)
+    examples = list(utterances(code, "held-out"))
+    labels = sorted({example.labels[0] for example in examples} - {"ask"})
+    for example in chance.sample(examples, 250):
+        parts = [(chance.choice(SLOTS) if chance.random() < 0.15 else slot, words) for slot, words in example.parts]
+        markup = replace(example, parts=tuple(part if part[1].strip() else ("", part[1]) for part in parts)).markup
+        label = example.labels[0] if chance.random() < 0.6 else chance.choice(labels)
+        sure = chance.choice([1, 1, 0.8])
+        response = (
+            read_as(talk, markup, **{"tell": 1 - sure} | {label.replace(".", "_"): sure})
+            if "_" not in label
+            else talk.then(example.text)
+        )
+        assert response.reply and "{" not in response.reply
+        assert response.intent == "tell" or not response.reply.startswith(("Got it", "记住了"))
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_what_patterns_remain_take_linear_time(code):
+    """By the work done on an input and on one four times as long, so that the machine's speed does not count."""
+    language, chance = load_language(code), random.Random(0)
+    pieces = {
+        "en": "6:15 , a i no um and what the one two in week every at monday of not list it's . - um, oh".split(),
+        "zh": "6:15 ， 一 十 我 每 周 点 半 不 的 了 天 分钟 在 和 那个 嗯 是 个 从 。".split(),
+    }[code]
+
+    def seconds(text):
+        started = time.process_time()
+        language.retelling.retell(text)
+        language.retelling.substituted(text, text[:5])
+        language.statements.cues(text), language.statements.topic(text), language.statements.upshot(text)
+        language.statements.clauses(text), language.statements.sentences(text)
+        language.questions.parse_question(text, MONDAY), language.questions.has_question_word(text)
+        language.dates.find_day(text, MONDAY), language.dates.find_end(text, MONDAY)
+        language.times.parse_time(text, MONDAY), language.speech.in_phrases(text)
+        language.people.said_of(text, "ann"), language.people.without_introduction(text, text)
+        language.gathering.removed_terms(text), language.sounds.mend_hearing(text, [])
+        return time.process_time() - started
+
+    joiner = " " if code == "en" else ""
+    for _ in range(40):
+        unit = joiner.join(chance.choices(pieces, k=chance.randint(1, 3))) + joiner
+        short, long = (seconds((unit * size)[:size] + "x") for size in (500, 2000))
+        assert long < 10 * short + 0.1, unit
