@@ -124,6 +124,17 @@ MIGRATIONS = (
     CREATE INDEX memories_unannotated ON memories (sequence)
         WHERE annotation IS NULL AND kind = 'fact' AND forgotten_at IS NULL;
     CREATE INDEX memories_of_events ON memories (sequence) WHERE annotation GLOB '*"subject":*';
+
+    CREATE TABLE updates (
+        memory INTEGER NOT NULL REFERENCES memories,
+        later INTEGER NOT NULL REFERENCES memories,
+        relation TEXT NOT NULL,  -- of the later one to the first: replaces, ends or adds
+        chance REAL NOT NULL,
+        PRIMARY KEY (memory, later)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX updates_by_later ON updates (later);
+    CREATE TABLE uncompared (memory INTEGER PRIMARY KEY REFERENCES memories) STRICT;
+    INSERT INTO uncompared SELECT sequence FROM memories WHERE kind = 'fact' AND text != '';
     """,
 )
 
