@@ -39,7 +39,12 @@ class Refused:
     request: Request
 
 
-Focus = Told | Asked | Listed | Scheduled | Refused
+@dataclass(frozen=True)
+class Alarmed:
+    """It was a call for help."""
+
+
+Focus = Told | Asked | Listed | Scheduled | Refused | Alarmed
 
 
 # What the box is waiting for
@@ -119,6 +124,7 @@ class Context:
     focus: Focus | None = None
     pending: Pending | None = None
     changed: Changed | None = None
+    undoable: Changed | None = None  # a change to a list or a schedule, from before turns that only read
     rang: bool = False  # a reminder has been given since the last turn
 
     @property

@@ -125,9 +125,11 @@ def _following(context: Context, outcome: Outcome, at: datetime) -> Context:
     # Privacy fails closed: the request for it holds until something has been kept, or it is called off.
     was_used = outcome.changed is not None and (bool(outcome.changed.added) or outcome.changed == Changed())
     secret = context.pending if isinstance(context.pending, Secret) and not was_used else None
-    return Context(
-        context.speaker, at, outcome.reply, outcome.sources, outcome.focus, outcome.pending or secret, outcome.changed
-    )
+    pending, changed = outcome.pending or secret, outcome.changed
+    last = context.changed or context.undoable
+    only_read = outcome.action.endswith((".read", ".list"))
+    undoable = last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None
+    return Context(context.speaker, at, outcome.reply, outcome.sources, outcome.focus, pending, changed, undoable)
 
 
 def _category(outcome: Outcome) -> Category:

@@ -67,6 +67,7 @@ class Cues(NamedTuple):
     leans: bool  # "and she..."
     negative: bool
     important: bool
+    past: bool  # it tells of something that has happened
 
 
 def as_person(name: str) -> str:

@@ -90,7 +90,7 @@ class Calendar:
             if place is not None and old:
                 events[place] = replace(old, cancelled=True, sources=(*old.sources, fact))
             return
-        spec = language.times.parse_time(" ".join(note.when), fact.at)
+        spec = language.times.parse_time(" ".join(note.when), fact.at).target
         previous = Schedule(old.starts) if old and note.role == "moved" else None
         schedule = spec.schedule(fact.at, previous=previous) if spec and not (spec.event or spec.recurs) else None
         dated = language.dates.find_day(" ".join(note.when), fact.at, past=False)

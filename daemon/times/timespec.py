@@ -116,6 +116,12 @@ class TimeSpec:
         return replace(self, unread="") != TimeSpec()
 
     @property
+    def target(self) -> "TimeSpec":
+        """For a move, where "to eight" or "until Friday" is the new time, and no end."""
+        is_only_an_end = self.until and not replace(self, until=None)
+        return replace(self.until, unread=self.unread) if self.until and is_only_an_end else self
+
+    @property
     def has_time(self) -> bool:
         """Whether the words settle the time of day."""
         span = self.offset or self.lasting
@@ -171,13 +177,19 @@ class TimeSpec:
         waking: bool = False,
         event_at: datetime | None = None,
         previous: Schedule | None = None,
+        instead_of: Clock | None = None,
     ) -> Schedule | None:
-        """The schedule that the words ask for, or None if there can be none. It starts in the past if they say so."""
+        """The schedule that the words ask for, or None if there can be none. It starts in the past if they say so.
+
+        `previous` is one that they change, and `instead_of` is about when it rang at the time that is to move.
+        """
         now = now.replace(microsecond=0)
         if not self or (self.event and event_at is None) or len(self.others) > MAX_CLAUSES:
             return None
         try:
-            spec = self._amending(Outline.of(previous, now), now) if previous and not self.event else self
+            spec = self
+            if previous and not self.event:
+                spec = self._amending(Outline.of(previous, now), now, instead_of)
             if event_at and self.anchored and (self.event or not self.has_day):
                 spec = self._from(on_the_wall(event_at), now)
             shared: dict[str, Any] = {"starting": spec.starting, "until": spec.until, "exceptions": spec.exceptions}
@@ -401,7 +413,7 @@ class TimeSpec:
             raise ValueError("the event is on another day")
         return replace(self._on(event_at), times=self.times or times, weekdays=(), within=None, ahead=None)
 
-    def _amending(self, old: Outline, now: datetime) -> "TimeSpec":
+    def _amending(self, old: Outline, now: datetime, instead_of: Clock | None) -> "TimeSpec":
         """The spec with what it leaves unsaid taken from an earlier schedule."""
         was = old.patterns[0] if old.patterns else None
         minutes = (was and was.times) or (old.first.hour * HOUR + old.first.minute,)
@@ -415,6 +427,9 @@ class TimeSpec:
         elif not was and self.lasting and not (self.has_day or self.times or self.recurs):
             spec = TimeSpec(offset=self.lasting)
         times = tuple(near(clock, minutes) for clock in spec.times)
+        if len(times) == 1 < len(minutes) and not spec.recurs:  # one of the day's several times moves
+            moved = min(minutes, key=lambda each: abs(each - (instead_of or times[0]).minutes))
+            times = tuple(sorted({near(spec.times[0], [moved]), *(Clock(each) for each in minutes if each != moved)}))
         if not times and spec.unit not in REAL_TIME and spec.rate < 2:
             times = tuple(map(Clock, minutes))
         spec = replace(spec, times=times, same_time=False)

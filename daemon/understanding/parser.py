@@ -11,6 +11,7 @@ from audio.recognizer import Heard
 from daemon.encoders.tagger import Tagger, Tagging
 from daemon.language import Language
 from daemon.language.meaning import as_person
+from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.intents import Intent, Request
@@ -23,7 +24,7 @@ WORTH_KEEPING = 0.03  # if the other reading comes to nothing
 SURE = 0.85
 CLEAR = 0.6  # of every word's slot
 UNDERSTOOD = 0.4
-PERHAPS_AN_EMERGENCY = 0.15
+PERHAPS_AN_EMERGENCY = 0.3
 PERHAPS_PRIVATE = 0.4
 HARMLESS = 0.9
 MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
@@ -47,6 +48,11 @@ def _add(slots: Slots) -> intents.AddItems:
     names_a_list = slots.list_name or held(language.vocabulary.list_words, slots.text, language)
     besides = language.statements.bridging_terms(slots.outside)
     return intents.AddItems(slots.each("item"), slots.list_name, says_more=not names_a_list and len(besides) > 1)
+
+
+def _new_time(slots: Slots) -> TimeSpec:
+    """ "Move it to eight" names a time. "Keep it going until June" names an end, and no time of day."""
+    return slots.when.target if slots.when.target.has_time else slots.when
 
 
 # By the whole label, or else by its first part. Each is given the slots and the last part of the label.
@@ -76,7 +82,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "list.new": lambda s, _: intents.ClearList(s.list_name, anew=True, items=s.each("item")),
     "message.leave": lambda s, _: intents.LeaveMessage(as_person(s["person"]), s["what"]),
     "message.read": lambda s, _: intents.ReadMessages(),
-    "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when),
+    "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when.target),
     "timer.set": lambda s, _: intents.SetTimer(s.when, s["what"]),
     "timer.list": lambda s, _: intents.ListScheduled("timer", s["which"], s.when),
     "timer.cancel": lambda s, _: intents.Cancel("timer", s["which"]),
@@ -84,13 +90,14 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "alarm.list": lambda s, _: intents.ListScheduled("alarm", s["which"], s.when),
     "alarm.cancel": lambda s, _: intents.Cancel("alarm", f"{s['which']} {s['when']}".strip()),
     "reminder": lambda s, how: intents.ChangeReminder(how, s["which"], s.when),
+    "reminder.move": lambda s, how: intents.ChangeReminder(how, s["which"], _new_time(s)),
     "reminder.set": lambda s, _: intents.SetReminder(s.when, s["what"], s["person"]),
     "reminder.list": lambda s, _: intents.ListScheduled("reminder", s["which"], s.when),
     "reminder.cancel": lambda s, _: intents.Cancel("reminder", f"{s['which']} {s['when']}".strip()),
-    "snooze": lambda s, _: intents.Snooze(s.when),
+    "snooze": lambda s, _: intents.Snooze(s.when.target),
     "time": lambda s, _: intents.TellTime(),
     "date": lambda s, _: intents.TellDate(s.when),
-    "clock.set": lambda s, _: intents.SetClock(s.when),
+    "clock.set": lambda s, _: intents.SetClock(s.when.target),
     "repeat": lambda s, _: intents.Repeat(),
     **dict.fromkeys(("louder", "quieter"), lambda s, way: intents.AdjustVoice("volume", 1 if way == "louder" else -1)),
     **dict.fromkeys(("faster", "slower"), lambda s, way: intents.AdjustVoice("pace", 1 if way == "faster" else -1)),
@@ -158,6 +165,8 @@ class Parser:
             slots.speaker is None or len(self.language.statements.bridging_terms(slots.text)) > 1
         ):
             return intents.Tell(slots.annotation("tell"), in_doubt=True)
+        if not self.language.tokens.words(slots.text) and first == "tell":  # the name or the mark was all
+            return intents.Introduce() if slots.speaker else intents.SetPrivacy(private=True)
         if label == "ask" and self._has_no_form_of_a_question(slots.text):
             return replace(_ask(slots), may_be_news=True)
         if first != "tell":

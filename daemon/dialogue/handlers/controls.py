@@ -1,17 +1,13 @@
-"""Turns that are about the box itself, courtesies, and calls for help."""
+"""Turns that are about the box itself, and courtesies."""
 
 import re
 from dataclasses import replace
 from datetime import datetime, time
 
-from daemon.dialogue.handlers.statements import keep
+from daemon.dialogue.handlers.questions import answer_or, refuse
 from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Fact
 from daemon.scheduling.wording import near_day
 from daemon.understanding import intents
-
-MOST_RECALLED = 2
-ON_THE_MATTER = 0.45  # a cosine
 
 
 @handle.register
@@ -86,7 +82,9 @@ def about_box(intent: intents.AboutBox, turn: Turn) -> Outcome:
         return Outcome(
             phrases.pairing_code.format(code=turn.language.speech.say_digits(code)) if code else phrases.page_is_off
         )
-    return Outcome(turn.box.health(turn.at), action="social") if intent.topic == "health" else Outcome(phrases.help)
+    if intent.topic == "health":
+        return Outcome(turn.box.health(turn.at), action="social")
+    return Outcome(phrases.help) if turn.request.sure else answer_or(Outcome(phrases.help), turn)
 
 
 @handle.register
@@ -94,11 +92,7 @@ def courtesy(intent: intents.Courtesy, turn: Turn) -> Outcome:
     phrases = turn.phrases
     words = {"hello": phrases.greeting, "thanks": phrases.welcome, "bye": phrases.goodbye, "stop": phrases.done}
     if intent.kind == "chat":
-        return (
-            replace(turn.instead(intents.Unsupported(may_ask=True)), action="")
-            if turn.request.may_be_statement
-            else Outcome(phrases.chat)
-        )
+        return answer_or(refuse(turn, phrases.chat), turn)
     return Outcome(words[intent.kind], passing=intent.kind == "thanks")
 
 
@@ -106,27 +100,6 @@ def courtesy(intent: intents.Courtesy, turn: Turn) -> Outcome:
 def noise(intent: intents.Noise, turn: Turn) -> Outcome:
     reply = turn.phrases.heard_nothing if intent.silent else turn.phrases.nothing_to_keep
     return Outcome(reply, category="unclear", passing=True)
-
-
-@handle.register
-def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
-    """The warning comes first. What it holds on the matter follows, as the user's own words and not as advice."""
-    language, phrases, number = turn.language, turn.phrases, turn.box.settings.emergency.number
-    warning = phrases.emergency_number.format(number=number) if number else phrases.emergency
-    text, bridging = turn.request.text, language.statements.bridging_terms
-
-    def is_on_the_matter(fact: Fact) -> bool:
-        similarity = turn.scope.matcher.similarity(text, fact.text)
-        return similarity > (ON_THE_MATTER / 2 if bridging(text) & bridging(fact.text) else ON_THE_MATTER)
-
-    hits = turn.scope.recall.search(text, MOST_RECALLED, turn.at)
-    facts = tuple(h.memory for h in hits if is_on_the_matter(h.memory) and turn.scope.overviews.is_current(h.memory))
-    retold = (language.retelling.sentence(turn.scope.answerer.renderer.retold(fact, turn.at)[0]) for fact in facts)
-    outcome = Outcome(warning, facts).then(phrases.you_told_me.format(said=" ".join(retold)) if facts else "")
-    if turn.request.may_be_statement and not turn.request.sure:
-        kept = keep(turn)
-        return replace(kept, reply=f"{outcome.reply} {kept.reply}", action="")
-    return outcome
 
 
 def _by_the_clock(said: str, turn: Turn) -> Outcome:

@@ -67,7 +67,7 @@ def scrap(intent: intents.Scrap, turn: Turn) -> Outcome:
 
 @handle.register
 def undo(intent: intents.Undo, turn: Turn) -> Outcome:
-    changed = turn.context.changed
+    changed = turn.context.changed or turn.context.undoable
     if changed and (changed.removed or changed.revised or changed.added):
         return _undo(changed, turn)
     if last := turn.box.eraser.last_forgotten(turn.view, turn.at):

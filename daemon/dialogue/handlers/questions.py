@@ -5,7 +5,7 @@ from dataclasses import replace
 from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.trace import Finding
-from daemon.dialogue.context import Asked, Name, Refused
+from daemon.dialogue.context import Alarmed, Asked, Name, Refused
 from daemon.dialogue.handlers.common import known_people, recite
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.language.meaning import Question, Wanted
@@ -26,6 +26,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if asked.leans and isinstance(context.focus, Asked):
         question = completed(asked, context.focus.question, scope.matcher, language)
         question = replace(question, already_said=context.reply)
+    if isinstance(context.focus, Alarmed) and not telling_terms(question.core, language):  # "what do I do"
+        return turn.instead(intents.Emergency())
     if intent.guess == "ideas" and (guess := _guess(question, turn, with_notes=True)):
         return guess
     focus = [memory for memory in context.sources[:1] if asked.leans and isinstance(memory, Fact)]
@@ -47,9 +49,14 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
 
 @handle.register
 def unsupported(intent: intents.Unsupported, turn: Turn) -> Outcome:
-    if intent.may_ask and (answer := turn.instead(intents.Ask(turn.request.text))).known:
-        return answer
-    return refuse(turn, turn.phrases.unable)
+    refusal = refuse(turn, turn.phrases.unable)
+    return answer_or(refusal, turn) if intent.may_ask else refusal
+
+
+def answer_or(outcome: Outcome, turn: Turn) -> Outcome:
+    """For a reading that comes to nothing: if the words are a question that the box can answer, it does."""
+    is_a_question = turn.language.questions.has_question_word(turn.request.text)
+    return answer if is_a_question and (answer := turn.instead(intents.Ask(turn.request.text))).known else outcome
 
 
 def refuse(turn: Turn, reply: str) -> Outcome:

@@ -1,20 +1,21 @@
 """Sets, moves, skips and snoozes reminders and alarms."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Changed, Choice, Missing, Scheduled
 from daemon.dialogue.handlers.common import stamped, with_owner
 from daemon.dialogue.handlers.overviews import calendar_of
+from daemon.dialogue.handlers.questions import answer_or
 from daemon.dialogue.handlers.scheduled import ask_when, cancel_these, of_family, pick
 from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Memory, Reminder, Timer
+from daemon.memory.records import Fact, Memory, Reminder, Timer
 from daemon.memory.reminders import overdue_by, pending
 from daemon.scheduling.selection import occasions
 from daemon.scheduling.wording import say_entry, say_schedule, say_what, say_when
 from daemon.times.recurrence import Schedule, on_the_wall
-from daemon.times.timespec import TimeSpec
+from daemon.times.timespec import Clock, TimeSpec, near
 from daemon.understanding import intents
 
 SNOOZE = timedelta(minutes=10)
@@ -23,7 +24,7 @@ WEEK = timedelta(days=7)
 
 @handle.register
 def set_reminder(intent: intents.SetReminder, turn: Turn) -> Outcome:
-    phrases = turn.phrases
+    phrases, intent = turn.phrases, _about_the_event(intent, turn)
     schedule = _schedule(intent.when, turn)
     if isinstance(schedule, Outcome):
         if not intent.what or intent.replaces:
@@ -39,6 +40,17 @@ def set_reminder(intent: intents.SetReminder, turn: Turn) -> Outcome:
         return Outcome(phrases.what_to_remind, pending=Missing(turn.request, "what"))
     what = phrases.for_person.format(name=intent.person.title(), what=intent.what) if intent.person else intent.what
     return add(Reminder(text=what, at=turn.at, schedule=schedule), turn, intent.replaces)
+
+
+def _about_the_event(intent: intents.SetReminder, turn: Turn) -> intents.SetReminder:
+    """ "Remind me an hour before" leans on the event that was just told or asked about."""
+    told = next((each for each in turn.context.sources if isinstance(each, Fact)), None)
+    when, bridging = intent.when, turn.language.statements.bridging_terms
+    if not (told and told.annotation and told.annotation.subject):
+        return intent
+    is_from_it = when.anchored and not (when.has_day or when.times or bridging(when.event))
+    when = replace(when, event=told.annotation.subject) if is_from_it else when
+    return replace(intent, when=when, what=intent.what if bridging(intent.what) else told.annotation.subject)
 
 
 @handle.register
@@ -95,15 +107,11 @@ def confirmation(reminder: Reminder, turn: Turn) -> Outcome:
 def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Outcome:
     box, language, phrases = turn.box, turn.language, turn.phrases
     rung = box.scheduler.last_rung(turn.view, turn.at)
-    if intent.how == "done" and (
-        done := [
-            r
-            for r in rung
-            if set(language.tokens.terms(r.text)) >= set(language.statements.bridging_terms(intent.which))
-        ]
-    ):
+    named = language.statements.bridging_terms(intent.which)
+    if intent.how == "done" and (done := [each for each in rung if named <= set(language.tokens.terms(each.text))]):
         box.scheduler.settle(done, turn.at)
-        return Outcome(phrases.marked_done.format(what=say_what(done[0], language)))
+        said = language.retelling.listed(list(dict.fromkeys(say_what(each, language) for each in done)))
+        return Outcome(phrases.marked_done.format(what=said))
     candidates = [*of_family("reminder", turn), *of_family("alarm", turn)]
     picked = pick(intent.which, candidates, turn, destroys=intent.how in ("skip", "done"))
     if isinstance(picked, Outcome):
@@ -120,9 +128,10 @@ def _move(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Out
     """Naming a day of a repeating one, as in "move tomorrow's to nine", moves only that day's."""
     assert reminder.schedule
     named = turn.language.times.parse_time(intent.which, turn.at)
-    one = occasions(reminder, named, turn.at)[:1] if reminder.schedule.rules and named.ahead is not None else []
+    one = _one_occasion(reminder, named, intent.when, turn) if reminder.schedule.rules else []
     previous = Schedule(one[0]) if one else reminder.schedule
-    schedule = _schedule(intent.when, turn, waking=isinstance(reminder, Timer), previous=previous)
+    instead_of = [on_the_wall(due) for due in occasions(reminder, named, turn.at)[:1] if named.times]
+    schedule = _schedule(intent.when, turn, isinstance(reminder, Timer), previous, *instead_of)
     if isinstance(schedule, Outcome):
         return schedule
     if one:
@@ -132,6 +141,19 @@ def _move(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Out
             moved, reply=turn.phrases.moved_once.format(when=when, what=say_what(reminder, turn.language)), pending=None
         )
     return _reschedule(reminder, schedule, turn)
+
+
+def _one_occasion(reminder: Reminder, named: TimeSpec, when: TimeSpec, turn: Turn) -> list[datetime]:
+    """The one that is to move, if either "tomorrow's" or "to nine tomorrow" shows that the rest are to stay."""
+    if named.ahead is None and (when.ahead is None or when.recurs):
+        return []
+    on_the_day = occasions(reminder, named if named.has_day else replace(named, ahead=when.ahead), turn.at)
+
+    def distance(due: datetime) -> int:
+        minutes = [on_the_wall(due).hour * 60 + on_the_wall(due).minute]
+        return abs(near(when.times[0], minutes).minutes - minutes[0]) if when.times else 0
+
+    return sorted(on_the_day, key=distance)[:1] or occasions(reminder, TimeSpec(), turn.at)
 
 
 def _skip(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Outcome:
@@ -172,7 +194,7 @@ def snooze(intent: intents.Snooze, turn: Turn) -> Outcome:
     scheduler, when = turn.box.scheduler, intent.when
     rung = scheduler.last_rung(turn.view, turn.at) or [each for each in pending(turn.view) if each.rung]
     if not rung:
-        return Outcome(turn.phrases.nothing_to_snooze)
+        return answer_or(Outcome(turn.phrases.nothing_to_snooze), turn)
     length = when.length or timedelta(minutes=when.number or 0) or (None if when else SNOOZE)
     schedule = (
         Schedule(turn.at.replace(microsecond=0).astimezone() + length)
@@ -206,7 +228,7 @@ def _reschedule(reminder: Reminder, schedule: Schedule, turn: Turn) -> Outcome:
 
 
 def _schedule(
-    when: TimeSpec, turn: Turn, *, waking: bool = False, previous: Schedule | None = None
+    when: TimeSpec, turn: Turn, waking: bool = False, previous: Schedule | None = None, was: datetime | None = None
 ) -> Schedule | Outcome:
     """The schedule, or else the question to ask. It never settles for a part of what was said."""
     if not when or when.unread:
@@ -218,7 +240,8 @@ def _schedule(
             reply=turn.phrases.unknown_event.format(what=turn.language.retelling.retell(when.event)),
         )
     event_at = (event.starts if event.timed else event.starts.replace(hour=0, minute=0)) if event else None
-    schedule = when.schedule(turn.at, waking=waking, event_at=event_at, previous=previous)
+    instead_of = Clock(was.hour * 60 + was.minute) if was else None
+    schedule = when.schedule(turn.at, waking=waking, event_at=event_at, previous=previous, instead_of=instead_of)
     if schedule is None:
         return replace(ask_when(when, turn), reply=turn.phrases.no_such_time)
     if overdue_by(schedule.start, turn.at) >= timedelta(0):

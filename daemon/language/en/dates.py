@@ -24,7 +24,7 @@ NEAR_DAYS = {
 }  # fmt: skip
 DAYS_IN = {"day": 1, "night": 1, "week": 7, "fortnight": 14}
 MONTHS_IN = {"month": 1, "year": 12}
-PAST_VERBS = word_set("was were had did went got put said told") | frozenset(IRREGULAR_VERBS)
+PAST_VERBS = word_set("was were had did done been went gone got put said told fell fallen") | frozenset(IRREGULAR_VERBS)
 LOOKS_AHEAD = re.compile(
     r"\b(will|going to|due|coming|until|till|booked|scheduled|set for|moved? to|(is|are|am) (on|this|next)|need to)\b"
 )

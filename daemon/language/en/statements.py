@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS
+from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS, is_past
 from daemon.language.en.gathering import ADDS, REMOVES
 from daemon.language.en.numbers import is_number
 from daemon.language.en.retelling import tidy, value_class
@@ -67,6 +67,7 @@ def cues(text: str) -> Cues:
         or not word_set("he she it they his her their that").isdisjoint(opening),
         negative=is_negative(text),
         important=bool(IMPORTANCE.search(joined)),
+        past=is_past(text),
     )
 
 

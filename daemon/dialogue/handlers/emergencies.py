@@ -1,0 +1,44 @@
+"""Calls for help. The box can't call anyone, and says so before anything else."""
+
+from dataclasses import replace
+
+from daemon.dialogue.context import Alarmed
+from daemon.dialogue.handlers.statements import keep
+from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.memory.records import Fact
+from daemon.scheduling.wording import near_day
+from daemon.understanding import intents
+
+MOST_RECALLED = 2
+ON_THE_MATTER = 0.45  # a cosine
+WORTH_NOTING = 3  # words that name something
+
+
+@handle.register
+def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
+    """What it holds on the matter follows, dated, as the user's own words and not as advice."""
+    language, phrases, number = turn.language, turn.phrases, turn.box.settings.emergency.number
+    request, facts = turn.request, _on_the_matter(turn)
+    outcome = Outcome(phrases.emergency_number.format(number=number) if number else phrases.emergency, facts)
+    for fact in facts:
+        said, _ = turn.scope.answerer.renderer.retold(fact, turn.at)
+        day = near_day(fact.at.date(), turn.at.date(), language)
+        outcome = outcome.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
+    # What happened, and when, is what a doctor will ask.
+    tells = len(language.tokens.content_words(request.text)) >= WORTH_NOTING
+    if (request.may_be_statement and not request.sure) or (tells and language.statements.cues(request.text).past):
+        kept = keep(turn)
+        noted = phrases.noted.format(said=language.retelling.retell(request.wording or request.text))
+        outcome = replace(kept, reply=f"{outcome.reply} {noted}", action="")
+    return replace(outcome, focus=Alarmed())
+
+
+def _on_the_matter(turn: Turn) -> tuple[Fact, ...]:
+    scope, text, bridging = turn.scope, turn.request.text, turn.language.statements.bridging_terms
+
+    def is_near(fact: Fact) -> bool:
+        similarity = scope.matcher.similarity(text, fact.text)
+        return similarity > (ON_THE_MATTER / 2 if bridging(text) & bridging(fact.text) else ON_THE_MATTER)
+
+    found = (hit.memory for hit in scope.recall.search(text, MOST_RECALLED, turn.at))
+    return tuple(fact for fact in found if is_near(fact) and scope.overviews.is_current(fact))
