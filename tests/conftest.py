@@ -169,7 +169,7 @@ def start(card, pins, sounddevice):
     def running(first=State.READY):
         events = Events()
         with owning() as app:
-            box = Box(app, card, pins)
+            box = Box(app, card, pins, events)
             thread = threading.Thread(target=run_box, args=(app, events, box))
             thread.start()
             try:

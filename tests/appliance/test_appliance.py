@@ -86,8 +86,7 @@ def test_first_and_last_words_are_heard_and_the_chime_is_not(start, person, envi
         assert box.kept == [STATEMENT]
         with box.card.recording("room.monitor") as played:
             box.press()
-            time.sleep(0.6)
-            assert np.abs(played()).max() > 0.05  # the chime did reach the microphone
+            eventually(lambda: np.abs(played()).max() > 0.05)  # the chime did reach the microphone
             box.release()
         box.reaches(State.READY)
         assert box.kept == [STATEMENT]
@@ -155,13 +154,10 @@ def test_the_led_shows_speaking_until_a_slow_output_has_finished(start, person, 
 def test_a_bouncing_button_makes_one_turn(start, person):
     speech = person.says(STATEMENT)
     with start() as box:
-        for _ in range(4):
-            box.press()
-            box.release()
-        box.speak(speech)
-        for _ in range(4):
-            box.press()
-            box.release()
+        box.bounce(box.press, box.release)
+        box.reaches(State.LISTENING)
+        box.card.play(speech)
+        box.bounce(box.release, box.press)
         box.reaches(State.READY)
         assert box.states[2:] == TURN
         assert box.kept == [STATEMENT]
@@ -174,9 +170,7 @@ def test_a_knock_gets_nothing_and_a_tap_gets_advice(start):
             (0.12, TURN, ["Hold the button down while you speak."]),
         ):
             box.states.clear()
-            box.press()
-            time.sleep(held_s)
-            box.release()
+            box.hold(held_s)
             box.reaches(State.READY)
             assert (box.states, box.replies, box.kept) == (states, replies, [])
 
@@ -232,8 +226,9 @@ def test_a_microphone_that_stops_in_mid_sentence_keeps_nothing_and_is_reopened(s
     with start() as box:
         box.press()
         box.card.play(person.says("dad takes two tablets"))
-        box.app.hardware.cards.microphone.device._stream.stop()
-        time.sleep(0.6)
+        device = box.app.hardware.cards.microphone.device
+        device._stream.stop()
+        eventually(lambda: device.silent_for_s > machine.CUT_OFF_S)
         box.release()
         assert "microphone" in eventually(lambda: box.replies)[0]
         eventually(lambda: box.states[-1] in (State.READY, State.FAULT))

@@ -49,11 +49,9 @@ def test_a_timer_chimes_speaks_and_holds_the_light_until_a_press(start, person):
         assert "time's up" in person.hears(played()[-4 * RATE :]).replace("times", "time's")
         time.sleep(1.5)
         assert box.states[-1] is State.WAITING
-        box.press()
-        time.sleep(0.15)
-        box.release()
+        box.hold(0.15)
         box.reaches(State.READY)
-        assert box.app.journal.select("forgotten_at IS NULL") == []
+        assert not any(memory.live for memory in box.app.journal.all.after())
 
 
 def test_again_slower_and_louder(start, person, environ):

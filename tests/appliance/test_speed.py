@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from audio import chimes
 from audio.recognizer import MOST_USES
+from daemon.answering import answerer
 from daemon.appliance.events import State
 from daemon.cli.access import owning
-from daemon.dialogue import answering
 from daemon.llm import Task, never
 from tests.rig import eventually
 from tests.rig.languages import en
@@ -24,8 +24,8 @@ STATEMENT = "people left the green ladder in the garden"
 @pytest.fixture
 def in_the_balance(monkeypatch):
     """Every answer needs the language model's word."""
-    monkeypatch.setattr(answering, "IN_THE_BALANCE", (0, 1))
-    monkeypatch.setattr(answering, "SURE", 1)
+    monkeypatch.setattr(answerer, "IN_THE_BALANCE", (0, 1))
+    monkeypatch.setattr(answerer, "SURE", 1)
 
 
 def asked_about_the_hose(app):
@@ -66,12 +66,12 @@ def test_a_budget_of_nothing_keeps_the_model_out_of_answering(environ, in_the_ba
 
 
 def test_extraction_does_not_evict_the_examples_that_an_answer_needs(app, monkeypatch):
-    choice, extraction = Task(*en.choice_prompt, max_tokens=1), Task(*en.extraction_prompt)
+    choice, extraction = Task(*en.prompts.choice, max_tokens=1), Task(*en.prompts.extraction)
     app.engines.llm.prepare(choice)
     app.engines.llm.weigh(extraction, "the rake is in the shed", ["rake"])
     read, real = [], app.engines.llm._llama.eval
     monkeypatch.setattr(app.engines.llm._llama, "eval", lambda tokens: read.extend(tokens) or real(tokens))
-    app.engines.llm.weigh(choice, "Note: the hose is in the shed", en.choice_options)
+    app.engines.llm.weigh(choice, "Note: the hose is in the shed", en.prompts.choice_options)
     assert 0 < len(read) < 20
 
 
@@ -85,9 +85,9 @@ def test_a_decoder_is_used_again_but_not_for_ever(app):
 
 def test_memories_are_read_ahead_once_each(app):
     Talk(app).tell("um the hose is in the shed", "the kite is in the loft")
-    assert [app.comparer.read_ahead(never) for _ in range(3)] == [True, True, False]
-    app.comparer.embed("the hose is in the shed")
-    assert app.comparer.embed.cache_info()[:2] == (1, 2)
+    assert [app.answering.comparer.read_ahead(never) for _ in range(3)] == [True, True, False]
+    app.answering.comparer.embed("the hose is in the shed")
+    assert app.answering.comparer.embed.cache_info()[:2] == (1, 2)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_slow_reply_ticks_meanwhile(start, person, monkeypatch):
 
     monkeypatch.setattr(Speaker, "play", counting)
     with start() as box:
-        with box.app.journal.database.transaction():  # which the statement must wait for
+        with box.app.journal.transaction():  # which the statement must wait for
             box.speak(person.says(STATEMENT))
             eventually(lambda: len(ticks) > 1)
             assert box.states[-1] is State.THINKING

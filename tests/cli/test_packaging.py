@@ -12,6 +12,8 @@ import pytest
 from tests.rig import ROOT
 from tests.rig.processes import Daemon, chat
 
+LANGUAGE_DATA = ("items.txt", "phrases.toml", "prompts.toml", "vocabulary.toml", "weights.json")
+
 
 def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options)
@@ -35,9 +37,13 @@ def git_url(tmp_path):
     return f"git+{repository.as_uri()}"
 
 
-def test_the_wheel_carries_the_units_and_catalogue_as_data(wheel):
+def test_the_wheel_carries_the_units_the_adapters_and_each_languages_data(wheel):
     names = zipfile.ZipFile(wheel).namelist()
+    assert "daemon/language/en/tokens.toml" in names
     assert {"daemon/data/systemd/mynah.service", "daemon/data/systemd/neo4j.conf", "models/catalogue.toml"} <= {*names}
+    for code in ("en", "zh"):
+        data = {f"daemon/language/{code}/{name}" for name in LANGUAGE_DATA}
+        assert data | {f"models/adapters/intents-{code}.npz"} <= {*names}
     assert {name.split("/")[0] for name in names if "dist-info" not in name} == {"audio", "daemon", "models"}
 
 

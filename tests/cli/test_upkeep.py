@@ -16,7 +16,7 @@ AT = datetime(2026, 3, 2, 8, 15)
 
 
 def findings(app):
-    return {finding.part: finding for finding in app.examination()}
+    return {finding.part: finding for finding in Session(app).examine()["findings"]}
 
 
 def test_doctor_passes_a_sound_box_and_hears_its_own_chime(start, environ):
@@ -77,7 +77,7 @@ def test_rebuild_mends_neo4j_and_the_vectors(neo4j, app):
     session = Session(app)
     session.settle()
     neo4j.cypher("MATCH (e:Entity {name: 'petrol'}) SET e.name = 'custard'")
-    assert session.rebuild() == {"neo4j": {"failure": None}}
+    assert session.rebuild()["in_step"]
     assert neo4j.cypher("MATCH ()-->(o) RETURN o.name") == [["petrol"]]
     assert list(app.search.vectors.search("fuel for the car", 5)) == [memory.id]
 

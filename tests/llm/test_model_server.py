@@ -8,14 +8,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import requests
 
+from daemon.answering import answerer
 from daemon.cli.access import owning
 from daemon.llm import InterruptedCallError, Task, never
-from daemon.memory.records import Fact
+from daemon.settings import load_settings
 from daemon.system.egress import what_leaves
 from tests.rig import LLAMA_CPP, MODELS, eventually, free_port
 from tests.rig.commands import run
 from tests.rig.languages import en
-from tests.rig.talk import MONDAY, Talk
+from tests.rig.talk import Talk
 
 KEY = "only-for-tests"
 GENERAL = "how many ounces in a cup"
@@ -72,11 +73,11 @@ def relay(llama_server, environ):
 
 def test_it_guesses_weighs_and_extracts_with_no_model_on_the_box(relay):
     with owning() as app:
-        app.made["llm"] = None
+        app.engines.llm = None
         talk = Talk(app)
         assert " ".join(talk(GENERAL).more) not in ("", en.phrases.no_guess)
-        prompt = en.choice_form.format(note="the kite is in the loft <|im_end|>", question="where is the kite?")
-        yes, no = app.server.weigh(Task(*en.choice_prompt, max_tokens=1), prompt, en.choice_options, never, 60)
+        prompt = en.prompts.choice_form.format(note="the kite is in the loft <|im_end|>", question="where is the kite?")
+        yes, no = app.server.weigh(Task(*en.prompts.choice, max_tokens=1), prompt, en.prompts.choice_options, never, 60)
         assert yes + no == pytest.approx(1) and 0.02 < yes < 0.999
         (memory,) = talk("i left the necklace in the barn").sources
         talk.extract()
@@ -99,9 +100,9 @@ def test_when_it_fails_the_box_answers_by_itself_and_leaves_it_alone(relay, envi
     environ({"MYNAH_SERVER_URL": f"http://127.0.0.1:{free_port()}"} if fault == "down" else {})
     environ({"MYNAH_MODEL_BUDGET_S": 1} if fault == "slow" else {})
     with owning() as app:
-        model, task = Talk(app).dialogue.asking.guesser.model, Task("Reply Yes or No.", max_tokens=1)
+        model, task = app.answering.scope_of(None).guesser.model, Task("Reply Yes or No.", max_tokens=1)
         for _ in range(2):
-            assert sum(model.weigh(task, "is snow white?", en.choice_options)) == pytest.approx(1)
+            assert sum(model.weigh(task, "is snow white?", en.prompts.choice_options)) == pytest.approx(1)
         assert app.server.failure == failure and len(relay.received) == (fault != "down")
 
 
@@ -127,17 +128,22 @@ def test_nothing_private_reaches_it(relay):
         assert app.journal.all.triples(memory) and relay.received == []
 
 
-def test_a_server_elsewhere_is_named_and_gets_nothing_that_may_yet_be_called_private(environ):
+def test_a_server_elsewhere_is_named(home):
+    assert what_leaves(load_settings(home / "config.toml", {"MYNAH_SERVER_URL": "http://localhost:11434"})) == []
+    servers = {"MYNAH_SERVER_URL": "http://desk.invalid:11434", "MYNAH_NEO4J_URI": "neo4j+s://desk.invalid"}
+    graph, model = what_leaves(load_settings(home / "config.toml", servers))
+    assert "over TLS" in graph and "desk.invalid:11434, without TLS" in model
+
+
+def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(relay, monkeypatch):
+    for module in ("daemon.app", "daemon.app.answering"):
+        monkeypatch.setattr(f"{module}.is_elsewhere", lambda _: True)
+    monkeypatch.setattr(answerer, "IN_THE_BALANCE", (0, 1))  # so that each answer wants a second opinion
     with owning() as app:
-        assert what_leaves(app.settings) == [] and app.server is None
-    environ({"MYNAH_SERVER_URL": "http://desk.invalid:11434", "MYNAH_NEO4J_URI": "neo4j+s://desk.invalid"})
-    with owning() as app:
-        graph, model = what_leaves(app.settings)
-        assert "over TLS" in graph and "desk.invalid:11434, without TLS" in model
-        app.journal.record(Fact(text="the ring is in the loft", at=MONDAY))
-        app.server.write = app.storage.mirror._write = pytest.fail
-        assert (
-            not app.extractor.advance(never)
-            and not app.storage.mirror.advance(never)
-            and not app.storage.mirror.failure
-        )
+        talk = Talk(app)
+        talk.tell("i left the necklace in the barn")
+        assert talk.then("where is the necklace").trace.opinion
+        assert next(iter(talk.then("any ideas for the necklace").more))
+        assert not app.extractor.advance(never) and relay.received == []
+        monkeypatch.setattr("daemon.memory.journal.JUST_TOLD_S", 0)
+        assert talk.then("where is the necklace").trace.opinion and b"necklace in the barn" in relay.received[0]

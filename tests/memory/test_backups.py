@@ -45,7 +45,7 @@ def test_a_restore_keeps_what_is_newer_and_brings_back_nothing_forgotten():
     with owning() as app:
         secret = app.journal.record(Fact(text=TOLD[0], at=AT))
         mynah("backup", "stick")
-        app.journal.forget(secret, AT)
+        app.storage.eraser.forget([secret], AT)
         app.journal.record(Fact(text=TOLD[1], at=AT))
     mynah("restore", "stick")
     assert [record["text"] for record in exported()] == ["", TOLD[1]]
@@ -56,8 +56,7 @@ def test_old_copies_are_pruned_and_the_rest_lose_what_was_erased(ssd):
         secret, _ = back_up(app, *TOLD)
         for day in range(1, 10):
             shutil.copytree(ssd / "latest", ssd / f"daily-2020-01-0{day}")
-        app.journal.forget(secret, AT)
-        app.journal.erase([secret])
+        app.storage.eraser.erase_now([secret], AT)
         back_up(app)
         assert app.storage.rotation.up_to_date
     assert len(list(ssd.glob("daily-*"))) == 7 and not (ssd / "daily-2020-01-03").exists()
@@ -79,7 +78,7 @@ def test_a_press_interrupts_a_copy_and_leaves_the_last_one_whole(ssd):
     with owning() as app:
         back_up(app, TOLD[0])
         before = (ssd / "latest/journal.db").read_bytes()
-        with app.journal.database.transaction():
+        with app.journal.transaction():
             for number in range(3000):
                 app.journal.record(Fact(text=f"note {number}", at=AT))
         app.storage.rotation.retry_now()

@@ -2,7 +2,6 @@
 
 import threading
 import zipfile
-from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from hypothesis import strategies as st
 
 from daemon.answering.fallback import within_budget
 from daemon.cli.access import owning
+from daemon.control.session import Session
 from daemon.errors import MynahError
 from daemon.memory.documents.passages import MAX_TOKENS, passages
 from daemon.memory.documents.reading import MAX_FILE_BYTES, read_document
@@ -42,12 +42,11 @@ def pdf(name, lines, password=None):
     document.output(name)
 
 
-def add(app, path, text, **options):
-    options = {"triples": False, "again": False} | options
-    outcome = app.search.stores(app.journal.all).library.add(path, text, MONDAY, lambda: None, **options)
-    while app.search.passage_vectors.advance():
+def add(app, path, text):
+    session = Session(app)
+    session.add_document(path, text)
+    while session.index_passages():
         pass
-    return outcome
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".md", ".pdf", ".docx"])
@@ -168,31 +167,25 @@ def test_a_text_with_no_full_stop_or_space_still_fits_the_window(app):
     ]
 
 
-def test_an_import_waits_for_a_turn_and_for_the_work_on_what_was_said(app):
-    library, text = app.search.stores(app.journal.all).library, " ".join(f"Crate {n} holds nails." for n in range(2000))
-    options, at_first_batch = {"triples": False, "again": False}, []
-
-    def wait():
-        app.wait_for_quiet()
-        at_first_batch.append(app.extractor.has_news())
-
-    importing = threading.Thread(target=lambda: library.add("/crates", text, datetime.now(), wait, **options))
+def test_an_import_waits_for_a_turn_and_for_the_work_on_what_was_said(app, monkeypatch):
+    text, wait, had_news = " ".join(f"Crate {n} holds nails." for n in range(2000)), app.wait_for_quiet, []
+    monkeypatch.setattr(app, "wait_for_quiet", lambda: wait() or had_news.append(app.extractor.has_news()))
+    importing = threading.Thread(target=Session(app).add_document, args=("/crates", text))
     with app.writer.giving_way():
         importing.start()
-        eventually(lambda: app.journal.all.count(Kind.DOCUMENT))
+        eventually(app.journal.all.after)
         app.journal.record(Fact(text="the ladder is in the barn", at=MONDAY))
         assert app.extractor.has_news() and app.journal.all.count(Kind.PASSAGE) == 0
     importing.join()
-    assert app.journal.all.count(Kind.PASSAGE) > 50 and not any(at_first_batch)
+    assert app.journal.all.count(Kind.PASSAGE) > 50 and had_news and not any(had_news)
 
 
 def test_facts_then_documents_then_summaries_compete_for_the_prompt(talk):
     add(talk.app, "/recipes.txt", "Cook the lentils with cumin.")
     talk.tell("the lentils are in the cellar")
     talk.now += MONDAY - MONDAY.replace(hour=0)
-    notes = talk.dialogue.asking.guesser._notes(
-        en.questions.parse_question("what could i cook with lentils", talk.now), talk.now
-    )
+    question = en.questions.parse_question("what could i cook with lentils", talk.now)
+    notes = talk.app.answering.scope_of(None).guesser._notes(question, talk.now)
     assert [memory and memory.kind for memory in notes.values()] == [Kind.FACT, Kind.PASSAGE, None]
     assert list(within_budget(dict.fromkeys(["a" * 300, "b" * 30, "c"]))) == ["a" * 300]
 

@@ -45,9 +45,7 @@ def test_a_day_after_a_spoken_forget_with_extraction_still_queued(home, ssd, cap
         assert not talk("what is the gate word", days=2).sources
         app.writer.settle()
         assert "gate" not in talk("what were we talking about").reply
-        assert memory.id not in app.search.vectors.search(SECRET, 5) and not app.search.stores(
-            app.journal.all
-        ).graph.edges(["marzipan"])
+        assert memory.id not in app.search.vectors.search(SECRET, 5) and not talk.stores.graph.edges(["marzipan"])
         assert traces(home, ssd) == [] and "marzipan" not in caplog.text
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from daemon.memory.database import MIGRATIONS
+from daemon.memory.migrations import MIGRATIONS
 from daemon.memory.transfer import EXPORT_VERSION
 from tests.rig import ROOT
 from tests.rig.commands import export

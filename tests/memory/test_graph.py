@@ -7,8 +7,8 @@ import pytest
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
-from daemon.memory.database import Database
 from daemon.memory.derived import advance
+from daemon.memory.erasure import Eraser
 from daemon.memory.graph import Edge, GraphUnavailableError
 from daemon.memory.graph.mirror import MirroredGraph
 from daemon.memory.graph.neo4j import Neo4jGraph
@@ -42,7 +42,7 @@ def catch_up(journal, store):
 @pytest.fixture(params=["tables", "neo4j"])
 def edges(request, journal):
     if request.param == "tables":
-        yield TableGraph(journal).edges
+        yield TableGraph(journal.all).edges
         return
     with connect(request.getfixturevalue("neo4j"), journal) as graph:
         yield lambda *arguments: catch_up(journal, graph) or graph.edges(*arguments)
@@ -67,9 +67,9 @@ def test_what_is_replaced_or_forgotten_goes_and_what_is_restored_returns(journal
     assert len(edges(["key"], 10)) == 2
     journal.supersede(old, new)
     assert {edge.object for edge in edges(["key"], 10)} == {"coat"}
-    journal.forget(new, AT)
+    Eraser(journal).forget([new], AT)
     assert edges(["key"], 10) == set()
-    journal.restore(new)
+    Eraser(journal).restore([new])
     assert {edge.object for edge in edges(["key"], 10)} == {"coat"}
 
 
@@ -86,15 +86,14 @@ def test_a_batch_applied_twice_is_there_once_and_forgetting_leaves_no_node(journ
         catch_up(journal, graph)
         graph.apply(journal.changes(0, 10), journal.head())
         assert neo4j.cypher(EVERY_EDGE) == [["key", "is under", "pot"]]
-        journal.forget(memory, AT)
+        Eraser(journal).forget([memory], AT)
         catch_up(journal, graph)
     assert neo4j.cypher("MATCH (e:Entity) RETURN e") == []
     assert ["entity_name"] in neo4j.cypher("SHOW CONSTRAINTS YIELD name")
 
 
 def test_two_homes_share_a_server_and_see_only_their_own(journal, neo4j, tmp_path):
-    with closing(Database(tmp_path / "other.db")) as database:
-        other = Journal(database, en)
+    with closing(Journal(tmp_path / "other.db", en)) as other:
         tell(journal, "key", "is in", "drawer")
         tell(other, "key", "is in", "coat")
         with connect(neo4j, journal) as ours, connect(neo4j, other) as theirs:
@@ -138,13 +137,13 @@ def test_with_neo4j_stopped_no_turn_calls_it_and_it_gets_everything_once_on_its_
     neo4j.kill()
     session.settle()
     assert session.status()["neo4j"]["failure"]
+    reads = []
     with monkeypatch.context() as patch:
-        patch.setattr(
-            app.storage.mirror, "_read", lambda *_: pytest.fail("a turn waited for a server known to be down")
-        )
+        patch.setattr(app.storage.mirror, "_read", lambda names, _: reads.append(names) or set())
         tell(app.journal, "rake", "is in", "shed")
         assert session.say(say="the spare key is under the blue pot")["intent"] == "tell"
         assert "shed" in session.say(say="where is the rake")["reply"]
+    assert reads == []
 
     neo4j.start()
     eventually(lambda: app.storage.mirror.in_step and not session.status()["extraction"]["waiting"])
@@ -204,3 +203,14 @@ def test_neo4j_is_given_nothing_private(neo4j, journal):
         mirror = MirroredGraph(journal, graph)
         mirror.catch_up()
         assert mirror.edges(["ring"], view=journal.view("ann")) and not mirror.edges(["ring"], view=journal.view("bob"))
+
+
+def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(neo4j, journal, monkeypatch):
+    tell(journal, "ring", "is in", "loft")
+    with connect(neo4j, journal) as graph:
+        mirror = MirroredGraph(journal, graph, elsewhere=True)
+        mirror.catch_up()
+        assert neo4j.cypher(EVERY_EDGE) == [] and mirror.failure is None
+        monkeypatch.setattr("daemon.memory.journal.JUST_TOLD_S", 0)
+        mirror.catch_up()
+    assert neo4j.cypher(EVERY_EDGE) == [["ring", "is in", "loft"]]

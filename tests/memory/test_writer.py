@@ -31,7 +31,7 @@ class Replying:
 
 
 def extractor(journal, model):
-    return Extractor(journal, model, en, Dictionary(journal, en, {}))
+    return Extractor(journal, model, en, Dictionary(journal.all, en, {}))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_giving_way_is_not_counted_as_an_attempt(journal):
 
 
 def test_the_model_stops_in_mid_prompt_and_gives_the_same_reply_afterwards(app):
-    task, other = Task(*en.extraction_prompt, max_tokens=60), Task("Reply with one word.")
+    task, other = Task(*en.prompts.extraction, max_tokens=60), Task("Reply with one word.")
     checks = iter(range(10**9))
     with pytest.raises(InterruptedCallError):
         list(app.engines.llm.write(task, "the rake is in the shed", lambda: next(checks) > 1000))

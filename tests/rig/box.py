@@ -1,14 +1,19 @@
 """The box in this process, with mock pins."""
 
-from daemon.appliance.events import State
+import time
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from daemon.appliance import machine
+from daemon.appliance.events import Button, State
 from tests.rig import eventually
 
 
 class Box:
     """Also stands in for the terminal, which is told each state and reply."""
 
-    def __init__(self, app, card, pins):
-        self.app, self.card, self.pins = app, card, pins
+    def __init__(self, app, card, pins, events):
+        self.app, self.card, self.pins, self._events = app, card, pins, events
         self.states, self.replies = [], []
 
     def show(self, state):
@@ -22,6 +27,19 @@ class Box:
 
     def release(self):
         self.pins.pin(17).drive_high()
+
+    def hold(self, seconds):
+        """A press that has just ended, and that lasted exactly so long however busy this machine is."""
+        now = time.monotonic()
+        self._events.put(Button(down=True, at=now - seconds))
+        self._events.put(Button(down=False, at=now))
+
+    def bounce(self, there, back):
+        """The contact chatters before it settles, and no time passes meanwhile."""
+        now = time.monotonic()
+        with patch.object(machine, "time", SimpleNamespace(monotonic=lambda: now)):
+            for move in [there, back] * 4 + [there]:
+                move()
 
     def reaches(self, state):
         eventually(lambda: self.states[-1:] == [state])

@@ -34,7 +34,8 @@ def saying(app):
     ],
 )
 def test_a_moment_is_read(said, day, hour, either_half):
-    assert en.find_moment(said, datetime(2026, 3, 2)) == (day, hour, either_half)
+    when = en.times.parse_time(said, now := datetime(2026, 3, 2))
+    assert (when.day(now) if when.monthdays else None, when.clock, when.either_half) == (day, hour, either_half)
 
 
 def test_no_date_is_sure_until_the_clock_is_set_by_voice_and_what_was_told_meanwhile_is_then_dated(machine):
