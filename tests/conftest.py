@@ -12,6 +12,7 @@ from daemon.app.engines import Engines
 from daemon.appliance.events import Events, Shutdown, State
 from daemon.cli.access import owning
 from daemon.cli.voice import run_box
+from daemon.control.session import Session
 from daemon.memory.journal import Journal
 from daemon.system import board
 from tests.rig import ENVIRONMENT
@@ -84,6 +85,13 @@ def _engines_are_loaded_once():
 @pytest.fixture
 def talk(app):
     return Talk(app)
+
+
+@pytest.fixture
+def session(app):
+    """On a box with no language model, so that settling does not wait for extraction."""
+    app.engines.llm = None
+    return Session(app)
 
 
 @pytest.fixture

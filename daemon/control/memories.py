@@ -44,11 +44,8 @@ class Memories(Base):
 
     @method
     def show(self, id: str) -> Shown:
-        view = self._view
-        memory = latest = self._find(id)
-        seen = {memory.id}
-        while (newer := view.get([latest.replaced_by or ""], Memory)) and newer[0].id not in seen:
-            seen.add((latest := newer[0]).id)
+        view, memory = self._view, self._find(id)
+        latest = view.latest_wording(memory)
         others = [
             each for each in view.with_earlier_wordings([latest]) if each.id != memory.id and not each.forgotten_at
         ]

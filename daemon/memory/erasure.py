@@ -23,6 +23,7 @@ TOMBSTONE = {"text": "", "private": False, "loud": False} | dict.fromkeys(
 )
 # Whole or broken journals that Mynah has left in the home folder.
 LEFTOVERS = ("damaged-*", "restoring-*", "self-test-*")
+SCRAPPED_BEFORE = f"{HIDDEN} AND id IN (SELECT yields_to FROM memories WHERE replaced_by = ?)"
 ORPHANED = """
     forgotten_at IS NULL AND id IN (
         SELECT child.id FROM memories AS child JOIN memories AS parent ON parent.id = child.{0}
@@ -53,6 +54,10 @@ class Eraser:
     def forget_everything(self, view: View, now: datetime) -> list[Memory]:
         """All that the view shows, and every topic in it, since an unanswered question has words of its own."""
         hidden = self.forget(view.unerased(), now)
+        # A crash or an older release may have left passages whose document is already erased.
+        taken = {memory.id for memory in hidden}
+        passages = view.select(Passage, "kind = 'passage' AND text != ''")
+        hidden += self.forget([passage for passage in passages if passage.id not in taken], now)
         with self.journal.database.transaction() as connection:
             connection.execute(f"DELETE FROM topics WHERE {view.visible}")
         self.journal.database.empty_log()
@@ -62,7 +67,11 @@ class Eraser:
         """Take a statement back, so that what it had replaced stands again."""
         journal = self.journal
         with journal.transaction():
-            for older in journal.all.replaced_by(memory):
+            replaced = [older for older in journal.all.replaced_by(memory) if not older.forgotten_at]
+            # Of the corrections that were taken back, only the last can return.
+            for scrapped in journal.all.select(Memory, SCRAPPED_BEFORE, memory.id):
+                journal.supersede(scrapped, memory)
+            for older in replaced:
                 revise(journal.database, older, replaced_by=None, yields_to=memory.id)
             self._hide([memory, *self._parts_of([memory])], now)
             drop_topics(journal, [memory])
@@ -81,8 +90,9 @@ class Eraser:
                 for changed in view.select(Fact, "outdated_by = ?", memory.id):
                     revise(database, changed, outdated_by=None)
                 for older in view.select(Memory, "yields_to = ?", memory.id):
-                    stands = {"replaced_by": memory.id} if older.live else {}
-                    revise(database, older, yields_to=None, **stands)
+                    revise(database, older, yields_to=None)
+                    if (latest := view.latest_wording(older)).id != memory.id:  # it may have been corrected since
+                        self.journal.supersede(latest, memory)
 
     def last_forgotten(self, view: View, now: datetime) -> list[Memory]:
         """What the last forgetting hid, if that can still be undone."""

@@ -53,8 +53,9 @@ class Reminders:
             assert reminder.schedule and reminder.rang_at
             start, is_spent = reminder.schedule.start, reminder.due is None and reminder.rung is None
             was_cancelled = reminder.forgotten_at and not is_spent
-            # If it rang on time, it is the present clock that is behind.
-            if was_cancelled or (not reminder.schedule.rules and overdue_by(start, reminder.rang_at) < CLOCK_ERROR):
+            rang_on_time = not reminder.schedule.rules and overdue_by(start, reminder.rang_at) < CLOCK_ERROR
+            # If so, or if it has not even been set yet, it is the present clock that is behind.
+            if was_cancelled or rang_on_time or now < reminder.at - CLOCK_ERROR:
                 continue
             with self.journal.transaction():
                 self.eraser.restore([reminder])

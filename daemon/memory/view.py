@@ -109,6 +109,12 @@ class View:
             found, newer = found | older, list(older)
         return list(found.values())
 
+    def latest_wording(self, memory: Memory) -> Memory:
+        seen = {memory.id}  # an imported file may lead in a circle
+        while (newer := self.get([memory.replaced_by or ""], Memory)) and newer[0].id not in seen:
+            seen.add((memory := newer[0]).id)
+        return memory
+
     def people(self) -> list[str]:
         """Everyone who has something in the journal."""
         return [row[0] for row in self.database.read("SELECT DISTINCT person FROM memories WHERE person IS NOT NULL")]

@@ -1,8 +1,13 @@
 """The watchdog is fed only while the box gets on with its work."""
 
+import socket
 import threading
+import uuid
+
+import pytest
 
 from daemon.appliance import watchdog
+from daemon.appliance.notify import notify
 from daemon.memory.writer import Writer
 from tests.rig.processes import Daemon
 
@@ -28,3 +33,16 @@ def test_a_hung_job_starves_it_and_an_idle_writer_does_not(environ, monkeypatch,
     writer.close()
     dog.tick()
     assert fed == ["WATCHDOG=1"]
+
+
+def test_a_listener_that_has_stopped_reading_loses_messages_and_holds_nothing_up(environ):
+    address, sent = f"mynah-test-{uuid.uuid4()}", 5000
+    environ({"NOTIFY_SOCKET": f"@{address}"})
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(f"\0{address}")
+        for _ in range(sent):
+            notify("STATUS=ready")
+        listener.setblocking(False)
+        assert listener.recv(100) == b"STATUS=ready"
+        with pytest.raises(BlockingIOError):
+            [listener.recv(100) for _ in range(sent - 1)]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from daemon.cli.access import owning, serving_others
+from daemon.control.session import Session
 from daemon.memory.records import Fact, Triple
 from tests.rig import ROOT, files_with
 from tests.rig.commands import as_json, export, refusal, run, texts
@@ -134,3 +135,14 @@ def test_a_summary_tells_the_topics_is_never_evidence_and_expires(talk, home):
 def test_at_most_three_summaries_are_said(talk):
     talk.tell(*(f"the {thing} is in the barn" for thing in ("rake", "hoe", "axe", "saw")))
     assert talk.answer("what did we talk about today").count("you told me") == 3
+
+
+def test_what_was_made_private_before_anyone_had_a_name_stays_private(talk):
+    def listed(**where):
+        return [memory["text"] for memory in Session(talk.app, **where).memories()["memories"]]
+
+    talk("keep this private: the scooter is in the garage")
+    assert "garage" in talk.answer("where is the scooter") and listed(at_the_box=False) == []
+    talk("this is cleo")
+    assert not talk.then("where is the scooter").sources
+    assert not talk("where is the scooter").sources and listed() == listed(at_the_box=False) == []

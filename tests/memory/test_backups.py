@@ -1,6 +1,8 @@
 """Backups, restores, and a journal that is damaged or lost."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
@@ -8,8 +10,10 @@ import pytest
 from daemon.appliance.events import State
 from daemon.cli.access import owning
 from daemon.llm import never
+from daemon.memory import database, migrations
 from daemon.memory.records import Fact
 from tests.rig import files_with
+from tests.rig.killed import kill_at
 from tests.rig.processes import exported, mynah
 
 AT = datetime(2026, 3, 2, 8, 15)
@@ -62,6 +66,46 @@ def test_old_copies_are_pruned_and_the_rest_lose_what_was_erased(ssd):
     assert len(list(ssd.glob("daily-*"))) == 7 and not (ssd / "daily-2020-01-03").exists()
     assert files_with(b"marzipan", ssd) == []
     assert len(files_with(b"the hose", ssd)) == 9
+
+
+@pytest.mark.parametrize(
+    ("obstacle", "removal"),
+    [
+        ("BEGIN; SELECT count(*) FROM memories", "COMMIT"),
+        ("PRAGMA journal_mode = WAL; BEGIN; SELECT count(*) FROM memories", "COMMIT"),
+        ("PRAGMA user_version = 99", f"PRAGMA user_version = {len(migrations.MIGRATIONS)}"),
+    ],
+    ids=["being read", "being read, with a log", "of a newer format"],
+)
+def test_a_healthy_copy_that_cannot_be_erased_from_is_kept_and_scrubbed_later(ssd, monkeypatch, obstacle, removal):
+    monkeypatch.setattr(database, "BUSY_MS", 10)
+    with owning() as app:
+        secret, _ = back_up(app, *TOLD)
+        copy = shutil.copytree(ssd / "latest", ssd / "daily-2020-01-01")
+        with closing(sqlite3.connect(copy / "journal.db", isolation_level=None)) as other_program:
+            other_program.executescript(obstacle)
+            app.storage.eraser.erase_now([secret], AT)
+            back_up(app)
+            assert "tried again" in app.storage.rotation.failure and not app.storage.rotation.up_to_date
+            other_program.execute(removal)
+        assert files_with(b"the hose", copy) and not files_with(b"marzipan", ssd / "latest")
+        back_up(app)
+        assert app.storage.rotation.up_to_date
+    assert files_with(b"marzipan", ssd) == [] and files_with(b"the hose", copy)
+
+
+def test_a_backup_or_a_restore_that_was_killed_works_the_next_time_and_tidies_up(tmp_path, environ):
+    stick, new = tmp_path / "stick", tmp_path / "new"
+    with owning() as app:
+        app.journal.record(Fact(text=TOLD[0], at=AT))
+    kill_at("daemon.memory.backups.copies._sync", "backup", stick)
+    assert any(stick.iterdir())
+    mynah("backup", stick)
+    assert [file.name for file in stick.iterdir()] == ["journal.db"]
+    environ({"MYNAH_HOME": new})
+    kill_at("daemon.control.transfer.merge", "restore", stick)
+    assert any(new.glob("restoring-*"))
+    assert b"1 memories added" in mynah("restore", stick).stdout and not any(new.glob("restoring-*"))
 
 
 def test_nothing_is_written_while_the_disk_is_away_and_it_catches_up_after(ssd):

@@ -20,6 +20,7 @@ from daemon.memory.documents.reading import MAX_FILE_BYTES, read_document
 from daemon.memory.records import Fact, Kind
 from tests.rig import eventually, files_with
 from tests.rig.commands import as_json, export, refusal, run, texts
+from tests.rig.killed import kill_at
 from tests.rig.languages import en
 from tests.rig.talk import MONDAY, Talk
 
@@ -145,6 +146,15 @@ def test_importing_again_replaces_a_changed_file_and_duplicates_nothing(home):
     assert as_json("import", file)["outcome"] == "forgotten" and not files_with(b"stopcock", home)
     assert as_json("import", "--again", file)["outcome"] == "added"
     assert export()[0] == {"mynah_export": 2}
+
+
+def test_an_import_that_was_killed_leaves_no_document_and_can_be_run_again(tmp_path, home):
+    (file := tmp_path / "boiler.txt").write_text(MANUAL[0])
+    kill_at("daemon.memory.documents.store.revise", "import", file)
+    assert files_with(b"every autumn", home)
+    assert texts("--kind", "document") == texts("--kind", "passage") == [] == files_with(b"every autumn", home)
+    assert as_json("import", file)["outcome"] == "added"
+    assert (texts("--kind", "document"), texts("--kind", "passage")) == ([str(file)], MANUAL[:1])
 
 
 @given(st.lists(st.integers(1, 50), min_size=1, max_size=40))

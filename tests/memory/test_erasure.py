@@ -2,13 +2,20 @@
 
 import logging
 import shutil
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from daemon.cli.access import owning
 from daemon.cli.service import remove_store
-from daemon.memory.records import Fact, Triple
+from daemon.errors import MynahError
+from daemon.memory import database
+from daemon.memory.records import Document, Fact, Kind, Passage, Reminder, Triple
+from daemon.times.recurrence import Schedule
 from tests.rig import eventually, files_with
 from tests.rig.commands import as_json, export, refusal, run, texts
 from tests.rig.talk import MONDAY, Talk
@@ -83,8 +90,7 @@ def test_neo4j_drops_it_at_once_and_a_new_store_rids_its_files_of_it(neo4j):
         app.journal.set_triples(
             app.journal.record(Fact(text="the kite is in the loft", at=MONDAY)), [Triple("kite", "in", "loft")]
         )
-        app.storage.mirror.catch_up()
-        assert app.storage.mirror.in_step
+        eventually(lambda: app.storage.mirror.catch_up() or app.storage.mirror.in_step)  # a cold server is slow
     assert as_json("forget", memory.id)["not_yet_from"] == []
     assert neo4j.cypher("MATCH (e:Entity) RETURN e.name ORDER BY e.name") == [["kite"], ["loft"]]
     neo4j.kill()
@@ -134,3 +140,92 @@ def test_forgetting_everything_by_command_needs_the_count(home):
         assert "--confirm 2" in refusal("forget", "--everything", *confirmation) and len(texts()) == 2
     run("forget", "--everything", "--confirm", 2)
     assert texts() == [] and traces(home) == []
+
+
+def test_forgetting_everything_by_voice_counts_every_kind(talk, session):
+    talk.tell(SECRET)
+    session.add_document("/stove.txt", "The flue is swept in May.")
+    due = MONDAY + timedelta(days=9)
+    talk.app.journal.record(Reminder(text="buy logs", at=MONDAY, schedule=Schedule(due), due=due))
+    assert "forget: 3." in talk("forget everything").reply
+
+
+def test_forgetting_everything_takes_the_words_of_unanswered_questions(session, home):
+    session.say("where is the marzipan", MONDAY)
+    assert "marzipan" in session.say("what were we talking about")["reply"] and traces(home)
+    session.say("where is the nougat")  # not yet saved
+    assert session.forget_everything(confirm=0) == {"erased": 0, "not_yet_from": []}
+    assert not session.say("what were we talking about")["known"]
+    assert traces(home) == files_with(b"nougat", home) == []
+
+
+def test_a_document_that_is_forgotten_while_it_is_imported_leaves_nothing(app, session, home):
+    def passages():
+        for number in range(200):
+            if number == 100:
+                session.forget([app.journal.all.after()[0].id])
+            yield f"Tray {number} holds marzipan."
+
+    with pytest.raises(MynahError, match="forgotten while"):
+        app.storage.documents.add("/trays.txt", "the whole text", passages(), MONDAY)
+    assert traces(home) == [] and not any(memory.text for memory in app.journal.all.after())
+
+
+def test_forgetting_everything_takes_passages_that_have_outlived_their_document(home):
+    with owning() as app:
+        document = app.journal.insert(Document(text="", at=MONDAY, forgotten_at=MONDAY))
+        app.journal.insert(Passage(text="The tray holds marzipan.", at=MONDAY, part_of=document.id))
+    run("forget", "--everything", "--confirm", 0)
+    assert traces(home) == []
+
+
+def test_a_reminder_that_has_rung_takes_the_sentence_that_asked_for_it(session, home):
+    session.say("remind me to collect the marzipan", MONDAY)
+    session.say("tomorrow at ten")
+    assert "marzipan" in session.say("what time is it", MONDAY + timedelta(hours=25, minutes=1))["reply"]
+    session.settle(MONDAY + timedelta(days=10))
+    assert traces(home) == []
+
+
+@pytest.mark.parametrize("kind", [Kind.FACT, Kind.PASSAGE])
+def test_its_vector_is_in_no_file_and_the_others_are_still_found(home, kind):
+    Path("notes.jsonl").write_text(f'{{"text": "{SECRET}"}}\n{{"text": "the automobile needs petrol"}}')
+    Path("gate.txt").write_text(SECRET)
+    Path("car.txt").write_text("the automobile needs petrol")
+    run("import", *(["notes.jsonl"] if kind is Kind.FACT else ["gate.txt", "car.txt"]))
+
+    def index(app):
+        return app.search.vectors if kind is Kind.FACT else app.search.passage_vectors
+
+    with owning() as app:
+        secret, other = index(app).search(SECRET, 2)
+        (point,) = index(app)._shard.retrieve([secret], False, True)
+    assert files_with(vector := np.array(point.vector, "<f4").tobytes(), home)
+    run("forget", secret)
+    assert files_with(vector, home) == []
+    with owning() as app:
+        assert list(index(app).search("fuel for the car", 2)) == [other]
+
+
+def test_it_does_not_wait_for_a_backup_that_is_reading_and_finishes_afterwards(app, session, home, monkeypatch):
+    monkeypatch.setattr(database, "BUSY_MS", 10**9)  # so that any wait is for ever
+    memory = keep_the_secret(app)
+    with closing(sqlite3.connect(home / "journal.db")) as backup:
+        backup.executescript("BEGIN; SELECT count(*) FROM memories")
+        assert session.forget([memory.id]) == {"erased": 1, "not_yet_from": ["the journal's log"]}
+        assert "shed" in session.say("where is the hose")["reply"]
+    session.settle()
+    assert traces(home) == []
+
+
+def test_a_correction_that_is_scrapped_and_brought_back_stands_alone(talk):
+    def standing():
+        return [fact.text for fact in talk.app.journal.all.newest(Kind.FACT, 9)]
+
+    talk.tell("the plumber comes on tuesday")
+    talk.then("no, i meant thursday")
+    assert standing() == ["the plumber comes on thursday"]
+    talk.then("scrap that")
+    assert standing() == ["the plumber comes on tuesday"]
+    talk.then("bring that back")
+    assert standing() == ["the plumber comes on thursday"]
