@@ -56,7 +56,7 @@ class Memory:
 
 
 class Annotation(BaseModel, frozen=True):
-    """What the intent model made of a fact. Like a triple it is derived, and is made again after an import."""
+    """What the intent model made of a fact. It is made afterwards for one that comes without it."""
 
     # "dated" is any other statement that names a coming day. "list" is an order that an older release kept as a fact.
     role: Literal["plain", "event", "dated", "moved", "cancelled", "list"] = "plain"

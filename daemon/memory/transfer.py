@@ -4,9 +4,9 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import fields, replace
 from datetime import datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import from_json, to_json
 
 from daemon.language.meaning import as_person
@@ -14,7 +14,7 @@ from daemon.memory.erasure import Eraser
 from daemon.memory.journal import Journal
 from daemon.memory.local_time import LocalTime
 from daemon.memory.migrations import old_length, old_schedule
-from daemon.memory.records import TYPES, Document, Kind, Memory, Reminder, Timer, Triple
+from daemon.memory.records import TYPES, Annotation, Document, Kind, Memory, Reminder, Timer, Triple
 from daemon.memory.reminders import pending
 from daemon.memory.topics import Topic, topics_in
 from daemon.memory.view import View
@@ -70,6 +70,16 @@ class Record(BaseModel):
     remaining: Seconds | None = None
     list_name: Text = Field(default="", max_length=100)
     recipient: Text = Field(default="", max_length=100)
+    annotation: Annotation | None = None
+
+    @model_validator(mode="after")
+    def _has_what_its_kind_needs(self) -> Self:
+        needed = {Kind.ITEM: "list_name", Kind.MESSAGE: "recipient"}.get(self.kind)
+        if needed and not (getattr(self, needed) or self.forgotten_at):
+            raise ValueError(f"each {self.kind} needs a {needed}")
+        if self.schedule and not (self.due or self.rung or self.remaining):
+            raise ValueError("a schedule needs one of due, rung and remaining")
+        return self
 
 
 def read_record(line: bytes, version: int) -> Record:
