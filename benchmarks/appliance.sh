@@ -59,8 +59,8 @@ inside 'mynah rebuild --store; mynah set page.enabled=true page.address=127.0.0.
 inside 'mynah set page.enabled=false'
 
 step "An upgrade that migrates the journal and then fails to start is rolled back"
-inside "cp /src/daemon/memory/database.py /src/daemon/cli/voice.py /root
-    sed -i 's/^class SaveError/MIGRATIONS += (\"SELECT 1\",)\n&/' /src/daemon/memory/database.py
+inside "cp /src/daemon/cli/voice.py /root
+    echo 'MIGRATIONS += (\"SELECT 1\",)' >>/src/daemon/memory/migrations.py
     sed -i 's/notify(\"READY=1\")/raise SystemExit(1)/' /src/daemon/cli/voice.py
     /src/scripts/install 2>&1 | tail -n 2; systemctl is-active mynah"
 tell "where is the ladder" | grep barn

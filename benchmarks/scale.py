@@ -16,7 +16,6 @@ from benchmarks.bench import CACHE, bench
 from benchmarks.generated import PLANTED, grow, questions
 from benchmarks.replay import new_app
 from daemon.answering.retrieval import RECALLED, RERANKED
-from daemon.llm import never
 
 SIZES = (1_000, 10_000, 100_000)
 QUESTIONS = 40
@@ -33,12 +32,13 @@ def generated_home(size):
 def measure(app):
     """The times of recall in ms, and how many planted facts were among its results."""
     times, found, answers = [], 0, dict(PLANTED)
+    recall = app.search.stores(app.journal.view(None)).recall
     for question in questions(2 * QUESTIONS)[QUESTIONS:]:  # others, to warm the stores and not the encoders
-        app.search.stores(app.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
+        recall.search(question, RECALLED, datetime.now(), RERANKED)
         fill_neo4j(app)
     for question in questions(QUESTIONS):
         started = time.perf_counter()
-        hits = app.search.stores(app.journal.view(None)).recall.search(question, RECALLED, datetime.now(), RERANKED)
+        hits = recall.search(question, RECALLED, datetime.now(), RERANKED)
         times.append(1000 * (time.perf_counter() - started))
         found += answers.get(question) in [hit.memory.text for hit in hits]
         assert not app.storage.mirror or app.storage.mirror.in_step, "recall fell back to the tables"
@@ -47,8 +47,7 @@ def measure(app):
 
 def fill_neo4j(app):
     while app.storage.mirror and not app.storage.mirror.in_step:
-        app.storage.mirror.retry_now()
-        app.storage.mirror.advance(never)
+        app.storage.mirror.catch_up()
 
 
 def main():

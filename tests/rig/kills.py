@@ -1,20 +1,24 @@
-"""Kills the daemon at random moments while it is being told things, and checks what it then holds."""
+"""Kills the daemon at random moments while it is given facts, items and reminders, and checks what it then holds."""
 
 import itertools
 import json
 import random
 import signal
 import sqlite3
-import threading
 import time
 from collections import Counter
 from contextlib import closing, suppress
+from datetime import date, timedelta
+from functools import partial
 
-from daemon.errors import MynahError
+from daemon.memory.reminders import MOST_PENDING
+from daemon.system.background import in_background
+from tests.rig import eventually
 from tests.rig.processes import Daemon, call, say
 
 DURING_START = 0.15
 IMPORTED = 3
+EACH_YEAR = f"every year on the first of {date.today() + timedelta(days=90):%B} at noon"  # so that none rings
 THINGS = "ladder kettle torch blanket camera wallet hammer basket".split()
 
 
@@ -23,7 +27,7 @@ def kill_under_load(card, home, log, times, longest_s):
     chance, numbers, confirmed = random.Random(0), itertools.count(100), []
 
     def talk(pause_s):
-        with suppress(MynahError, OSError):
+        with suppress(OSError):
             # No start lasts long enough to extract a triple. These go first, since an import waits for extraction.
             for number in itertools.islice(numbers, IMPORTED):
                 note = {"text": f"crate {number} is in the loft", "triples": [[f"crate {number}", "is in", "loft"]]}
@@ -32,6 +36,12 @@ def kill_under_load(card, home, log, times, longest_s):
             for number in numbers:
                 thing = THINGS[number % len(THINGS)]
                 if say(text := f"the {thing} with tag {number} is on shelf {number % 7}", home).startswith("Got it"):
+                    confirmed.append(text)
+                if number % 3 == 0:
+                    call("add_item", home, name=f"van {number // 100}", text=(text := f"{thing} {number}"))
+                    confirmed.append(text)
+                if number % 3 == 1 and number < MOST_PENDING:
+                    call("schedule", home, kind="reminder", when=EACH_YEAR, what=(text := f"oil hinge {number}"))
                     confirmed.append(text)
                 if number % 5 == 0:
                     say(f"where is the {thing}", home)
@@ -46,10 +56,10 @@ def kill_under_load(card, home, log, times, longest_s):
             continue
         with daemon:
             start_s = time.monotonic() - started
-            talker = threading.Thread(target=talk, args=(chance.choice([0, 0.05, 0.4]),))
-            talker.start()
+            talker = in_background(partial(talk, chance.choice([0, 0.05, 0.4])), "talker")
+            eventually(lambda: len(confirmed) >= 3 * IMPORTED or talker.done())  # noqa: B023 (one of each kind)
             time.sleep(chance.uniform(0.05, longest_s))
-        talker.join()
+        assert (ending := talker.exception()) is None or "stopped before it replied" in str(ending), ending
         assert daemon.process.returncode == -signal.SIGKILL
     return confirmed
 
@@ -64,5 +74,6 @@ def lost_and_doubled(confirmed, home, neo4j):
         edges = Counter(map(tuple, neo4j.cypher("MATCH (s)-[r:REL]->(o) RETURN r.source, s.name, r.type, o.name")))
         assert before and before <= edges.keys() <= set(journal.execute(query))  # the writer is still extracting
         assert journal.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert {kind for (kind,) in journal.execute("SELECT kind FROM memories")} == {"fact", "item", "reminder"}
         held = Counter(text for (text,) in journal.execute("SELECT text FROM memories"))
     return [text for text in confirmed if text not in held], [each for each, n in (held + edges).items() if n > 1]
