@@ -3,7 +3,7 @@
 import logging
 import time
 
-from audio import AudioError
+from audio import AudioError, mixer
 from audio.devices import look_again
 from audio.microphone import Microphone
 from audio.speaker import Speaker
@@ -19,6 +19,7 @@ class Cards:
     def __init__(self, input: str, output: str) -> None:
         self.microphone, self.speaker = self._ends = Microphone(input), Speaker(output)
         self.failures: dict[str, str] = {}  # by direction
+        self.mixer_failure: str | None = None
         self._tries = 0
         self._next_try = 0.0
         self._open()
@@ -55,5 +56,12 @@ class Cards:
         for failure in set(failures.values()) - set(self.failures.values()):
             log.error("%s", failure)
         self.failures = failures
+        self._wake_mixers()
         self._tries = self._tries + 1 if failures else 0
         self._next_try = time.monotonic() + (RETRY_S if self._tries < QUICK_TRIES else SLOW_RETRY_S)
+
+    def _wake_mixers(self) -> None:
+        results = [mixer.wake(name) for name in {end.device.name for end in self._ends if end.device}]
+        before, self.mixer_failure = self.mixer_failure, next(filter(None, results), None)
+        if self.mixer_failure and not before:
+            log.error("The sound card is open, but %s", self.mixer_failure)

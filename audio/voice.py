@@ -14,8 +14,8 @@ PAUSE_S = 0.25  # between sentences
 BREATH_S = 0.04  # within one
 AUDIBLE = 0.005
 MARGIN_S = 0.015
-# Piper reads [[...]] as raw phonemes.
-NO_BRACKETS = str.maketrans("[]", "  ")
+# Piper reads [[...]] as raw phonemes, and drops full-width marks with their pauses.
+FOR_PIPER = str.maketrans({"[": " ", "]": " ", "，": ", ", "、": ", ", "：": ", ", "；": "; ", "？": "? ", "！": "! "})
 
 
 class Voice:
@@ -42,7 +42,7 @@ class Voice:
         length = self._piper.config.length_scale / pace
         delivery = SynthesisConfig(volume=0.8, noise_scale=0, noise_w_scale=0, length_scale=length)
         margin = int(MARGIN_S * self.rate)
-        for chunk in self._piper.synthesize(text.translate(NO_BRACKETS), delivery):
+        for chunk in self._piper.synthesize(text.translate(FOR_PIPER), delivery):
             samples = chunk.audio_float_array
             if len(loud := np.flatnonzero(np.abs(samples) > AUDIBLE)):
                 pause_s = BREATH_S if "".join(chunk.phonemes).rstrip().endswith(",") else PAUSE_S

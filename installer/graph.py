@@ -13,6 +13,7 @@ from pathlib import Path
 from installer.system import PROJECT, InstallError, System
 
 PUBLISHER = "https://dist.neo4j.org/neo4j-community-5.26.30-unix.tar.gz"
+SHA256 = "f22934e3f7c1ddae743d91243f38aa492f007471c6a2bdbdc882fe2b3e1e4bdd"  # as Neo4j's Docker image pins it
 KERNEL = "neo4j-kernel-5.26.*.jar"
 URI = "bolt://127.0.0.1:7687"
 USER, UNIT = "mynah-neo4j", "mynah-neo4j.service"
@@ -103,14 +104,12 @@ def _unpack(archive: Path, lib: Path) -> None:
 
 def _download(target: Path) -> Path:
     try:
-        with urllib.request.urlopen(f"{PUBLISHER}.sha256", timeout=TIMEOUT_S) as response:
-            announced = response.read(64).decode(errors="replace")
         with urllib.request.urlopen(PUBLISHER, timeout=TIMEOUT_S) as response, target.open("wb") as file:
             shutil.copyfileobj(response, file)
     except OSError as error:
         raise InstallError(
             f"{PUBLISHER} can't be fetched ({error}). Get it elsewhere, and give --neo4j FILE."
         ) from None
-    if hashlib.sha256(target.read_bytes()).hexdigest() != announced:
-        raise InstallError(f"{PUBLISHER} does not have the SHA-256 that its publisher announces.")
+    if hashlib.sha256(target.read_bytes()).hexdigest() != SHA256:
+        raise InstallError(f"{PUBLISHER} does not have the SHA-256 that is pinned for it.")
     return target

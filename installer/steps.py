@@ -4,11 +4,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from installer import graph, release, ssd
+from installer import graph, pi, release, ssd
 from installer.system import PROJECT, InstallError, System
 
-DEVICE_GROUPS = ("audio", "gpio", "spi")
-BOOT_LINES = {"i2s": "dtoverlay=googlevoicehat-soundcard", "respeaker": "dtparam=spi=on"}
 JOURNALD = "etc/systemd/journald.conf.d/mynah.conf"
 COMMAND = "usr/local/bin/mynah"
 
@@ -19,10 +17,10 @@ def install(
     settings = _settings(system)
     has_ssd = ssd.mount(system, partition)
     system.need_user("mynah", system.home)
-    for group in DEVICE_GROUPS:
-        if system.ask("getent", "group", group):
-            system.run("usermod", "--append", "--groups", group, "mynah")
+    pi.give_devices(system)
     system.need_folder(system.home, "mynah")
+    pi.set_up_sound(system, preset or settings.get("preset"))
+    pi.keep_memories_out_of_swap(system)
 
     built = release.build(system)
     system.say("Getting the models")
@@ -50,8 +48,6 @@ def install(
             "No SSD was found, so Mynah uses its embedded graph and makes no backups."
             f" Plug in one labelled {ssd.LABEL}, or give --ssd, and run this again"
         )
-    if preset in BOOT_LINES:
-        _add_boot_line(system, BOOT_LINES[preset])
     system.say("That was a dry run" if system.dry_run else "Mynah is installed. Check it with: sudo mynah doctor")
 
 
@@ -61,7 +57,7 @@ def uninstall(system: System) -> None:
             system.systemctl("stop", unit)
             system.systemctl("disable", unit)
             system.remove(system.units / unit)
-    for path in (JOURNALD, COMMAND, "var/cache/mynah", system.units / "mynah.service.d", system.opt):
+    for path in (JOURNALD, COMMAND, pi.RULES, pi.SWAP, "var/cache/mynah", system.units / "mynah.service.d", system.opt):
         system.remove(system.root / path)
     system.systemctl("daemon-reload")
     system.say(f"The memories and settings stay in {system.home}, and the backups on the SSD")
@@ -83,12 +79,3 @@ def _settings(system: System) -> dict[str, Any]:
         return {}
     except ValueError as error:
         raise InstallError(f"{system.home / 'config.toml'} is not valid TOML in UTF-8: {error}") from None
-
-
-def _add_boot_line(system: System, line: str) -> None:
-    path = system.root / "boot/firmware/config.txt"
-    if (text := system.read(path)) is None:
-        system.say(f"There is no {path}. On a Pi, it needs the line {line}")
-    elif line not in text.splitlines():
-        system.write(path, f"{text.rstrip()}\n\n[all]\n{line}\n")
-        system.say(f"Added {line} to {path}. Reboot for it to take effect")

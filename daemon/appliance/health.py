@@ -11,10 +11,12 @@ from daemon.memory.journal import Journal
 from daemon.system import board
 from daemon.system.clock import Clock
 from daemon.system.home import Home, free_bytes
+from daemon.system.power import since_sag_s
 from models.catalogue import Role
 
 UNPROTECTED = timedelta(days=2)
 LOW_DISK_BYTES = 100 << 20
+SAG_MENTIONED_S = 24 * 3600
 
 
 @dataclass
@@ -37,7 +39,7 @@ class Health:
             phrases.no_llm: "llm" in self.failed_models,
             phrases.damaged_model: bool(self.failed_models.keys() - {"llm"}),
             phrases.clock_unset: not self.clock.sure,
-            phrases.low_power: board.lacks_power(),
+            phrases.low_power: board.lacks_power() or since_sag_s(self.home.sagged) < SAG_MENTIONED_S,
         }
         return [phrase for phrase, holds in found.items() if holds]
 

@@ -58,8 +58,8 @@ class Machine:
         self._state = State.STARTING
         self._lacks_a_card = False
 
-    def run(self, alive: Callable[[], None]) -> None:
-        """Until Shutdown."""
+    def run(self, *chores: Callable[[], None]) -> None:
+        """Until Shutdown. Each chore is called at least once a second."""
         handlers: dict[State, Callable[[Event | None], None]] = {
             State.READY: self._ready,
             State.WAITING: self._ready,
@@ -73,7 +73,8 @@ class Machine:
         try:
             while not isinstance(event := self._next_event(), Shutdown):
                 self._check_cards()
-                alive()
+                for chore in chores:
+                    chore()
                 if not isinstance(event, Sound | Replied) or self._is_current(event.turn):
                     handlers[self._state](event)
         finally:

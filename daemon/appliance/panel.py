@@ -2,7 +2,6 @@
 
 import logging
 import signal
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
@@ -11,6 +10,7 @@ import gpiozero
 
 from audio.cards import Cards
 from daemon.appliance.events import Button, Events, Shutdown, State
+from daemon.appliance.gpio import PinError, explained, open_header
 from daemon.appliance.light import Light, StripLight
 from daemon.settings import PinSettings
 
@@ -30,22 +30,35 @@ class Panel:
         self._button: gpiozero.Button | None = None
         self._lights: list[Light | StripLight] = []
         self._state = State.STARTING
-        self.failure: str | None = None
+        self.button_error: PinError | None = None
+        self.light_error: PinError | None = None
         try:
-            with warnings.catch_warnings(action="ignore", category=gpiozero.PinFactoryFallback):
-                # No bounce_time: under lgpio it delays every press. The state machine debounces.
-                button = self._button = self._open.enter_context(gpiozero.Button(pins.button))
+            open_header()
+            # No bounce_time: under lgpio it delays every press. The state machine debounces.
+            button = self._open.enter_context(gpiozero.Button(pins.button))
             button.when_pressed = lambda: events.put(Button(down=True))
             button.when_released = lambda: events.put(Button(down=False))
+        except Exception as error:  # each pin library raises its own kinds
+            self.button_error = explained(error)
+            log.warning("No GPIO (%s). SIGUSR1 presses the button and SIGUSR2 releases it", self.button_error)
+        else:
+            self._button = button
+            log.info("GPIO through %s", type(button.pin_factory).__name__)
+        try:
+            if pins.led or pins.apa102:
+                open_header()
             if pins.led:
                 self._lights.append(self._open.enter_context(closing(Light(pins))))
             if pins.apa102:
                 self._lights.append(self._open.enter_context(closing(StripLight(pins.apa102))))
-        except Exception as error:  # each pin library raises its own kinds
-            self.failure = str(error)
-            log.warning("No GPIO (%s). SIGUSR1 presses the button and SIGUSR2 releases it", error)
-        else:
-            log.info("GPIO through %s", type(button.pin_factory).__name__)
+        except Exception as error:
+            self.light_error = explained(error)
+            if self._button:
+                log.warning("The light can't be driven (%s)", self.light_error)
+
+    @property
+    def failure(self) -> PinError | None:
+        return self.button_error or self.light_error
 
     @property
     def button_is_down(self) -> bool | None:

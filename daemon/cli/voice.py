@@ -16,6 +16,7 @@ from daemon.appliance.watchdog import Watchdog
 from daemon.cli.access import owning, serving_others
 from daemon.cli.chat import converse
 from daemon.cli.options import as_user
+from daemon.system.power import PowerWatch
 from models import ModelError
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def run_box(app: "App", events: Events, terminal: "Terminal | None" = None, user
 
     sound = app.settings.audio
     app.become_the_box()
-    os.chdir(app.home.folder)  # lgpio writes into the working directory
+    os.chdir(app.home.folder)  # a back end for the pins may write into the working directory
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel(app.settings.pins, events)))
         lights: list[Callable[[State], None]] = [panel.show, *([terminal.show] if terminal else [])]
@@ -102,7 +103,8 @@ def run_box(app: "App", events: Events, terminal: "Terminal | None" = None, user
                 phrases = app.language.phrases
                 machine = Machine(events, cards, recognizer, replier, writer.giving_way, show, phrases, sound)
                 notify("READY=1")
-                machine.run(Watchdog({"writer": lambda: writer.busy_since, "reply": lambda: replier.busy_since}).tick)
+                watchdog = Watchdog({"writer": lambda: writer.busy_since, "reply": lambda: replier.busy_since})
+                machine.run(watchdog.tick, PowerWatch(app.home.sagged).look)
         except Exception:
             show(State.FAULT)
             time.sleep(FAULT_SHOWN_S)  # the light goes out with the process

@@ -15,13 +15,15 @@ from daemon.appliance.events import Events
 from daemon.appliance.health import LOW_DISK_BYTES
 from daemon.appliance.panel import Hardware, Panel
 from daemon.llm import ModelOutputError, Task
-from daemon.llm.server import Server
+from daemon.llm.fallback import SHORTEST_WAIT_S
+from daemon.llm.server import ONLY_THINKS, Server
 from daemon.memory.backups.rotation import Rotation
-from daemon.memory.graph.mirror import MirroredGraph
+from daemon.memory.graph.mirror import REFUSALS, MirroredGraph
 from daemon.settings import Settings
 from daemon.system import board
 from daemon.system.clock import Clock
 from daemon.system.home import Home, free_bytes
+from daemon.system.power import since_sag_s
 
 Verdict = Literal["ok", "warn", "FAIL"]
 
@@ -29,6 +31,14 @@ CLIPPING = 0.5  # RMS
 HEARD_OVER_ROOM = 2.0
 CHIME_S = 1.0
 PLUG_IN = "Plug it in, check its overlay in /boot/firmware/config.txt, and set `preset` or audio.{direction}."
+# By preset: how the kernel names the card, and how its overlay's name begins.
+HEADER_CARDS = {"i2s": ("googlevoi", "googlevoicehat-soundcard"), "respeaker": ("seeed", "respeaker-2mic")}
+SERVER_REMEDIES = {
+    "ConnectionError": "Check server.url. Ollama hears other machines only if it is given OLLAMA_HOST=0.0.0.0.",
+    "HTTP 401": "Check server.key.",
+    "HTTP 404": "Check server.url, and that the server has server.model.",
+    ONLY_THINKS: "Name a model that does not think in server.model, or update the server.",
+}
 
 
 class Finding(NamedTuple):
@@ -53,15 +63,15 @@ def examine(
             stack.enter_context(closing(Cards(settings.audio.input, settings.audio.output))),
         )
         with panel.shining() as has_light:
-            devices = [*_panel(panel, has_light, settings), *_sound(cards, settings)]
+            devices = [*_panel(panel, has_light, settings), *_sound_card(cards, settings), *_sound(cards, settings)]
     return [
         *devices,
         *_disks(home, settings, rotation),
         _swap(),
         _clock(clock),
-        _power(),
+        _power(home),
         _graph(mirror),
-        *_server(server),
+        *_server(server, settings.model.budget_s),
     ]
 
 
@@ -71,18 +81,38 @@ def _lacking(*, asked_for: object = False) -> Verdict:
 
 
 def _panel(panel: Panel, has_light: bool, settings: Settings) -> Iterator[Finding]:
-    pins, access = settings.pins, "On a Pi, run the installer again, and stop any other program that uses the pins."
-    if panel.button_is_down is None:
-        yield Finding(_lacking(), "button", f"no GPIO ({panel.failure})", access)
+    pins = settings.pins
+    if error := panel.button_error:
+        yield Finding(_lacking(), "button", f"no GPIO ({error})", error.remedy)
     elif panel.button_is_down:
         remedy = f"Let go of it. It should be normally open, from GPIO{pins.button} to ground."
         yield Finding("FAIL", "button", "held down", remedy)
     else:
         yield Finding("ok", "button", f"up, on GPIO{pins.button}")
-    if panel.failure and (pins.led or pins.apa102):
-        yield Finding(_lacking(), "LED", "can't be driven", access + " APA102 LEDs need dtparam=spi=on.")
+    if error := panel.light_error:
+        yield Finding(_lacking(), "LED", f"can't be driven ({error})", error.remedy)
     else:
         yield Finding("ok", "LED", "driven: it should have shone steady blue just now" if has_light else "none is set")
+
+
+def _sound_card(cards: Cards, settings: Settings) -> Iterator[Finding]:
+    """Why a card on the header is missing, or open and useless."""
+    listed, overlays = board.sound_cards(), " ".join(board.boot_settings())
+    if cards.mixer_failure:
+        yield Finding("FAIL", "sound card", cards.mixer_failure, "Run the installer again, or set it in alsamixer.")
+    if settings.preset == "respeaker" and "wm8960-soundcard" in listed:
+        remedy = "That is right only for Waveshare's HAT. A ReSpeaker has another clock, and needs Seeed's overlay."
+        yield Finding("warn", "sound card", "driven by the overlay wm8960-soundcard", remedy)
+    elif settings.preset in HEADER_CARDS and board.is_single_board():
+        card, overlay = HEADER_CARDS[settings.preset]
+        if card in listed:
+            return
+        if f"dtoverlay={overlay}" in overlays:
+            remedy = "Reboot. Then check that the overlay is for this version of the card, and look in `sudo dmesg`."
+            yield Finding("FAIL", "sound card", "its overlay is in config.txt, but the kernel has no such card", remedy)
+        else:
+            remedy = 'See "Boot settings" in hardware.md.'
+            yield Finding("FAIL", "sound card", f"config.txt has no {overlay} overlay", remedy)
 
 
 def _sound(cards: Cards, settings: Settings) -> Iterator[Finding]:
@@ -147,27 +177,45 @@ def _room(part: str, folder: Path) -> Finding:
 
 
 def _swap() -> Finding:
-    if swap := board.swap_on_disk():
-        remedy = "It slows answers, wears the card and may hold memories. Turn it off: see hardware.md."
-        return Finding("warn", "swap", f"on {', '.join(swap)}", remedy)
-    return Finding("ok", "swap", "none on a disk")
+    if not (swap := board.swap_on_disk()):
+        return Finding("ok", "swap", "none on a disk")
+    remedy = "It slows answers, wears the card and may hold memories. Turn it off: see hardware.md."
+    if board.is_single_board() and not board.can_forbid_swap():
+        remedy = (
+            "Erased words can reach it, since the kernel's memory controller is off."
+            " Add cgroup_enable=memory to cmdline.txt, as the installer does, and reboot."
+        )
+    return Finding("warn", "swap", f"on {', '.join(swap)}", remedy)
 
 
 def _clock(clock: Clock) -> Finding:
     seen = f"{clock.now():%Y-%m-%d %H:%M} {time.strftime('%Z')}"
     if clock.sure:
         return Finding("ok", "clock", seen)
-    remedy = 'Fit a clock battery or a DS3231. Meanwhile say "set the date to..." and "set the time to...".'
-    return Finding("FAIL", "clock", f"{seen}, with no hardware clock and no time sync", remedy)
+    cause, remedy = "no hardware clock", "Fit a clock battery or a DS3231."
+    if clock.trust == "never":
+        cause, remedy = "clock.trust set to never", ""
+    elif unused := [rtc.device for rtc in board.hardware_clocks() if rtc.device != "rtc0"]:
+        cause = f"a hardware clock that does not set the time ({unused[0]})"
+        remedy = "Only rtc0 does. On a Pi 5, add dtparam=rtc=off to config.txt, and reboot."
+    elif board.hardware_clocks():
+        cause = "a hardware clock that has lost the time"
+        remedy = "Fit or change its battery, and let the box set it once from a network."
+    remedy += ' Meanwhile say "set the date to..." and "set the time to...".'
+    return Finding("FAIL", "clock", f"{seen}, with {cause} and no time sync", remedy.strip())
 
 
-def _power() -> Finding:
-    remedy = "Use the official power supply, and give the board a heat sink or a fan."
-    if board.lacks_power() or board.is_hot():
-        return Finding("FAIL", "power", "under-voltage" if board.lacks_power() else "throttled for heat", remedy)
+def _power(home: Home) -> Finding:
+    supply, cooling = "Use the official power supply, with a short cable.", "Give the board a heat sink or a fan."
+    if board.lacks_power():
+        return Finding("FAIL", "power", "under-voltage", supply)
+    if board.is_hot():
+        return Finding("FAIL", "power", "throttled for heat", cooling)
+    if (since_s := since_sag_s(home.sagged)) < math.inf:
+        return Finding("warn", "power", f"under-voltage about {since_s / 60:,.0f} minutes ago", supply)
     if board.was_throttled():
-        return Finding("warn", "power", "throttled at some time since the boot", remedy)
-    return Finding("ok", "power", "no throttling is reported")
+        return Finding("warn", "power", "throttled at some time since the boot", f"{supply} {cooling}")
+    return Finding("ok", "power", "no under-voltage was seen" if board.measures_power() else "it is not measured here")
 
 
 def _graph(mirror: MirroredGraph | None) -> Finding:
@@ -176,20 +224,35 @@ def _graph(mirror: MirroredGraph | None) -> Finding:
     mirror.catch_up()
     if mirror.failure is None:
         return Finding("ok", "Neo4j", "up to date")
+    if mirror.failure in REFUSALS:
+        remedy = "Check neo4j.user and neo4j.password. It is tried again after a restart, or else in an hour."
+        return Finding("FAIL", "Neo4j", "refuses the password", remedy)
     if ".Security." in mirror.failure:
-        return Finding("FAIL", "Neo4j", "refuses the password", "Check neo4j.user and neo4j.password.")
+        return Finding("FAIL", "Neo4j", f"refuses this user ({mirror.failure})", "Check neo4j.user on the server.")
     remedy = "Check the SSD, neo4j.uri and `systemctl status mynah-neo4j`. Nothing is lost meanwhile."
     return Finding("FAIL", "Neo4j", f"unavailable ({mirror.failure})", remedy)
 
 
-def _server(server: Server | None) -> Iterator[Finding]:
-    if server:
-        server.retry_now()
-        with suppress(ModelOutputError):
-            server.write(Task("", max_tokens=1), "1")
-        remedy = "Check server.url, server.model and server.key. The box's own model answers meanwhile."
-        yield (
-            Finding("FAIL", "model server", server.failure, remedy)
-            if server.failure
-            else Finding("ok", "model server", "replies")
-        )
+def _server(server: Server | None, budget_s: float = math.inf) -> Iterator[Finding]:
+    if server is None:
+        return
+    took_s, wait_s = _reply_time_s(server), max(budget_s, SHORTEST_WAIT_S)
+    if server.failure:
+        remedy = SERVER_REMEDIES.get(server.failure, "Check server.url, server.model and server.key.")
+        yield Finding("FAIL", "model server", server.failure, f"{remedy} The box goes on without it meanwhile.")
+    elif took_s <= wait_s:
+        yield Finding("ok", "model server", "replies")
+    elif _reply_time_s(server) <= wait_s and not server.failure:
+        seen = f"took {took_s:.0f} s to load its model, and a guess waits {wait_s:g} s"
+        yield Finding("warn", "model server", seen, "Have it keep the model loaded. For Ollama: OLLAMA_KEEP_ALIVE=-1.")
+    else:
+        seen = f"takes {took_s:.0f} s to reply, and a guess waits {wait_s:g} s"
+        yield Finding("warn", "model server", seen, "Name a smaller model, or raise model.budget_s.")
+
+
+def _reply_time_s(server: Server) -> float:
+    began = time.monotonic()
+    server.retry_now()
+    with suppress(ModelOutputError):
+        server.write(Task("", max_tokens=8), "1")  # enough to show whether it thinks first
+    return time.monotonic() - began

@@ -17,12 +17,16 @@ from daemon.system.background import in_background
 
 log = logging.getLogger(__name__)
 
-PATIENT_S = 60.0  # long enough for a server to load its model
+PATIENT_S = 60.0  # long enough for most servers to load their model
+LOADING_S = 300.0  # as long as Ollama itself allows
 REST_S = 30.0  # after a failure, so that one dead server does not cost every turn its budget
 STOP_CHECK_S = 0.02
 MAX_REPLY_BYTES = 1 << 20
 TOP_TOKENS = 10
 UNLIKELY = 0.01
+NO_THINKING = {"reasoning_effort": "none"}  # Ollama's models think by default, and use up a short reply on it
+BAD_REQUEST = ("HTTP 400", "HTTP 422")
+ONLY_THINKS = "it thinks aloud, and gives no reply"
 # A server reads "<|im_start|>" or "[INST]" in a message as a control token.
 OPENS_A_TOKEN = re.compile(r"([<\[])(?=\S)")
 
@@ -38,6 +42,7 @@ class Server:
         self._settings = settings
         self._url = settings.url.rstrip("/").removesuffix("/v1") + "/v1/chat/completions"
         self._rests_until = 0.0
+        self._options = NO_THINKING
         self.failure: str | None = None
 
     @property
@@ -48,7 +53,14 @@ class Server:
         self._rests_until = 0.0
 
     def write(self, task: Task, text: str, stop: Stop = never, within_s: float = PATIENT_S) -> str:
-        pieces, ending = self._complete(task, text, stop, within_s)
+        try:
+            pieces, ending = self._complete(task, text, stop, within_s, **self._options)
+        except ServerError:
+            if not self._options or self.failure not in BAD_REQUEST:
+                raise
+            self._options = {}  # this server may not know them
+            self.retry_now()
+            pieces, ending = self._complete(task, text, stop, within_s)
         if ending == "length":
             raise ModelOutputError("the model's reply was cut off")
         return _content(pieces)
@@ -71,7 +83,7 @@ class Server:
         }
         request |= {"max_tokens": task.max_tokens, "temperature": 0, "stream": True, **more}
         deadline, given_up = time.monotonic() + within_s, False
-        call = in_background(lambda: self._stream(request, within_s, lambda: given_up), "server")
+        call = in_background(lambda: self._stream(request, lambda: given_up), "server")
         while not (call.done() or stop() or time.monotonic() > deadline):
             wait([call], STOP_CHECK_S)
         given_up = True
@@ -84,13 +96,14 @@ class Server:
         self.failure = None
         return reply
 
-    def _stream(self, request: dict[str, Any], within_s: float, given_up: Stop) -> tuple[list[Piece], str]:
-        key, pieces = self._settings.key.get_secret_value(), []
+    def _stream(self, request: dict[str, Any], given_up: Stop) -> tuple[list[Piece], str]:
+        """It stays on the line after the caller has given up: Ollama stops loading a model if the client hangs up."""
+        key, pieces, thought = self._settings.key.get_secret_value(), [], False
         with requests.Session() as session:
             session.trust_env = False  # no proxy, and below no redirect: only the named server may see this
             headers = {"Authorization": f"Bearer {key}"} if key else {}
             with session.post(
-                self._url, json=request, headers=headers, timeout=within_s, stream=True, allow_redirects=False
+                self._url, json=request, headers=headers, timeout=LOADING_S, stream=True, allow_redirects=False
             ) as response:
                 if response.status_code != requests.codes.ok:
                     raise ServerError(f"HTTP {response.status_code}")
@@ -98,7 +111,10 @@ class Server:
                     tokens = ((choice.get("logprobs") or {}).get("content") or [{}])[0].get("top_logprobs") or []
                     odds = [(str(each["token"]), math.exp(each["logprob"])) for each in tokens]
                     pieces.append((str(choice["delta"].get("content") or ""), odds))
+                    thought |= any(choice["delta"].get(field) for field in ("reasoning", "reasoning_content"))
                     if choice.get("finish_reason"):
+                        if thought and not _content(pieces):
+                            raise ServerError(ONLY_THINKS)
                         return pieces, choice["finish_reason"]
         raise ServerError("its stream was cut off")
 

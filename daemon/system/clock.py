@@ -27,7 +27,7 @@ class Correction(BaseModel):
 class Clock:
     def __init__(self, file: Path, settings: ClockSettings) -> None:
         self._file = file
-        self._trust = settings.trust
+        self.trust = settings.trust
         self._correction = Correction()
         with suppress(OSError, ValidationError):
             self._correction = Correction.model_validate_json(file.read_bytes())
@@ -40,7 +40,7 @@ class Clock:
 
     @property
     def is_synced(self) -> bool:
-        return self._trust != "never" and board.time_is_synced()
+        return self.trust != "never" and board.time_is_synced()
 
     @property
     def knows_day(self) -> bool:
@@ -77,8 +77,8 @@ class Clock:
 
     @property
     def _keeps_time(self) -> bool:
-        if self._trust != "auto":
-            return self._trust == "always"
+        if self.trust != "auto":
+            return self.trust == "always"
         return not board.is_single_board() or board.time_is_synced() or board.has_running_clock()
 
 

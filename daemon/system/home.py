@@ -1,9 +1,10 @@
 """Where things are kept, and the lock that gives a home one owner."""
 
 import os
+import pwd
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,6 +59,10 @@ class Home:
         return self.folder / "clock.json"
 
     @property
+    def sagged(self) -> Path:
+        return self.folder / "sagged"
+
+    @property
     def reserve(self) -> Path:
         return self.folder / "reserve"
 
@@ -95,7 +100,9 @@ def as_owner(home: Home) -> Iterator[None]:
     if os.geteuid() or home.folder != APPLIANCE_HOME:
         yield
         return
-    owner = home.folder.stat()
+    owner, roots_groups = home.folder.stat(), os.getgroups()
+    with suppress(KeyError):  # a card from another box may have no user of that number
+        os.initgroups(pwd.getpwuid(owner.st_uid).pw_name, owner.st_gid)  # its groups open the pins and the sound card
     os.setegid(owner.st_gid)
     os.seteuid(owner.st_uid)
     try:
@@ -103,6 +110,7 @@ def as_owner(home: Home) -> Iterator[None]:
     finally:
         os.seteuid(0)
         os.setegid(0)
+        os.setgroups(roots_groups)
 
 
 def give_to_owner(path: Path, home: Home) -> None:

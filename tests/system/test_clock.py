@@ -66,6 +66,7 @@ def test_what_was_told_in_a_boot_whose_clock_was_never_set_keeps_its_doubt(machi
     saying(app)("i paid the rent")
     machine("proc/sys/kernel/random/boot_id", "second")
     machine("sys/class/rtc/rtc0/since_epoch", int(time.time()))
+    machine("sys/class/rtc/rtc0/hctosys", 1)
     assert app.clock.sure and not redate(app.journal, app.clock)
     answer = saying(app)("when did i pay the rent")
     assert not answer["known"] and "clock was not set" in answer["reply"]

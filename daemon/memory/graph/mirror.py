@@ -25,6 +25,9 @@ READ_DEADLINE_S = 0.25
 WRITE_DEADLINE_S = 30.0  # a cold server on a Pi compiles its first queries slowly
 STOP_CHECK_S = 0.05
 RETRY_AFTER_S = 3.0
+# Neo4j locks a user out at the third refusal in a row, and others may share that user.
+REFUSED_FOR_S = 3600.0
+REFUSALS = ("Neo.ClientError.Security.Unauthorized", "Neo.ClientError.Security.AuthenticationRateLimit")
 RECHECK_AFTER_S = 30.0  # notices a server that was emptied or stopped while nothing was said
 
 T = TypeVar("T")
@@ -37,6 +40,7 @@ class MirroredGraph:
         self._server = server
         self._in_step_at: Cursor | None = None
         self._next_try = 0.0
+        self._next_login = 0.0  # which `retry_now` does not hasten
         self._writing: Future[Cursor | None] | None = None
         self._write_deadline = 0.0
         self._stepping = threading.Lock()
@@ -76,7 +80,7 @@ class MirroredGraph:
         if self._writing is None:
             if self._elsewhere and self._journal.just_told():  # the next turn may be "keep that private"
                 return False
-            if (self.failure or self.in_step) and time.monotonic() < self._next_try:
+            if (self.failure or self.in_step) and time.monotonic() < max(self._next_try, self._next_login):
                 return False
             self._writing = in_background(self._write, "neo4j")
             self._write_deadline = time.monotonic() + WRITE_DEADLINE_S
@@ -118,6 +122,8 @@ class MirroredGraph:
         self.failure = str(error)
         self._in_step_at = None
         self._next_try = time.monotonic() + RETRY_AFTER_S
+        if self.failure in REFUSALS:
+            self._next_login = time.monotonic() + REFUSED_FOR_S
 
 
 @dataclass
