@@ -4,12 +4,14 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, get_args
 
 import click
 
-from daemon.cli import service
+from daemon.cli import bug_report, service
 from daemon.cli.access import connected
+from daemon.errors import MynahError, describe
 from daemon.settings import Settings, load_settings
 from daemon.system.egress import what_leaves
 from daemon.system.home import find_home, models_folder
@@ -20,23 +22,56 @@ from models.checksums import broken_files
 
 @click.command()
 @click.option("--speed", is_flag=True, help="Also time each engine on this machine.")
-def doctor(speed: bool) -> None:
+@click.option(
+    "--report",
+    is_flag=False,
+    flag_value="mynah-report.txt",
+    type=click.Path(dir_okay=False, resolve_path=True, path_type=Path),
+    metavar="[FILE]",
+    help="Also write a file for a bug report, with no memory or secret in it. Default: mynah-report.txt.",
+)
+def doctor(speed: bool, report: Path | None) -> None:
     """Check each part of the box, and say how to mend what is wrong. It plays a chime."""
-    from daemon.control.diagnostics import Finding  # slow to import
-
-    settings = load_settings(find_home().config, os.environ)
     logging.disable(logging.ERROR)  # each failure is a finding
     click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
+    home, settings, lines = find_home(), None, []
+    try:
+        settings = load_settings(home.config, os.environ)
+        for line in _examination(settings, speed):
+            click.echo(line)
+            lines.append(line)
+    except Exception as error:  # a box that can't even be opened needs the report most
+        if settings:  # an error in the settings may quote them
+            lines.append(f"FAIL  doctor: {describe(error)}")
+        raise
+    finally:
+        if report:
+            _write(report, bug_report.compose(settings, lines, {"home": home.folder, "models": models_folder()}))
+    if any(line.startswith("FAIL") for line in lines):
+        sys.exit(1)
+
+
+def _examination(settings: Settings, speed: bool) -> Iterator[str]:
+    from daemon.control.diagnostics import Finding  # slow to import
+
     with connected() as box:
         examined = box.examine()
         models = [_model(role, settings, examined["failed_models"].get(role)) for role in get_args(Role)]
-        findings = [Finding(*each) for each in (*examined["findings"], *models, *_network(settings))]
-        for verdict, part, seen, remedy in findings:
-            click.echo(f"{verdict:5} {part}: {seen}" + (f"\n      {remedy}" if remedy else ""))
+        for each in (*examined["findings"], *models, *_network(settings)):
+            verdict, part, seen, remedy = Finding(*each)
+            yield f"{verdict:5} {part}: {seen}" + (f"\n      {remedy}" if remedy else "")
         if speed and all(verdict != "FAIL" for verdict, *_ in models):
-            click.echo("\n".join(_speed_lines(box.speed(), settings.model.budget_s)))
-    if any(finding.verdict == "FAIL" for finding in findings):
-        sys.exit(1)
+            yield from _speed_lines(box.speed(), settings.model.budget_s)
+
+
+def _write(report: Path, text: str) -> None:
+    try:
+        report.write_text(text, encoding="utf-8")
+        if report.is_file():
+            report.chmod(0o644)  # under sudo it is root's, and the owner must read it
+    except OSError as error:
+        raise MynahError(f"{report} can't be written: {error.strerror}.") from None
+    click.echo(f"The report is in {report}. It holds no memories or passwords, and you can read it before you send it.")
 
 
 def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ...]:
