@@ -12,7 +12,13 @@ COMMAND = "usr/local/bin/mynah"
 
 
 def install(
-    system: System, *, preset: str | None, partition: Path | None, neo4j: Path | None, vosk: Path | None
+    system: System,
+    *,
+    preset: str | None,
+    partition: Path | None,
+    neo4j: Path | None,
+    vosk: Path | None,
+    no_llm: bool = False,
 ) -> None:
     settings = _settings(system)
     has_ssd = ssd.mount(system, partition)
@@ -23,6 +29,8 @@ def install(
     pi.keep_memories_out_of_swap(system)
 
     built = release.build(system)
+    if no_llm:  # set-up and the self-test both go by it
+        system.run(built / "bin/mynah", "set", "model.llm=none")
     system.say("Getting the models")
     system.run("install", "-d", system.opt / "models")
     system.run(built / "bin/mynah", "setup", *(["--vosk", str(vosk)] if vosk else []))

@@ -14,6 +14,8 @@ from models import ModelError
 
 Role = Literal["recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "llm"]
 
+NO_LLM = "none"  # as model.llm: nothing then makes triples or guesses, unless a server does
+
 # What an engine opens within a model's folder. The other roles open the folder itself.
 MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
 
@@ -54,6 +56,8 @@ def catalogue() -> dict[str, Model]:
 
 def choose(role: Role, language: str, choice: str) -> Model | Path | None:
     """The model that a setting names: a preset, a path, or else the language's default if it has one."""
+    if role == "llm" and choice == NO_LLM:
+        return None
     if "/" in choice:
         return Path(choice).expanduser()
     presets = [model for model in catalogue().values() if model.role == role and language in model.languages]
@@ -62,7 +66,7 @@ def choose(role: Role, language: str, choice: str) -> Model | Path | None:
             return model
     if not choice:
         return None
-    names = ", ".join(model.name for model in presets)
+    names = ", ".join([*(model.name for model in presets), *[NO_LLM] * (role == "llm")])
     raise ModelError(f"model.{role}: there is no preset {choice!r}. Use one of {names}, or a full path.")
 
 

@@ -16,7 +16,7 @@ from daemon.settings import Settings, load_settings
 from daemon.system.egress import what_leaves
 from daemon.system.home import find_home, models_folder
 from models import ModelError
-from models.catalogue import Model, Role, choose
+from models.catalogue import NO_LLM, Model, Role, choose
 from models.checksums import broken_files
 
 
@@ -77,6 +77,9 @@ def _write(report: Path, text: str) -> None:
 def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ...]:
     from daemon.app.engines import SPEECH, Engines  # slow to import
 
+    if role == "llm" and settings.model.llm == NO_LLM:
+        instead = "only the model server makes" if settings.server.url else "there are no"
+        return "ok", role, f"none, as the settings say, so {instead} triples or guesses"
     engines = Engines(find_home(), settings)
     if role not in SPEECH and engines.is_left_out(role):
         has_preset = choose(role, settings.language, "") is not None
@@ -114,6 +117,8 @@ def _speed_lines(times: dict[str, float], budget_s: float) -> Iterator[str]:
         yield "  That is slower than speech, so a long statement will wait. Check the cooling and the power supply."
     yield f"Making a second of speech: {times['speaking_s_per_s']:.2f} s"
     yield f"Reading a note: {times['reading_a_note_s']:.3f} s. An answer reads about five"
+    if "second_opinion_s" not in times:
+        return
     yield f"The language model's second opinion: {times['second_opinion_s']:.1f} s"
     if times["second_opinion_s"] > budget_s:
         yield f"  That is over model.budget_s ({budget_s:g} s), so the box answers without it."

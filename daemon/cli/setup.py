@@ -9,7 +9,7 @@ import click
 from daemon.settings import load_settings
 from daemon.system.home import find_home, models_folder
 from models import ModelError
-from models.catalogue import Model, Role, choose, locate, may_be_absent
+from models.catalogue import NO_LLM, Model, Role, choose, locate, may_be_absent
 
 NO_VOSK = """\
 Speech recognition is not set up. Typed chat works without it: mynah chat
@@ -31,7 +31,9 @@ def setup(vosk: Path | None) -> None:
     folder = models_folder()
     for role in get_args(Role):
         chosen = choose(role, settings.language, getattr(settings.model, role))
-        if chosen is None:
+        if role == "llm" and settings.model.llm == NO_LLM:
+            click.echo("llm: none, as the settings say")
+        elif chosen is None:
             click.echo(f"{role}: there is none for this language, so its signal is left out")
         elif not isinstance(chosen, Model):
             click.echo(f"{role}: using {locate(chosen, folder)}, as the settings say")

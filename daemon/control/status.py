@@ -59,7 +59,7 @@ class StatusMethods(Base):
     @method
     def speed(self) -> dict[str, float]:
         engines, writer = self._app.engines, self._app.running_writer
-        if not (engines.recognizer and engines.voice and engines.llm):
+        if not (engines.recognizer and engines.voice):
             raise MynahError(" ".join(engines.failures.values()))
         with writer.giving_way() if writer else nullcontext():
             return SpeedTrial(engines.recognizer, engines.voice, engines.reader, engines.llm, self._app.language).run()
