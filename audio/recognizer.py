@@ -18,6 +18,7 @@ import vosk
 
 from audio import SPEECH_RATE, AudioError, Samples
 from audio.conditioner import Conditioner
+from audio.levels import Level, Meter
 
 FULL_SCALE = 32_767
 # Vosk mishears a word that has no quiet before it.
@@ -38,6 +39,7 @@ class Heard:
     gaps: bool  # the card dropped some of the sound
     clip: bytes  # its sound, as Ogg Opus
     others: tuple[Reading, ...] = ()  # what else the sound could have been
+    level: Level = "good"
 
 
 class Recognizer:
@@ -97,7 +99,7 @@ class Transcription:
             self._heard.set_exception(error)
 
     def _decode(self, decoder: Any, conditioner: Conditioner) -> Heard:
-        clip = io.BytesIO()
+        clip, meter = io.BytesIO(), Meter()
         # About 2 KB a second. Encoded as it arrives, since doing it afterwards would delay the confirmation.
         with soundfile.SoundFile(clip, "w", SPEECH_RATE, 1, "OPUS", format="OGG", compression_level=0.96) as encoder:
 
@@ -107,11 +109,12 @@ class Transcription:
 
             accept(LEAD_IN)
             while (block := self._blocks.get()) is not None and not self._abandoned:
+                meter.add(block)
                 accept(conditioner.process(block))
             accept(conditioner.flush())
         # The button marks the end, so Vosk's own end-points, which would cut the context, go unused.
         best, *others = readings = _readings(decoder.FinalResult())
-        return Heard(best.text, _confidence(readings), self._gaps, clip.getvalue(), tuple(others))
+        return Heard(best.text, _confidence(readings), self._gaps, clip.getvalue(), tuple(others), meter.level)
 
 
 def _readings(result: str) -> list[Reading]:

@@ -165,6 +165,7 @@ PRESETS: dict[str, dict[str, dict[str, object]]] = {
 class Settings(Section):
     language: str = "en"
     preset: Literal["", "i2s", "respeaker", "usb"] = ""
+    welcome: bool = True
     audio: AudioSettings = AudioSettings()
     pins: PinSettings = PinSettings()
     model: ModelSettings = ModelSettings()

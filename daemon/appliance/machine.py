@@ -135,10 +135,11 @@ class Machine:
             self._announce()
 
     def _announce(self) -> bool:
-        if not self._replier.has_announcement():
+        greets = self._speaker.device is not None and self._replier.has_hello()
+        if not (greets or self._replier.has_announcement()):
             return False
         self._turn, self._replied = Press(next(self._numbers), time.monotonic(), None, ExitStack(), False), None
-        self._replier.announce(self._turn)
+        (self._replier.greet if greets else self._replier.announce)(self._turn)
         self._quiet_since = time.monotonic()
         self._enter(State.THINKING)
         return True

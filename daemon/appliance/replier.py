@@ -12,10 +12,11 @@ from itertools import chain
 
 from audio import Samples, chimes
 from audio.clips import decode_clip
-from audio.recognizer import Transcription
+from audio.recognizer import Heard, Transcription
 from audio.voice import Voice, amplified
 from daemon.appliance.events import Events, Replied, Sound
 from daemon.appliance.timing import Stopwatch, TurnTimes
+from daemon.appliance.welcome import Welcome
 from daemon.dialogue.dialogue import Dialogue
 from daemon.dialogue.response import Category, Response
 from daemon.errors import MynahError, describe
@@ -37,6 +38,7 @@ class Press:
     holding: ExitStack  # keeps the writer out of the way
     interrupts: bool  # its press cut a reply short
     released_at: float | None = None
+    heard: Heard | None = None
     chimed: bool = False
     fault: bool = False
     gave_reminders: bool = False
@@ -70,6 +72,7 @@ class Replier:
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
         self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
         self.notices: Callable[[datetime, str], list[str]] = lambda now, just_said: []
+        self.welcome: Welcome | None = None
         self._noting: Future[None] | None = None
         self.busy_since: float | None = None
         self._last_look = datetime.max
@@ -95,11 +98,17 @@ class Replier:
         self._last_look = now
         return self._scheduler.is_due(now)
 
+    def has_hello(self) -> bool:
+        return self.welcome is not None and self.welcome.hello_is_due
+
     def is_waiting(self) -> bool:
         return (self._noting is None or self._noting.done()) and self._scheduler.is_waiting(self._now())
 
     def announce(self, turn: Press) -> None:
         self._worker.submit(self._announce, turn)
+
+    def greet(self, turn: Press) -> None:
+        self._worker.submit(self._greet, turn)
 
     def hushed(self) -> None:
         self._noting = self._worker.submit(self._scheduler.on_hush, self._now())
@@ -122,12 +131,30 @@ class Replier:
             self._speak(turn, response, stopwatch)
             # Nobody has let go of a stuck button, so nobody is there to hear more.
             is_heard = turn.released_at is not None and not turn.cancelled.is_set()
+            is_welcoming = self._guide(turn, response)
             reminders = self._scheduler.on_press(self._now()) if is_heard else []
-            notices = [] if turn.cancelled.is_set() else self.notices(self._now(), response.reply)
+            notices = [] if turn.cancelled.is_set() or is_welcoming else self.notices(self._now(), response.reply)
             self._dialogue.said_besides(reminders, self._now())
             for sentence in (*reminders, *notices):
                 self._speak(turn, Response("command", sentence), stopwatch)
             turn.fault, turn.gave_reminders = response.fault or bool(notices), is_heard
+
+    def _guide(self, turn: Press, response: Response) -> bool:
+        """Whether the turn was part of the welcome."""
+        if self.welcome is None or self.welcome.is_over:
+            return False
+        if turn.heard and not (turn.cancelled.is_set() or response.fault):
+            self._say_besides(turn, self.welcome.after_turn(turn.heard, response.reply))
+        return True
+
+    def _say_besides(self, turn: Press, sentences: list[str]) -> None:
+        self._dialogue.said_besides(sentences, self._now(), rang=False)
+        for sentence in sentences:
+            self._speak(turn, Response("command", sentence), Stopwatch(turn.pressed_at))
+
+    def _greet(self, turn: Press) -> None:
+        with self._speaking(turn):
+            self._say_besides(turn, self.welcome.hello() if self.welcome else [])
 
     def _announce(self, turn: Press) -> None:
         with self._speaking(turn):
@@ -154,8 +181,10 @@ class Replier:
     def _respond(self, turn: Press, stopwatch: Stopwatch) -> Response:
         try:
             assert turn.transcription
-            heard = turn.transcription.finish()
+            heard = turn.heard = turn.transcription.finish()
             stopwatch.ended("hearing")
+            if self.welcome:
+                self.welcome.before_turn()
             understood = self._dialogue.respond(heard, self._now(), turn.cancelled.is_set)
             stopwatch.ended("dialogue")
             return understood

@@ -16,12 +16,14 @@ from daemon.appliance.watchdog import Watchdog
 from daemon.cli.access import owning, serving_others
 from daemon.cli.chat import converse
 from daemon.cli.options import as_user
+from daemon.system import board
 from daemon.system.power import PowerWatch
 from models import ModelError
 
 if TYPE_CHECKING:
     from daemon.app import App
     from daemon.appliance.terminal import Terminal
+    from daemon.appliance.welcome import Welcome
 
 FAULT_SHOWN_S = 3
 
@@ -34,7 +36,7 @@ def run() -> None:
     events = Events()
     route_signals(events)  # first, since a press would otherwise kill the process as it starts
     with owning() as app:
-        run_box(app, events)
+        run_box(app, events, may_welcome=True)
 
 
 @click.command()
@@ -56,7 +58,14 @@ def talk(user: str | None) -> None:
     converse(user)
 
 
-def run_box(app: "App", events: Events, terminal: "Terminal | None" = None, user: str | None = None) -> None:
+def run_box(
+    app: "App",
+    events: Events,
+    terminal: "Terminal | None" = None,
+    user: str | None = None,
+    *,
+    may_welcome: bool = False,
+) -> None:
     from audio.cards import Cards
     from daemon.appliance.machine import Machine
     from daemon.appliance.panel import Hardware, Panel
@@ -89,6 +98,7 @@ def run_box(app: "App", events: Events, terminal: "Terminal | None" = None, user
                 app.turn_times,
             )
             replier.notices = app.notices.due
+            replier.welcome = _welcome(app) if may_welcome else None
             stack.callback(replier.close)
             if terminal:
                 replier.on_reply = terminal.show_reply
@@ -109,6 +119,16 @@ def run_box(app: "App", events: Events, terminal: "Terminal | None" = None, user
             show(State.FAULT)
             time.sleep(FAULT_SHOWN_S)  # the light goes out with the process
             raise
+
+
+def _welcome(app: "App") -> "Welcome | None":
+    """Not on a desktop, where a script that drives the daemon expects its first turn to be an ordinary one."""
+    from daemon.appliance.welcome import Welcome
+
+    can_talk = app.engines.voice and app.engines.recognizer
+    if app.settings.welcome and board.is_raspberry_pi() and can_talk and not app.storage.lost_journal:
+        return Welcome(app.home, app.journal, app.clock, app.language.phrases)
+    return None
 
 
 def _stop_was_asked(events: Events) -> bool:

@@ -68,13 +68,13 @@ class Dialogue:
         request = Request(text, at, intent, chosen=chosen, private=any(memory.private for memory in chosen or ()))
         return handlers.respond(Turn(request, Context(self.user, at), self.box, self.scope_of(self.user), self.clock))
 
-    def said_besides(self, sentences: list[str], at: datetime) -> None:
+    def said_besides(self, sentences: list[str], at: datetime, *, rang: bool = True) -> None:
         """What the box said unasked can be said again, snoozed or stopped."""
         if sentences:
             context = self._lapsed(at)
             before = [context.reply] if abs(at - context.at) < IN_THE_SAME_REPLY else []
             since = context.at if abs(at - context.at) <= ATTENTION else at  # it does not keep a speaker's name alive
-            self._context = replace(context, at=since, reply=" ".join([*before, *sentences]).strip(), rang=True)
+            self._context = replace(context, at=since, reply=" ".join([*before, *sentences]).strip(), rang=rang)
 
     def _lapsed(self, at: datetime) -> Context:
         """The context, less what has expired or drew on something that has since been forgotten or hidden."""

@@ -31,6 +31,11 @@ def is_single_board() -> bool:
     return bool(model())
 
 
+def is_raspberry_pi() -> bool:
+    """Some laptops have a device tree too."""
+    return model().startswith("Raspberry Pi")
+
+
 def boot_id() -> str:
     return read("proc/sys/kernel/random/boot_id")
 

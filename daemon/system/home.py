@@ -59,6 +59,10 @@ class Home:
         return self.folder / "clock.json"
 
     @property
+    def welcomed(self) -> Path:
+        return self.folder / "welcomed"
+
+    @property
     def sagged(self) -> Path:
         return self.folder / "sagged"
 
