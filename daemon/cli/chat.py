@@ -10,9 +10,9 @@ import click
 from pydantic import BaseModel, ValidationError, model_validator
 
 from daemon.cli.access import connected
-from daemon.cli.lines import OverlongLine, read_lines
 from daemon.cli.options import as_user, printable
 from daemon.control import explain
+from daemon.control.lines import OverlongLine, read_lines
 from daemon.errors import MynahError
 from daemon.memory.local_time import LocalTime
 
