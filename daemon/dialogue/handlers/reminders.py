@@ -27,7 +27,7 @@ def set_reminder(intent: intents.SetReminder, turn: Turn) -> Outcome:
     phrases, intent = turn.phrases, _about_the_event(intent, turn)
     schedule = _schedule(intent.when, turn)
     if isinstance(schedule, Outcome):
-        if not intent.what or intent.replaces:
+        if not (intent.what and turn.request.text) or intent.replaces:  # a form has no sentence to keep
             return schedule
         # The sentence is kept meanwhile, so nothing is lost if no time ever comes.
         kept = keep(turn)
@@ -106,7 +106,7 @@ def confirmation(reminder: Reminder, turn: Turn) -> Outcome:
 @handle.register
 def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Outcome:
     box, language, phrases = turn.box, turn.language, turn.phrases
-    rung = box.scheduler.last_rung(turn.view, turn.at)
+    rung = [] if turn.request.chosen else box.scheduler.last_rung(turn.view, turn.at)
     named = language.statements.bridging_terms(intent.which)
     if intent.how == "done" and (done := [each for each in rung if named <= set(language.tokens.terms(each.text))]):
         box.scheduler.settle(done, turn.at)
