@@ -64,15 +64,16 @@ def examine(
         )
         with panel.shining() as has_light:
             devices = [*_panel(panel, has_light, settings), *_sound_card(cards, settings), *_sound(cards, settings)]
-    return [
-        *devices,
-        *_disks(home, settings, rotation),
-        _swap(),
-        _clock(clock),
-        _power(home),
-        _graph(mirror),
-        *_server(server, settings.model.budget_s),
-    ]
+    return [*devices, *examine_board(home, settings, clock, rotation), *examine_servers(settings, mirror, server)]
+
+
+def examine_board(home: Home, settings: Settings, clock: Clock, rotation: Rotation | None) -> list[Finding]:
+    """The checks that are quick, and make no sound or light."""
+    return [*_disks(home, settings, rotation), _swap(), _clock(clock), _power(home)]
+
+
+def examine_servers(settings: Settings, mirror: MirroredGraph | None, server: Server | None) -> list[Finding]:
+    return [_graph(mirror), *_server(server, settings.model.budget_s)]
 
 
 def _lacking(*, asked_for: object = False) -> Verdict:
