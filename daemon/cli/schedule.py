@@ -1,16 +1,17 @@
 """`mynah schedule`."""
 
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import SHORT_ID, as_json, as_user, report
+from daemon.control.results import Change, Upcoming
 
 
 @click.group()
 def schedule() -> None:
-    """Reminders, timers, alarms and the calendar's events."""
+    """Reminders, timers, alarms, the calendar's events and waiting messages."""
 
 
 @schedule.command()
@@ -20,9 +21,7 @@ def show(as_json: bool, user: str | None) -> None:
     """Show all that is to come, the soonest first."""
     with connected(user=user) as box:
         found = box.scheduled()
-    report(
-        as_json, found, (f"{e['id'][:SHORT_ID]}  {e['kind']:8}  {e['when']}: {e['text']}" for e in found["scheduled"])
-    )
+    report(as_json, found, map(_line, found["scheduled"]))
 
 
 @schedule.command()
@@ -43,11 +42,29 @@ def add(as_json: bool, user: str | None, kind: Any, when: str, what: tuple[str, 
 @schedule.command()
 @as_json
 @as_user
-@click.argument("id")
-@click.argument("change", type=click.Choice(["move", "skip", "done", "cancel", "pause", "resume"]))
-@click.argument("when", nargs=-1)
-def change(as_json: bool, user: str | None, id: str, change: Any, when: tuple[str, ...]) -> None:
-    """Change one. WHEN is the new time for a move, or the day to skip if it is not the next."""
+@click.argument("to")
+@click.argument("what", nargs=-1, required=True)
+def message(as_json: bool, user: str | None, to: str, what: tuple[str, ...]) -> None:
+    """Leave a message, which waits until TO next gives their name."""
     with connected(user=user) as box:
-        done = box.reschedule(id, change, " ".join(when))
+        done = box.leave_message(to, " ".join(what))
     report(as_json, done, [done["reply"]])
+
+
+@schedule.command()
+@as_json
+@as_user
+@click.argument("id")
+@click.argument("change", type=click.Choice(get_args(Change)))
+@click.argument("words", nargs=-1)
+def change(as_json: bool, user: str | None, id: str, change: Any, words: tuple[str, ...]) -> None:
+    """Change one. WORDS are the new time or wording, the time to add, or the day to skip if it is not the next."""
+    when, what = ("", " ".join(words)) if change == "reword" else (" ".join(words), "")
+    with connected(user=user) as box:
+        done = box.reschedule(id, change, when, what)
+    report(as_json, done, [done["reply"]])
+
+
+def _line(entry: Upcoming) -> str:
+    label = f"for {entry['to'].title()}" if "to" in entry else entry["when"]
+    return f"{entry['id'][:SHORT_ID]}  {entry['kind']:8}  {label}: {entry['text']}"

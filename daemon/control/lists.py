@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from daemon.control.base import Base, method
-from daemon.control.results import ListItem, Lists
+from daemon.control.results import Added, ListItem, Lists
 from daemon.errors import MynahError
 from daemon.memory import lists
 from daemon.memory.records import Item, Memory
@@ -30,15 +30,19 @@ class ListMethods(Base):
         }
 
     @method
-    def add_item(self, name: Name, text: Words, id: uuid.UUID | None = None) -> Lists:
+    def add_item(self, name: Name, text: Words, id: uuid.UUID | None = None) -> Added:
         """`id` is for a client that must name the item before the box has it."""
         item = Item(
             id=str(id or ""), text=text, at=self._clock.now(), list_name=self._list_name(name), person=self._user
         )
+        view, language = self._view, self._app.language
         with self._app.journal.transaction():
             if not self._app.journal.all.get([item.id], Memory):
-                self._app.storage.lists.add(self._view, item)
-        return self.lists(item.list_name)
+                key, listed = lists.key(text, language), lists.items(view, item.list_name)
+                item = self._app.storage.lists.add(view, item) or next(
+                    each for each in listed if lists.key(each.as_said, language) == key
+                )
+        return {**self.lists(item.list_name), "id": item.id}
 
     @method
     def tick(self, id: str, ticked: bool = True) -> Lists:
