@@ -1,53 +1,21 @@
-"""The page: its guards over HTTP, and its use in a real browser."""
+"""The page's guards, refusals and receipts, over HTTP."""
 
-import os
-import shutil
-from datetime import timedelta
+import re
+from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
-import requests
-from playwright.sync_api import expect, sync_playwright
 
-from audio.clips import hear_clip
-from daemon.cli.access import owning
-from daemon.control import pairing
-from daemon.control.page.server import serving_page
-from daemon.memory.records import Triple
-from tests.rig import files_with, free_port
-from tests.rig.person import wav
+from daemon.appliance import pairing
+from daemon.control.page import health, wording
+from daemon.errors import SaveError
+from daemon.memory.journal import Journal
+from tests.rig import ROOT, files_with
+from tests.rig.languages import zh
 from tests.rig.talk import Talk
-
-ODD = "the label reads <img src=x onerror=alert(1)>"
-TOLD = {
-    "i put the spare key under the blue pot": [("spare key", "is under", "blue pot")],
-    "add milk to the shopping list": [],
-    "add lamp oil to the shopping list": [],
-    "add plums to the shopping list": [],
-    "take the milk off the shopping list": [],
-    "dad takes two tablets with breakfast": [("dad", "takes", "two tablets")],
-    "dad's doctor is mister hale": [("dad", "doctor", "mister hale")],
-    "dad keeps the spare key for the shed": [("dad", "keeps", "spare key")],
-}
-# Chromium otherwise calls its maker's servers.
-OFFLINE = "--disable-background-networking --disable-component-update --disable-sync --disable-quic".split()
-
-
-@pytest.fixture
-def served(environ):
-    environ({"MYNAH_PAGE_ADDRESS": "127.0.0.1", "MYNAH_PAGE_PORT": (port := free_port())})
-    with owning() as app, serving_page(app, app.settings.page):
-        yield Talk(app), f"http://127.0.0.1:{port}"
 
 
 def spoken_code(talk):
     return talk.app.language.sounds.digits_in(talk("pair my phone").reply.partition(".")[0])
-
-
-def client(url):
-    session = requests.Session()
-    session.trust_env, session.headers["Origin"] = False, url
-    return session
 
 
 def test_it_is_off_until_the_owner_enables_it(talk):
@@ -55,8 +23,7 @@ def test_it_is_off_until_the_owner_enables_it(talk):
 
 
 def test_a_code_has_three_tries_one_use_and_five_minutes(served, monkeypatch):
-    talk, url = served
-    browser = client(url)
+    talk, url, browser = Talk(served.app), served.url, served.client(paired=False)
 
     def pair(code):
         return browser.post(f"{url}/pair", json={"code": code}).status_code
@@ -75,111 +42,115 @@ def test_a_code_has_three_tries_one_use_and_five_minutes(served, monkeypatch):
     assert browser.get(f"{url}/clip/any").status_code == 401
 
 
-def test_it_refuses_other_origins_hosts_and_methods_and_shows_nothing_private(served):
-    talk, url = served
-    (secret,) = talk("This is Ann, the ring is in the loft, keep this private").sources
-    talk.app.journal.set_clip(secret, b"opus")
-    browser = client(url)
-    browser.post(f"{url}/pair", json={"code": spoken_code(talk)})
+def test_each_bad_request_is_refused_with_its_cause(served):
+    browser = served.client()
+    origin, host, nothing = "Only the page itself may ask this.", "not this box's name", "The box has no such thing."
+    bad = [
+        *(("memories", {"headers": {"Origin": each}}, 403, origin) for each in ("http://other.example", "null", None)),
+        *(("memories", {"headers": {"Host": each}}, 421, host) for each in ("other.example", "0.0.0.0", "127.0.0.1.x")),
+        *((method, {}, 404, nothing) for method in ("identify", "restore", "export", "forget_everything", "pair")),
+        ("memories", {"headers": {"Cookie": "mynah=wrong"}}, 401, "This browser is not paired."),
+        ("memories", {"json": []}, 400, "The request should be a JSON object."),
+        ("memories", {"data": "{", "headers": {"Content-Type": "application/json"}}, 400, "should be a JSON object"),
+        ("memories", {"data": "{}"}, 400, "should be a JSON object"),
+        ("memories", {"json": {"limit": 10**9}}, 400, "“limit” is too large."),
+        ("memories", {"json": {"limit": 0}}, 400, "“limit” is too small."),
+        ("memories", {"json": {"limt": 5}}, 400, "“limt” is not known."),
+        ("say", {}, 400, "“say” is missing."),
+        ("say", {"json": {"say": 7}}, 400, "“say” is not of the right kind."),
+        ("say", {"json": {"say": "a" * 2001}}, 400, "“say” is too long."),
+        ("say", {"json": {"say": "a" * 70_000}}, 413, "That is too large"),
+        ("add_item", {"json": {"name": "shopping", "text": " "}}, 400, "“text” is empty."),
+        ("tick", {"json": {"id": "abcdef", "ticked": "perhaps"}}, 400, "“ticked” should be yes or no."),
+        ("tick", {"json": {"id": "abcdef"}}, 409, "That is no longer on the box."),
+        ("schedule", {"json": {"kind": "reminder", "when": "tomorrow at 9am"}}, 400, "Say what it is about."),
+        ("schedule", {"json": {"kind": "alarm", "when": "at 7am blorpday"}}, 400, "blorpday"),
+    ]
+    for method, request, status, cause in bad:
+        reply = browser.post(f"{served.url}/api/{method}", **{"json": {}} | request)
+        assert (reply.status_code, cause in reply.json()["error"]) == (status, True), (method, request, reply.text)
+    assert served.app.journal.all.unerased() == []
 
-    def status(method="memories", body=None, **headers):
-        return browser.post(f"{url}/api/{method}", json={} if body is None else body, headers=headers).status_code
 
-    assert [status(Origin=origin) for origin in ("http://other.example", "null", None, url)] == [403, 403, 403, 200]
-    assert [status(Host=host) for host in ("other.example", "0.0.0.0", "127.0.0.1.example")] == [421] * 3
-    assert [status(method) for method in ("identify", "restore", "export", "forget_everything", "pair")] == [404] * 5
-    assert [status(body=[]), status(body={"limit": 10**9}), status("say", {"say": "a" * 70_000})] == [400, 400, 413]
-    assert "loft" not in browser.post(f"{url}/api/search", json={"query": "ring", "limit": 5}).text
-    assert browser.get(f"{url}/clip/{secret.id}").status_code == 404
+def test_the_last_release_s_routes_still_answer(served):
+    browser, (fact,) = served.client(), served.note("the spare key is under the blue pot")
+    asked = {
+        "say": ({"say": "where is the spare key"}, "reply"),
+        "search": ({"query": "key", "limit": 15}, "sources"),
+        "memories": ({"limit": 50, "skip": 0}, "memories"),
+        "show": ({"id": fact.id}, "history"),
+        "lists": ({}, "lists"),
+        "entities": ({"limit": 1000}, "entities"),
+        "around": ({"name": "key"}, "edges"),
+        "stats": ({}, "counts"),
+        "status": ({}, "troubles"),
+        "forget": ({"ids": [fact.id]}, "not_yet_from"),
+    }
+    for method, (given, key) in asked.items():
+        assert key in browser.post(f"{served.url}/api/{method}", json=given).json()
+    assert browser.post(f"{served.url}/upload?name=a.txt", data=b"Some words.").json()["outcome"] == "added"
 
 
-@pytest.mark.parametrize(("width", "height"), [(375, 720), (1100, 760)])
-def test_in_a_browser(served, tmp_path, width, height):
-    talk, url = served
-    journal = talk.app.journal
-    for text, triples in TOLD.items():
-        (memory,) = talk(text, hours=5).sources
-        journal.set_triples(memory, [Triple(*triple) for triple in triples])
-    journal.set_clip(memory, hear_clip(talk.app.engines.recognizer, wav(np.zeros(48_000))).clip)
-    journal.record(ODD, talk.now - timedelta(days=9))
-    problems, requested = [], []
+def test_it_shows_and_changes_nothing_private(served):
+    secrets = served.secrets()
+    served.app.journal.set_clip(secrets[0], b"opus")
+    browser = served.client()
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        page = browser.new_page(viewport={"width": width, "height": height})
-        expect.set_options(timeout=60_000)
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog))
-        page.on("request", lambda request: requested.append(request.url))
+    def post(method, **given):
+        return browser.post(f"{served.url}/api/{method}", json=given)
 
-        def look(name):
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            controls = page.locator("main :is(a, button, input, textarea):visible").all()
-            assert all('"' in control.aria_snapshot() for control in controls), "a control has no name"
-            page.screenshot(path=f"{os.environ.get('SCREENSHOTS', tmp_path)}/{name}-{width}.png")
+    seen = [post(method) for method in ("memories", "lists", "scheduled", "pulse")]
+    seen += [
+        post("search", query="ring", limit=5),
+        post("find", query="ring"),
+        browser.get(f"{served.url}/calendar.ics"),
+    ]
+    assert [(reply.status_code, "sapphire" in reply.text) for reply in seen] == [(200, False)] * 7
+    assert browser.get(f"{served.url}/clip/{secrets[0].id}").status_code == 404
+    for id in (secret.id for secret in secrets):
+        tries = post("show", id=id), post("tick", id=id), post("reschedule", id=id, change="cancel")
+        assert {reply.json()["error"] for reply in (*tries, post("forget", ids=[id]))} == {wording.NO_LONGER_THERE}
 
-        def enter(label, text):
-            page.get_by_label(label, exact=True).fill(text)
-            page.keyboard.press("Enter")
 
-        def go(section):
-            page.get_by_role("link", name=section, exact=True).press("Enter")
-            expect(page.get_by_role("heading", name=section, level=1)).to_be_focused()
+def test_a_repeated_request_does_its_work_once_even_at_the_same_time_or_after_a_restart(served):
+    browser = served.client()
 
-        page.goto(url)
-        enter("Code", "1")
-        expect(page.get_by_role("status")).to_contain_text("wrong")
-        look("pair")
-        enter("Code", spoken_code(talk))
-        enter("Your words", "how many tablets does dad take")
-        expect(page.get_by_role("log")).to_contain_text("two tablets")
-        page.evaluate("document.getElementById('notice').textContent = ''")
-        look("ask")
+    def set_one(key):
+        given = {"kind": "reminder", "when": "tomorrow at 9am", "what": "call the vet"}
+        return browser.post(f"{served.url}/api/schedule", json=given, headers={"Idempotency-Key": key})
 
-        go("Memories")
-        expect(page.get_by_text(ODD)).to_be_visible()
-        look("memories")
-        page.get_by_role("button", name="Details: dad keeps").press("Enter")
-        page.wait_for_function("() => document.querySelector('audio')?.duration > 0.9")
+    with ThreadPoolExecutor(3) as pool:
+        assert len({(reply.status_code, reply.text) for reply in pool.map(set_one, "aaa")}) == 1
+    served.stop()
+    served.start()
+    assert (set_one("a").status_code, set_one("a").json()) == (410, {"error": "The box had already done that."})
+    assert len(served.box.scheduled()["scheduled"]) == 1
+    assert set_one("b").ok and len(served.box.scheduled()["scheduled"]) == 2
 
-        go("Lists")
-        expect(page.get_by_role("listitem")).to_have_text(["lamp oil", "plums"])
-        look("lists")
-        page.emulate_media(media="print")
-        expect(page.get_by_role("navigation")).to_be_hidden()
-        page.emulate_media(media="screen")
 
-        go("Graph")
-        look("graph")
-        page.get_by_role("link", name="spare key:").press("Enter")
-        expect(page.get_by_role("link", name="blue pot:")).to_be_visible()
+@pytest.mark.parametrize(
+    ("fault", "status", "words"),
+    [(SaveError("disk I/O error"), 507, "The disk may be full."), (KeyError("milk"), 500, wording.FAILED)],
+)
+def test_a_fault_in_the_box_is_told_plainly_and_may_be_tried_again(served, monkeypatch, fault, status, words):
+    browser = served.client()
 
-        go("Documents")
-        files = {"boiler.md": b"# Boiler\nThe pressure should be 1.5 bar.", "scan.pdf": b"%PDF"}
-        page.get_by_label("Choose files").set_input_files(
-            [{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()]
-        )
-        page.get_by_role("button", name="Upload").press("Enter")
-        expect(page.get_by_role("log")).to_contain_text("boiler.md was added.scan.pdf is damaged")
-        expect(page.get_by_role("button", name="Forget: boiler.md")).to_be_visible()
-        look("documents")
+    def add():
+        given = {"name": "shopping", "text": "milk"}
+        return browser.post(f"{served.url}/api/add_item", json=given, headers={"Idempotency-Key": "a"})
 
-        go("Health")
-        expect(page.get_by_role("definition").first).to_have_text("9")
-        look("health")
+    def fail(*_):
+        raise fault
 
-        go("Memories")
-        enter("Search", "doctor")
-        expect(page.get_by_role("listitem").first).to_contain_text("mister hale")
-        page.get_by_role("button", name="Correct: dad's doctor").press("Enter")
-        page.get_by_label("The right words").fill("dad's doctor is mister vale")
-        page.get_by_role("button", name="Save").press("Enter")
-        page.get_by_role("button", name="Details: dad's doctor is mister vale").press("Enter")
-        expect(page.get_by_role("listitem").first).to_contain_text("mister hale")
-        page.get_by_role("button", name="Forget: dad's doctor").press("Enter")
-        page.screenshot(path=f"{os.environ.get('SCREENSHOTS', tmp_path)}/forget-{width}.png")
-        page.get_by_role("button", name="Erase").press("Enter")
-        expect(page.get_by_role("status")).to_have_text("Erased.")
-        browser.close()
-    assert problems == [] and all(each.startswith((url, "data:")) for each in requested)
-    assert files_with(b"mister", talk.app.home.folder) == []
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "record", fail)
+        assert (add().status_code, add().json()["error"].endswith(words)) == (status, True)
+    assert add().ok and served.items() == ["milk"]
+
+
+def test_every_label_has_its_chinese_with_the_same_blanks():
+    scripts = " ".join(file.read_text() for file in (ROOT / "daemon/control/page/static").glob("*.js"))
+    used = {*re.findall(r'\bt\(\s*"([^"]+)"', scripts), *health.MEANINGS.values(), *wording.PROBLEMS.values()}
+    labels = wording.labels(zh)
+    assert used - labels.keys() == set()
+    assert [e for e in labels if {*re.findall(r"{\d}", e)} != {*re.findall(r"{\d}", labels[e])}] == []

@@ -2,31 +2,33 @@
 
 import io
 import ipaddress
+import json
 import socket
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlsplit
 
 import soundfile
 from flask import Flask, Response, abort, jsonify, request
-from werkzeug.exceptions import HTTPException
 
 from audio.clips import decode_clip
 from daemon.app import App
-from daemon.control.notes import checked_rows
-from daemon.control.session import Session
-from daemon.errors import MynahError, describe
-from daemon.memory.documents.reading import read_apart
+from daemon.control.page.health import Checkup
+from daemon.control.page.receipts import Receipts
+from daemon.control.page.session import PageSession
+from daemon.control.page.wording import labels, refusal
 from daemon.memory.records import Memory
 from daemon.settings import PageSettings
 
 # Not `identify`, so the page browses as the household does, and sees nothing private.
 METHODS = frozenset(
-    "say search memories show correct forget entities around stats status"
-    " lists add_item tick scheduled schedule reschedule".split()
+    "say search find memories show correct forget entities around stats status pulse index_passages"
+    " lists add_item tick scheduled schedule leave_message reschedule".split()
 )
-OPEN_TO_ALL = ("index", "static", "pair")
+CODE = ("index", "static", "words")
+OPEN_TO_ALL = (*CODE, "pair")
 MAX_JSON_BYTES = 1 << 16
 COOKIE, COOKIE_S = "mynah", 400 * 86_400
 HEADERS = {
@@ -34,7 +36,6 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
 }
 
 
@@ -47,7 +48,13 @@ def make_page(app: App, settings: PageSettings) -> Flask:
         *map(str.lower, settings.names),
     }
     # Each browser has its own conversation.
-    sessions: dict[str, Session] = defaultdict(lambda: Session(app, at_the_box=False))
+    sessions: dict[str, PageSession] = defaultdict(lambda: PageSession(app))
+    receipts, checkup = Receipts(app.home.folder / "receipts"), Checkup(app)
+
+    def once(work: Callable[[], Any]) -> Response:
+        """A request that bears the key of an earlier one gets that one's result."""
+        key = request.headers.get("Idempotency-Key")
+        return jsonify(receipts.once(f"{request.cookies[COOKIE]} {request.path} {key}", work) if key else work())
 
     @page.before_request
     def guard() -> None:
@@ -63,17 +70,23 @@ def make_page(app: App, settings: PageSettings) -> Flask:
     @page.after_request
     def with_headers(response: Response) -> Response:
         response.headers.update(HEADERS)
+        # A phone may keep the code, so that a tab that it put to sleep can wake up in the shop.
+        response.headers["Cache-Control"] = "no-cache" if request.endpoint in CODE else "no-store"
         return response
 
     @page.errorhandler(Exception)
     def as_json(error: Exception) -> tuple[Response, int]:
-        if isinstance(error, HTTPException):
-            return jsonify(error=error.description), error.code or 500
-        return jsonify(error=describe(error)), 400 if isinstance(error, MynahError) else 500
+        status, words = refusal(error, app.language)
+        return jsonify(error=words), status
 
     @page.get("/")
     def index() -> Response:
         return page.send_static_file("index.html")
+
+    @page.get("/words.js")
+    def words() -> Response:
+        given = json.dumps({"code": app.language.code, "labels": labels(app.language)})
+        return Response(f"export default {given};", mimetype="text/javascript")
 
     @page.post("/pair")
     def pair() -> Response:
@@ -91,18 +104,23 @@ def make_page(app: App, settings: PageSettings) -> Flask:
     def api(method: str) -> Response:
         if method not in METHODS:
             abort(404)
-        return jsonify(sessions[request.cookies[COOKIE]].dispatch(method, (), _arguments()))
+        # A session takes one call at a time, and a slow reply must not hold up the rest of the page.
+        session, given = sessions[request.cookies[COOKIE]] if method == "say" else PageSession(app), _arguments()
+        return once(lambda: session.dispatch(method, (), given))
+
+    @page.post("/api/health")
+    def health() -> Response:
+        return jsonify(checkup.report())
 
     @page.post("/upload")
-    def upload() -> dict[str, Any]:
-        name, session = PurePath(request.args["name"]).name, Session(app, at_the_box=False)
-        try:
-            if (rows := checked_rows(name, request.get_data())) is not None:
-                return {"outcome": "added" if session.take_in(rows) else "unchanged"}
-            text = read_apart(name, request.get_data())
-        except MynahError as error:
-            raise MynahError(f"{name} {error}.".replace(" ,", ",", 1)) from None
-        return {"outcome": session.add_document(name, text, again=True)}
+    def upload() -> Response:
+        name, content = PurePath(request.args["name"]).name, request.get_data()
+        replace, keep_both = request.args.get("replace", ""), "keep_both" in request.args
+        return once(lambda: PageSession(app).upload(name, content, replace, keep_both=keep_both))
+
+    @page.get("/calendar.ics")
+    def calendar() -> Response:
+        return Response(PageSession(app).export_calendar(), mimetype="text/calendar")
 
     @page.get("/clip/<id>")
     def clip(id: str) -> Response:
@@ -119,7 +137,7 @@ def make_page(app: App, settings: PageSettings) -> Flask:
 
 def _arguments() -> dict[str, Any]:
     request.max_content_length = MAX_JSON_BYTES
-    given = request.get_json()
+    given = request.get_json(silent=True)
     return given if isinstance(given, dict) else abort(400, "The request should be a JSON object.")
 
 

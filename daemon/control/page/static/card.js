@@ -1,85 +1,64 @@
 // One memory, with what can be done to it.
 
-import { agreed, call, dayOf, fileName, html, notice, timeOf } from "./common.js";
+import { call, caller } from "./box.js";
+import { button, dialog, fill, html, notice, soft, words } from "./common.js";
+import { capital, fileName, momentOf, t, timeOf } from "./words.js";
 
 export function card(memory, { dated = false } = {}) {
-  const words = memory.kind === "document" ? fileName(memory.text) : memory.text;
+  const text = memory.kind === "document" ? fileName(memory.text) : memory.text;
   const isFact = !memory.document && memory.kind !== "document";
-  const details = html("div", { hidden: "" });
-  const about = [
-    memory.document
-      ? fileName(memory.document)
-      : [dated && dayOf(memory.at), timeOf(memory.at)].filter(Boolean).join(", "),
-    memory.person?.replace(/^./, (first) => first.toUpperCase()),
-    memory.doubtful && "heard badly",
-  ];
-  const button = (label, onclick, more = {}) =>
-    html("button", { class: "quiet", "aria-label": `${label}: ${words.slice(0, 80)}`, onclick, ...more }, label);
-  const element = html(
-    "li",
-    { class: "card" },
-    html("p", { class: "words" }, words),
-    html(
-      "div",
-      { class: "row" },
-      html("p", { class: "soft" }, about.filter(Boolean).join(" · ")),
-      html(
-        "div",
-        { class: "actions" },
-        isFact && [button("Details", toggle, { "aria-expanded": "false" }), button("Correct", correct)],
-        button("Forget", forget, { class: "quiet danger" }),
-      ),
-    ),
-    details,
+  const [details, send] = [html("div", { hidden: "" }), caller()];
+  const field = html("textarea", { rows: 3, required: "", maxlength: 10000, "aria-label": t("The right words") }, text);
+  const about = soft(
+    memory.document ? fileName(memory.document) : (dated ? momentOf : timeOf)(memory.at),
+    memory.person && capital(memory.person),
+    memory.doubtful && t("heard badly"),
+  );
+  const action = (label, run, more = {}) =>
+    button(label, run, { class: "quiet", "aria-label": `${label}: ${text.slice(0, 80)}`, ...more });
+  const actions = html(
+    "div",
+    { class: "actions" },
+    isFact && [action(t("Details"), toggle, { "aria-expanded": "false" }), action(t("Correct"), correct)],
+    action(t("Forget"), forget, { class: "quiet danger" }),
   );
 
-  async function toggle({ target }) {
-    if (details.hidden) details.replaceChildren(...history(await call("show", { id: memory.id })));
+  async function toggle(pressed) {
+    if (details.hidden) fill(details, history(await call("show", { id: memory.id })));
     details.hidden = !details.hidden;
-    target.ariaExpanded = String(!details.hidden);
+    pressed.ariaExpanded = String(!details.hidden);
   }
 
-  async function correct() {
-    const field = html("textarea", { rows: 3, maxlength: 10000, "aria-label": "The right words" }, memory.text);
-    if (!(await agreed("Correct this memory", html("div", { class: "row" }, field), "Save"))) return;
-    const corrected = card(await call("correct", { id: memory.id, text: field.value }), { dated });
-    element.replaceWith(corrected);
-    corrected.querySelector("button").focus();
-    notice("Corrected. The old words stay in its history.");
+  function correct() {
+    async function run() {
+      await send("correct", { id: memory.id, text: field.value });
+      notice(t("Corrected. The old words stay in its history."));
+    }
+    return dialog(t("Correct this memory"), field, [{ label: t("Save"), run }]);
   }
 
-  async function forget() {
-    const warning = [
-      html("p", { class: "words" }, words),
-      html("p", { class: "soft" }, "It is erased now, from the backups too. This can’t be undone."),
-    ];
-    if (!(await agreed("Forget this?", warning, "Erase", true))) return;
-    const { not_yet_from: later } = await call("forget", { ids: [memory.id] });
-    (
-      (element.nextElementSibling ?? element.previousElementSibling)?.querySelector("button") ??
-      document.querySelector("h1")
-    ).focus();
-    element.remove();
-    notice(later.length ? `Erased, but not yet from ${later.join(" or ")}. That follows by itself.` : "Erased.");
+  function forget() {
+    async function run() {
+      const { not_yet_from: later } = await send("forget", { ids: [memory.id] });
+      dispatchEvent(new CustomEvent("erased", { detail: memory.id }));
+      notice(later.length ? t("Erased, but not yet from every copy. That follows by itself.") : t("Erased."));
+    }
+    const warning = [words(text), soft(t("It is erased now, from the backups too. This can’t be undone."))];
+    return dialog(t("Forget this?"), warning, [{ label: t("Erase"), danger: true, run }]);
   }
 
-  return element;
+  return html("li", { class: "card" }, words(text), html("div", { class: "row" }, about, actions), details);
 }
 
 function history(shown) {
-  const wordings = [shown, ...shown.history.toReversed()];
-  return wordings.map((each) =>
+  return [shown, ...[...shown.history].reverse()].map((each) =>
     html(
       "div",
       {},
-      html(
-        "p",
-        { class: "soft" },
-        `${each.replaced_by ? "Earlier wording" : "Told"}: ${dayOf(each.at)}, ${timeOf(each.at)}`,
-      ),
-      each !== shown && html("p", { class: "words" }, each.text),
+      soft(each.replaced_by ? t("Earlier wording: {0}", momentOf(each.at)) : t("Told: {0}", momentOf(each.at))),
+      each !== shown && words(each.text),
       each.clip &&
-        html("audio", { controls: "", preload: "metadata", src: `/clip/${each.id}`, "aria-label": "The recording" }),
+        html("audio", { controls: "", preload: "metadata", src: `/clip/${each.id}`, "aria-label": t("The recording") }),
     ),
   );
 }

@@ -1,29 +1,18 @@
 // What every section uses. Text goes in only as text nodes, never as markup.
 
-export class NotPaired extends Error {}
-
-export async function post(path, body) {
-  const isFile = body instanceof Blob;
-  const response = await fetch(path, {
-    method: "POST",
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile ? body : JSON.stringify(body),
-  }).catch(() => {
-    throw new Error("The box can't be reached.");
-  });
-  const result = await response.json().catch(() => ({ error: `The box refused that (${response.statusText}).` }));
-  if (!response.ok) throw new (response.status === 401 ? NotPaired : Error)(result.error);
-  return result;
-}
-
-export const call = (method, given = {}) => post(`/api/${method}`, given);
+import { DONE_BEFORE } from "./box.js";
+import { t } from "./words.js";
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), reporting(value));
     else if (value !== false) element.setAttribute(name, value);
   }
-  element.append(...children.flat(Infinity).filter(Boolean));
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
@@ -31,6 +20,26 @@ export const html = (tag, attributes = {}, ...children) => filled(document.creat
 
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// Shows an element for each item. Those whose item is unchanged stay, with their focus, their sound and a tap on them.
+const shownAs = new WeakMap();
+export function patch(parent, items, make) {
+  const old = new Map([...parent.children].map((child) => [shownAs.get(child), child]));
+  const wanted = items.map((item) => {
+    const state = JSON.stringify(item);
+    const child = old.get(state) ?? make(item);
+    old.delete(state);
+    shownAs.set(child, state);
+    return child;
+  });
+  const kept = new Set(wanted);
+  const focused = [...parent.children].findIndex((child) => child.contains(document.activeElement) && !kept.has(child));
+  for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
+  wanted.forEach(
+    (child, place) => parent.children[place] === child || parent.insertBefore(child, parent.children[place]),
+  );
+  if (focused >= 0) (wanted[focused] ?? wanted.at(-1))?.querySelector("button")?.focus({ preventScroll: true });
+}
 
 let fading;
 export function notice(text) {
@@ -44,59 +53,94 @@ export const reporting = (action) => async (event) => {
   try {
     await action(event);
   } catch (error) {
-    if (error instanceof NotPaired) location.reload();
-    else notice(error.message);
+    notice(error.message);
   }
 };
 
-// One labelled field and its button. `submit` is given the field.
-export function form(label, field, button, submit) {
-  field.id = `field-${label.replace(/\W/g, "")}`;
-  const element = html(
-    "form",
-    { onsubmit },
-    html("label", { for: field.id }, label),
-    field,
-    html("button", {}, button),
-  );
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (element.ariaBusy === "true") return;
-    element.ariaBusy = "true";
-    try {
-      await submit(field);
-    } finally {
-      element.ariaBusy = "false";
-    }
+// Tells the page that what it shows may no longer hold.
+export const changed = () => dispatchEvent(new Event("changed"));
+
+// A handler that ignores a second tap while the first is at work.
+const singly = (action) => async (event) => {
+  const element = event.currentTarget;
+  event.preventDefault();
+  if (element.ariaBusy === "true") return;
+  element.ariaBusy = "true";
+  try {
+    await action(element);
+  } finally {
+    element.ariaBusy = "false";
   }
-  return element;
+};
+
+export const button = (label, action, more = {}) =>
+  html("button", { type: "button", onclick: singly(action), ...more }, label);
+
+export const labelled = (label, field, width = false) =>
+  html("label", { class: width }, html("span", {}, label), field);
+
+// Its error stays beside it until the next try.
+export function form(fields, buttons, submit) {
+  const problem = html("p", { class: "error" });
+  const onsubmit = singly(async () => {
+    problem.textContent = "";
+    try {
+      await submit();
+    } catch (error) {
+      problem.textContent = error.message;
+    }
+  });
+  const last = typeof buttons === "string" ? html("button", {}, buttons) : buttons;
+  return html("form", { onsubmit }, fields, last, html("div", { "aria-live": "polite" }, problem));
 }
 
-// Resolves to whether it was agreed to. Cancel comes first, so that a stray Enter does no harm.
-export function agreed(title, content, action, danger = false) {
-  const choices = [
-    html("button", { class: "quiet", value: "" }, "Cancel"),
-    html("button", { class: danger && "danger", value: "yes" }, action),
+// Empties the fields once their words are safe, but not if more was typed meanwhile.
+export async function sending(fields, send) {
+  const sent = fields.map((field) => field.value);
+  const clear = () =>
+    fields.every((field, n) => field.value === sent[n]) && fields.forEach((field) => (field.value = ""));
+  try {
+    await send();
+    clear();
+  } catch (error) {
+    if (error.status === DONE_BEFORE) clear();
+    throw error;
+  }
+}
+
+// It stays open until an action has worked. Cancel comes first, so that a stray Enter does no harm.
+// Only Cancel resets the fields: after Back they still hold what was typed. Resolves when it closes.
+export function dialog(title, content, actions = []) {
+  let chosen;
+  const buttons = [
+    html("button", { class: "quiet", type: "reset" }, t("Cancel")),
+    actions.map(({ label, run, danger = false }) =>
+      html("button", { class: danger && "danger", onclick: () => (chosen = run) }, label),
+    ),
   ];
-  const dialog = html(
+  const inside = form(content, buttons, async () => {
+    try {
+      await chosen();
+      element.close();
+    } catch (error) {
+      if (!element.open) notice(error.message);
+      throw error;
+    } finally {
+      changed();
+    }
+  });
+  const element = html(
     "dialog",
-    { "aria-label": title },
+    { "aria-label": title, onreset: () => element.close() },
     html("h2", {}, title),
-    content,
-    html("form", { method: "dialog" }, choices),
+    inside,
   );
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    }),
-  );
+  document.body.append(element);
+  element.showModal();
+  return new Promise((resolve) => element.addEventListener("close", () => resolve(element.remove())));
 }
 
 export const heading = (title, lead) => [html("h1", { tabindex: -1 }, title), html("p", { class: "lead" }, lead)];
 export const empty = (text) => html("p", { class: "card" }, text);
-export const fileName = (path) => path.split("/").pop();
-export const dayOf = (at) => new Date(at).toLocaleDateString(undefined, { dateStyle: "full" });
-export const timeOf = (at) => new Date(at).toLocaleTimeString(undefined, { timeStyle: "short" });
+export const soft = (...parts) => html("p", { class: "soft" }, parts.filter(Boolean).join(" · "));
+export const words = (text) => html("p", { class: "words" }, text);

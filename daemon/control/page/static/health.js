@@ -1,33 +1,45 @@
-import { call, heading, html } from "./common.js";
+import { call, inTurn } from "./box.js";
+import { empty, html, patch, soft, words } from "./common.js";
+import { momentOf, t } from "./words.js";
 
-export async function health() {
-  const [status, stats] = await Promise.all([call("status"), call("stats")]);
-  const { backup, neo4j } = status;
-  const troubles = [...status.troubles, ...status.blocked, backup?.failure].filter(Boolean);
-  const rows = {
-    Memories: stats.counts.fact.toLocaleString(),
-    Documents: stats.counts.document.toLocaleString(),
-    Reminders: stats.counts.reminder.toLocaleString(),
-    Journal: `${(stats.journal_bytes / 1e6).toFixed(1)} MB`,
-    "Waiting to be linked": status.extraction.waiting.toLocaleString(),
-    Backup: !backup
-      ? "Not set up"
-      : backup.failure
-        ? "Failing"
-        : backup.up_to_date
-          ? "Up to date"
-          : "Due within two minutes",
-    Graph: !neo4j ? "Embedded" : neo4j.failure ? "Neo4j is not answering, which loses nothing" : "Neo4j",
+export function health() {
+  const [verdict, figures] = [html("div"), html("div")];
+  const lost = () => {
+    verdict.replaceChildren(empty(t("Waiting for the box…")));
+    figures.replaceChildren();
   };
-  return [
-    heading("Health", "For the button, the sound and the power supply, run “mynah doctor” on the box."),
-    troubles.length
-      ? troubles.map((text) => html("p", { class: "card trouble" }, text))
-      : html("p", { class: "card well" }, "All is well."),
-    html(
-      "dl",
-      { class: "card" },
-      Object.entries(rows).map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]),
-    ),
-  ];
+
+  const refresh = inTurn(async () => {
+    const { troubles, last_backup: last, counts, journal_bytes: bytes, waiting } = await call("health");
+    const rows = [
+      [t("Last backup"), last ? momentOf(last) : t("Never")],
+      [t("Memories"), counts.fact.toLocaleString()],
+      [t("Documents"), counts.document.toLocaleString()],
+      [t("Reminders"), counts.reminder.toLocaleString()],
+      [t("Journal"), `${(bytes / 1e6).toFixed(1)} MB`],
+      [t("Waiting to be linked"), waiting.toLocaleString()],
+    ];
+    const row = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
+    patch(verdict, troubles.length ? troubles : [null], finding);
+    patch(figures, [rows], () => html("dl", { class: "card" }, rows.map(row)));
+  });
+
+  return {
+    title: t("Health"),
+    lead: t("To try the sound and the light as well, run “mynah doctor” on the box."),
+    view: [verdict, figures],
+    refresh,
+    lost,
+    isLive: true, // a disk can go with no change to the journal
+  };
+}
+
+function finding(trouble) {
+  if (!trouble) return html("p", { class: "card well" }, t("All is well."));
+  return html(
+    "div",
+    { class: trouble.verdict === "FAIL" ? "card trouble" : "card due" },
+    words(trouble.meaning),
+    trouble.detail && html("details", {}, html("summary", {}, t("Details")), soft(trouble.detail)),
+  );
 }

@@ -1,44 +1,59 @@
+import { call, inTurn } from "./box.js";
 import { card } from "./card.js";
-import { call, dayOf, empty, form, heading, html, notice } from "./common.js";
+import { button, form, html, labelled, patch } from "./common.js";
+import { dayOf, t } from "./words.js";
 
 const PAGE = 50;
+const MOST_AT_ONCE = 1000;
 
-export async function memories() {
-  const results = html("div", {}, await timeline());
-  const field = html("input", { type: "search", maxlength: 2000 });
-  return [
-    heading("Memories", "What the household has told it. Private memories are not shown here."),
-    form("Search", field, "Search", async () =>
-      results.replaceChildren(await (field.value.trim() ? found(field.value) : timeline())),
-    ),
-    results,
-  ];
+// Always from the top, so that nothing is doubled or missed when others add or forget meanwhile.
+export async function newest(kind, count) {
+  const found = [];
+  for (let skip = 0; found.length === skip && skip < count; skip += MOST_AT_ONCE)
+    found.push(...(await call("memories", { kind, skip, limit: Math.min(MOST_AT_ONCE, count - skip) })).memories);
+  return found;
 }
 
-async function found(query) {
-  const { sources } = await call("search", { query, limit: 15 });
-  notice(`${sources.length} results, the nearest first.`);
-  return html(
-    "ul",
-    { class: "plain" },
-    sources.map((memory) => card(memory, { dated: true })),
-  );
-}
+export function memories() {
+  const field = html("input", { type: "search", maxlength: 2000, oninput: () => query && !field.value && search() });
+  const [results, summary] = [html("ul", { class: "plain" }), html("p", { class: "lead", "aria-live": "polite" })];
+  const more = button(t("Show older"), older, { hidden: "" });
+  let [query, wanted, shown] = ["", PAGE, 0];
 
-async function timeline() {
-  const days = html("div");
-  const more = html("button", { onclick: async () => (await extend())?.querySelector("button").focus() }, "Show older");
-  let day;
+  const refresh = inTurn(async () => {
+    const [asked, count] = [query, wanted];
+    const all = asked ? (await call("find", { query: asked })).memories : await newest("fact", count + 1);
+    const found = all.slice(0, count);
+    const isNewDay = (memory, place) => !asked && (!place || dayOf(memory.at) !== dayOf(found[place - 1].at));
+    const rows = found.flatMap((memory, place) => [
+      ...(isNewDay(memory, place) ? [{ day: dayOf(memory.at) }] : []),
+      { memory, dated: Boolean(asked) },
+    ]);
+    patch(results, rows, ({ day, memory, dated }) =>
+      day ? html("li", { role: "none" }, html("h2", {}, day)) : card(memory, { dated }),
+    );
+    [shown, more.hidden] = [found.length, all.length <= count];
+    more.textContent = asked ? t("Show more") : t("Show older");
+    if (asked) summary.textContent = all.length ? t("Matches: {0}", all.length) : t("Nothing matches.");
+    else summary.textContent = all.length ? "" : t("Nothing yet. Hold the button, and tell it something.");
+  });
 
-  async function extend() {
-    const page = (await call("memories", { limit: PAGE, skip: days.querySelectorAll("li").length })).memories;
-    more.hidden = page.length < PAGE;
-    return page.map((memory) => {
-      if (day !== dayOf(memory.at))
-        days.append(html("h2", {}, (day = dayOf(memory.at))), html("ul", { class: "plain" }));
-      return days.lastChild.appendChild(card(memory));
-    })[0];
+  function search() {
+    [query, wanted] = [field.value.trim(), PAGE];
+    return refresh();
   }
 
-  return (await extend()) ? html("div", {}, days, more) : empty("Nothing yet. Hold the button, and tell it something.");
+  async function older() {
+    const first = shown;
+    wanted = shown + PAGE;
+    await refresh();
+    results.querySelectorAll(".card")[first]?.querySelector("button").focus();
+  }
+
+  return {
+    title: t("Memories"),
+    lead: t("What the household has told it. Private memories are not shown here."),
+    view: [form(labelled(t("Search"), field), t("Search"), search), summary, results, more],
+    refresh,
+  };
 }

@@ -1,0 +1,96 @@
+"""What the page asks of a home, where that differs from what a command asks."""
+
+import hashlib
+import io
+import threading
+from itertools import count
+from pathlib import PurePath
+from typing import Any
+
+from daemon.app import App
+from daemon.control.base import Utterance, method
+from daemon.control.memories import MOST_LISTED
+from daemon.control.notes import take_notes
+from daemon.control.results import Entry, Erased
+from daemon.control.schedule import CHANGED
+from daemon.control.session import Session
+from daemon.errors import MynahError
+from daemon.memory.dictionary import Dictionary
+from daemon.memory.documents.reading import read_apart
+from daemon.memory.recall import is_list_order
+from daemon.memory.records import Document, Kind, Memory
+
+NEAREST = 15
+
+_shelving = threading.Lock()  # two phones may send the same name at once
+
+
+class PageSession(Session):
+    def __init__(self, app: App) -> None:
+        super().__init__(app, at_the_box=False)
+
+    @method
+    def pulse(self) -> dict[str, Any]:
+        """`state` differs after any change, and each minute, since "tomorrow" goes stale too."""
+        state = f"{self._app.journal.head().revision} {self._clock.now():%F %R}"
+        return {"state": state, "ringing": self.ringing()["scheduled"]}
+
+    @method
+    def find(self, query: Utterance) -> dict[str, list[Entry]]:
+        """The nearest that do match, and then every fact that has all of the words. `search` always gives some."""
+        view, terms = self._view, self._app.language.tokens.terms
+        nearest = self.search(query, NEAREST, explain=True)["sources"]
+        ids = [each["id"] for each in nearest if each["why"].get("keywords") or each["why"]["ranker"] > 0]
+        wanted, scores = set(terms(query)), self._stores.keywords.search(terms(query), MOST_LISTED)
+        whole = {fact.id for fact in view.facts(scores) if wanted <= set(terms(fact.text)) and not is_list_order(fact)}
+        ids = list(dict.fromkeys([*ids, *(id for id in scores if id in whole)]))
+        found = {memory.id: memory for memory in view.get(ids, Memory)}
+        return {"memories": [self._entry(found[id]) for id in ids]}
+
+    @method
+    def correct(self, id: str, text: str) -> Entry:
+        with self._app.journal.transaction():
+            if not self._find(id, hidden_too=True).live:
+                raise MynahError(CHANGED)
+            return super().correct(id=id, text=text)
+
+    @method
+    def forget(self, ids: list[str]) -> Erased:
+        """A card may be older than the last correction, and erasing only its own words would leave the memory."""
+        self._app.storage.topics.save()
+        with self._app.journal.transaction():
+            memories = [self._find(id, hidden_too=True) for id in ids]
+            if any(memory.replaced_by for memory in memories):
+                raise MynahError(CHANGED)
+            # Hidden at once, so that no correction slips in. A document takes none, and is long to hide.
+            self._app.storage.eraser.forget([m for m in memories if not isinstance(m, Document)], self._clock.now())
+        return super().forget(ids)
+
+    @method
+    def around(self, name: str) -> dict[str, Any]:
+        """By any of the entity's names. It gives the one that the graph uses."""
+        usual = Dictionary(self._view, self._app.language, self._app.settings.memory.aliases).entity(name)
+        for each in (name, usual, name.casefold()):
+            if (found := super().around(each))["edges"]:
+                break
+        return {**found, "name": each}
+
+    def upload(self, name: str, content: bytes, replace: str, *, keep_both: bool) -> dict[str, Any]:
+        """As `mynah import` does, but a name alone does not show that a file is a newer version of another."""
+        try:
+            if taken := take_notes(self, name, lambda: io.BytesIO(content), len(content)):
+                self.index()
+                return {"outcome": "added" if taken["added"] else "unchanged", **taken}
+            text = read_apart(name, content)
+        except MynahError as error:
+            raise MynahError(f"{name} {error}".replace(" ,", ",", 1).rstrip(".") + ".") from None
+        with _shelving:
+            held = {each.text: each for each in self._view.newest(Kind.DOCUMENT, -1) if isinstance(each, Document)}
+            if hashlib.sha256(text.encode()).hexdigest() in {each.digest for each in held.values()}:
+                return {"outcome": "unchanged"}
+            if name in held and keep_both:
+                path = PurePath(name)
+                name = next(free for n in count(2) if (free := f"{path.stem} ({n}){path.suffix}") not in held)
+            elif name in held and held[name].id != replace:
+                return {"outcome": "taken", "by": held[name].id}
+            return {"outcome": self.add_document(name, text, again=True), "name": name}
