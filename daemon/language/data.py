@@ -1,4 +1,4 @@
-"""A language's TOML files."""
+"""A language's data files."""
 
 import tomllib
 from importlib.resources import files
@@ -10,6 +10,11 @@ from pydantic import BaseModel
 
 def read(code: str, name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / code / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def read_items(code: str) -> list[str]:
+    """Things that people put on lists."""
+    return (files(__package__) / code / "items.txt").read_text(encoding="utf-8").splitlines()
 
 
 class Phrases(SimpleNamespace):

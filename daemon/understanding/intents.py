@@ -91,6 +91,7 @@ class Correct(Intent):
     words: str
     when: TimeSpec
     items: tuple[str, ...]
+    rejected: str = ""  # "not the rice"
 
 
 @dataclass(frozen=True)

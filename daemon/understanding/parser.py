@@ -25,6 +25,7 @@ SURE = 0.85
 CLEAR = 0.6  # of every word's slot
 UNDERSTOOD = 0.4
 PERHAPS_AN_EMERGENCY = 0.3
+PLAINLY_AN_EMERGENCY = 0.6  # against a statement, since notes about precautions have the same words
 PERHAPS_PRIVATE = 0.4
 HARMLESS = 0.9
 MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
@@ -47,7 +48,7 @@ def _add(slots: Slots) -> intents.AddItems:
     language = slots.language
     names_a_list = slots.list_name or held(language.vocabulary.list_words, slots.text, language)
     besides = language.statements.bridging_terms(slots.outside)
-    return intents.AddItems(slots.each("item"), slots.list_name, says_more=not names_a_list and len(besides) > 1)
+    return intents.AddItems(slots.items, slots.list_name, says_more=not names_a_list and len(besides) > 1)
 
 
 def _new_time(slots: Slots) -> TimeSpec:
@@ -64,7 +65,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "play": lambda s, _: intents.Play(s["what"]),
     "forget": lambda s, _: intents.Forget(s["what"]),
     "forget.all": lambda s, _: intents.ForgetEverything(s.language.sounds.digits_in(s["which"] or s.text)),
-    "correct": lambda s, _: intents.Correct(s["what"] or s["when"] or s["item"], s.when, s.each("item")),
+    "correct": lambda s, _: intents.Correct(s["what"] or s["when"] or s["item"], s.when, s.items, s["slip"]),
     "spell": lambda s, _: intents.Spell(s.language.sounds.spelt(s["what"])),
     **dict.fromkeys(("was_question", "important", "keep"), lambda s, how: intents.Amend(how)),
     "scrap": lambda s, _: intents.Scrap(),
@@ -75,11 +76,11 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "detail": lambda s, _: intents.Detail(s["what"], s.when),
     "more": lambda s, _: intents.GoOn(),
     "introduce": lambda s, _: intents.Introduce(),
-    "list": lambda s, how: intents.ReadList(how, s.list_name, s.each("item")),
+    "list": lambda s, how: intents.ReadList(how, s.list_name, s.items),
     "list.add": lambda s, _: _add(s),
-    "list.remove": lambda s, _: intents.RemoveItems(s.each("item"), s.list_name),
+    "list.remove": lambda s, _: intents.RemoveItems(s.items, s.list_name),
     "list.clear": lambda s, _: intents.ClearList(s.list_name),
-    "list.new": lambda s, _: intents.ClearList(s.list_name, anew=True, items=s.each("item")),
+    "list.new": lambda s, _: intents.ClearList(s.list_name, anew=True, items=s.items),
     "message.leave": lambda s, _: intents.LeaveMessage(as_person(s["person"]), s["what"]),
     "message.read": lambda s, _: intents.ReadMessages(),
     "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when.target),
@@ -146,7 +147,7 @@ class Parser:
 
     def choose_label(self, slots: Slots) -> str:
         chances, kinds = slots.tagging.chances, _by_kind(slots.tagging)
-        if chances.get("emergency", 0) >= PERHAPS_AN_EMERGENCY:
+        if chances.get("emergency", 0) >= (PLAINLY_AN_EMERGENCY if kinds["tell"] >= KEEP else PERHAPS_AN_EMERGENCY):
             return "emergency"
         kind, chance = max(kinds.items(), key=lambda each: each[1])
         is_asked = slots.text.endswith(("?", "？"))

@@ -13,6 +13,7 @@ from daemon.language.meaning import Wanted
 from daemon.memory.records import Annotation
 from daemon.times.timespec import TimeSpec
 from daemon.understanding.choices import held
+from daemon.understanding.item_runs import recut
 
 EDGES = " ,.;:!?，。；：！？、"
 EVEN = 0.5
@@ -29,6 +30,10 @@ class Slots:
 
     def each(self, name: str) -> tuple[str, ...]:
         return tuple(words for slot in self._named(name) if (words := self._words(slot)))
+
+    @cached_property
+    def items(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(self._words, recut(self.utterance, self._named("item"), self.language))))
 
     def __getitem__(self, name: str) -> str:
         """All of the slot's words. Pieces that touch are one."""
@@ -145,17 +150,19 @@ class Slots:
         slots: list[Slot] = []
         for before, slot in pairwise([Slot("", 0, 0, 1), *self.tagging.slots]):
             gap = self.utterance[before.end : slot.start]
-            if slot.name == name == before.name and self._binds(name, gap):
+            last_word = self._words(before).rpartition(" ")[2]
+            if slot.name == name == before.name and self._binds(name, gap, last_word):
                 slots[-1] = slots[-1]._replace(end=slot.end, chance=min(slot.chance, slots[-1].chance))
             elif slot.name == name:
                 denial = self._denial.search(gap) if name == "what" else None  # "remind me not to..."
                 slots.append(slot._replace(start=before.end + denial.start()) if denial else slot)
         return slots
 
-    def _binds(self, name: str, gap: str) -> bool:
+    def _binds(self, name: str, gap: str, last_word: str) -> bool:
         tokens = self.language.tokens
         if name == "item":  # "corn on the cob"
-            return not tokens.content_words(gap) and bool(held(self.language.vocabulary.binders, gap, self.language))
+            binders = self.language.vocabulary.binders
+            return not tokens.content_words(gap) and bool(held(binders, gap, self.language) or last_word in binders)
         return name in ("what", "lead") and len(tokens.words(gap)) <= 1
 
     @cached_property

@@ -7,7 +7,7 @@ from datetime import datetime
 from daemon.dialogue.context import Changed, Context, Hearing, Listed, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
 from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Annotation, Fact, Timer
+from daemon.memory.records import Annotation, Fact, Memory, Timer
 from daemon.understanding import intents
 
 HEARD_WELL = 0.7  # Vosk's mean confidence
@@ -62,12 +62,16 @@ def correct(intent: intents.Correct, turn: Turn) -> Outcome:
             return turn.instead(intents.ChangeTimer("reset", "", intent.when))
         case Scheduled() if intent.when:
             return turn.instead(intents.ChangeReminder("move", "", intent.when))
-        case Listed(name=name) if (changed := turn.context.changed) and len(changed.added) == 1 and intent.words:
+        case Listed(name=name) if wrong := _rejected_items(intent, turn):
             with turn.box.journal.transaction():
-                turn.box.eraser.forget(changed.added, turn.at)
-                added = turn.instead(intents.AddItems(intent.items or (intent.words,), name))
-            off = retelling.sentence(turn.phrases.items_off.format(items=changed.added[0].text))
-            return replace(added, reply=f"{off} {added.reply}")
+                removal = replace(turn.request, intent=intents.RemoveItems((), name), chosen=wrong)
+                off = turn.carry_out(removal)
+                added = turn.instead(intents.AddItems(intent.items or (intent.words,), name)) if intent.words else None
+            if added is None:
+                return off
+            said = retelling.listed([item.text for item in wrong])
+            reply = f"{retelling.sentence(turn.phrases.items_off.format(items=said))} {added.reply}"
+            return replace(added, reply=reply, changed=Changed(added.changed.added if added.changed else (), wrong))
         case Listed(name=name) if intent.items:
             return turn.instead(intents.AddItems(intent.items, name))
         case Told(fact=fact) if intent.words:
@@ -101,6 +105,13 @@ def amend(intent: intents.Amend, turn: Turn) -> Outcome:
         return replace(turn, context=Context(turn.context.speaker)).instead(intents.Ask(focus.fact.text))
     turn.box.facts.emphasise(focus.fact)
     return Outcome(turn.phrases.done, (focus.fact,), passing=True)
+
+
+def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Memory, ...]:
+    """Of those just added, the ones that a correction names, or else the only one."""
+    added, terms = turn.context.changed.added if turn.context.changed else (), turn.language.tokens.terms
+    named = tuple(item for item in added if set(terms(item.text)) <= set(terms(intent.rejected)))
+    return named or (added if len(added) == 1 and intent.words else ())
 
 
 def _adds_nothing(turn: Turn, answer: Outcome) -> bool:
