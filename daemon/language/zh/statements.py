@@ -26,7 +26,9 @@ def cues(text: str) -> Cues:
     said = standard(tidy(text))
     leans = re.match(r"(?:那|还有|另外)?[他她它]|还有|另外|再", said)
     found = CHANGES.search(said), ADDS.search(said), REMOVES.search(said), leans, NEGATION.search(said)
-    return Cues(*map(bool, (*found, re.search(r"(?<!不)重要|千万", said), re.search(r"刚|已经|[了过]|[今昨前][天早晚]", said))))
+    return Cues(
+        *map(bool, (*found, re.search(r"(?<!不)重要|千万", said), re.search(r"刚|已经|[了过]|[今昨前][天早晚]", said)))
+    )
 
 
 def bridging_terms(text: str) -> set[str]:
