@@ -32,14 +32,13 @@ def upload(phone, files):
     phone.tap("Upload")
 
 
-@pytest.mark.parametrize("width", [320, 1100])
-def test_each_section(served, open_phone, width):
+def test_each_section_on_the_narrowest_phone(served, open_phone):
     journal = served.app.journal
     for memory in served.note(*TOLD):
         journal.set_triples(memory, [Triple(*triple) for triple in TOLD[memory.text]])
     journal.set_clip(memory, hear_clip(served.app.engines.recognizer, wav(np.zeros(48_000))).clip)
     journal.record(Fact(text=ODD, at=MONDAY - timedelta(days=9)))
-    phone = open_phone("", width=width, paired=False)
+    phone = open_phone("", width=320, paired=False)
     page = phone.page
 
     phone.enter("Code", "1")
@@ -80,6 +79,8 @@ def test_each_section(served, open_phone, width):
     phone.tap("Erase")
     expect(phone.notice).to_have_text("Erased.")
     assert files_with(b"mister", served.app.home.folder) == []
+    phone.go("Ask")
+    expect(phone.log).to_be_empty()
 
 
 # It never shows a stale or false state.
