@@ -4,15 +4,20 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from daemon.answering.features import UNREAD_ODDS, scaled
 from daemon.answering.matching import Matcher, telling_terms
+from daemon.answering.quoting import Quoted, Rest, cells_asked_for, in_parts, labelled, quoted, spoken
 from daemon.answering.rendering import Answer, Renderer
+from daemon.answering.sections import Sections
 from daemon.answering.trace import Finding, Line, Trace
 from daemon.encoders import Reader
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
-from daemon.memory.documents.library import Library, document_of
+from daemon.memory.documents.library import Library, document_of, titles_of
+from daemon.memory.documents.outline import BULLET, STEP, unmarked
+from daemon.memory.documents.passages import ROW, parts_of
 from daemon.memory.keywords import Keywords
 from daemon.memory.recall import Hit
 from daemon.memory.records import Passage
@@ -25,8 +30,15 @@ SURE = 0.65
 MAX_WORDS = 36
 SHORTEST_SENTENCE = 4  # words. A shorter line is a heading
 LABEL = re.compile(r"\w(?:: |：)\S")
+ENTRY = re.compile(r"[^.:]{1,40}: .{1,40}")  # a label with its value
 
 Covered = Callable[[str], float]
+
+
+class Quote(NamedTuple):
+    line: Line
+    rest: Rest
+    is_exact: bool = False
 
 
 @dataclass
@@ -40,22 +52,29 @@ class DocumentAnswers:
 
     def answer(self, question: Question, of_facts: Finding) -> Finding:
         """What the facts gave, unless a document outweighs it."""
-        lines = self._lines(question, of_facts if of_facts.known else None)
-        trace = replace(of_facts.trace or Trace(question), lines=tuple(lines))
-        chances = self.language.weights.chances("document", [line.measures for line in lines])
-        if max(chances, default=0) < SURE:
+        asked = replace(question, core=self.language.papers.with_codes(question.core, self.keywords.holds))
+        asked = replace(asked, lead_in=self.language.papers.with_codes(question.lead_in, self.keywords.holds))
+        quotes = self._quotes(asked, of_facts if of_facts.known else None)
+        trace = replace(of_facts.trace or Trace(question), lines=tuple(quote.line for quote in quotes))
+        chances = self.language.weights.chances("document", [quote.line.measures for quote in quotes])
+        ranked = sorted(zip(chances, quotes, strict=True), key=lambda each: each[0], reverse=True)
+        # A question that only names a heading leaves nothing to weigh, unless a fact or another heading fits too.
+        named = [quote for quote in quotes if quote.is_exact and not of_facts.known]
+        best = ranked[0][1] if ranked and ranked[0][0] >= SURE else named[0] if len(named) == 1 else None
+        if best is None:
             return replace(of_facts, trace=trace)
-        best = lines[chances.index(max(chances))].answer
-        return Finding(best.text, True, best.sources, trace)
+        best = named[0] if len(named) == 1 and self.language.papers.part_asked_for(asked) else best
+        return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, best.rest)
 
-    def _lines(self, question: Question, fact: Finding | None) -> list[Line]:
+    def _quotes(self, question: Question, fact: Finding | None) -> list[Quote]:
         language = self.language
         asked = telling_terms(question.core, language)
         asked = asked if len(asked) > 1 else telling_terms(question.text, language)  # "..., what does that mean"
         told = " ".join(memory.text for memory in fact.sources) if fact else ""
         is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
         # Facts come first: one is in question only if documents have a word of the question that it lacks.
-        if is_about_a_deed or not any(map(self.keywords.holds, asked - set(language.tokens.terms(told)))):
+        has_more = any(map(self.keywords.holds, asked - set(language.tokens.terms(told))))
+        if is_about_a_deed or not (has_more or (asked and language.papers.part_asked_for(question))):
             return []
         weights = {term: math.sqrt(self.keywords.rarity(term)) for term in asked}
 
@@ -66,34 +85,76 @@ class DocumentAnswers:
         hits = self.library.search(question.text, READ, RERANKED)
         best = max((hit.signals["ranker"] for hit in hits), default=0)
         hopeful = [hit for hit in hits if best - hit.signals["ranker"] < HOPELESS]
-        found = self.library.cores.map(lambda hit: self._lines_of(hit, question, covered, told), hopeful)
+        found = self.library.cores.map(lambda hit: self._quotes_of(hit, question, covered, told), hopeful)
         # Passages overlap.
-        distinct: dict[str, Line] = {}
-        for line in (line for lines in found for line in lines):
-            distinct.setdefault(line.answer.text, line)
+        distinct: dict[str, Quote] = {}
+        for quote in (quote for quotes in found for quote in quotes):
+            distinct.setdefault(quote.line.answer.text, quote)
         return list(distinct.values())
 
-    def _lines_of(self, hit: Hit[Passage], question: Question, covered: Covered, told: str) -> list[Line]:
+    def _quotes_of(self, hit: Hit[Passage], question: Question, covered: Covered, told: str) -> list[Quote]:
         language, passage = self.language, hit.memory
         document = document_of(passage, self.library.view)
-        lines = passage.text.split("\n")
+        titles, (headings, marked) = ". ".join(titles_of(passage, document)), parts_of(passage.text)
+        lines = [spoken(line, language) for line in marked]
         span = self.reader.read(question.text, " ".join(lines))
-        read = passage.text.count("\n", 0, (span.start + span.end) // 2) if self.reader.reads else None
-        numbers = sorted(range(len(lines)), key=lambda n: (n == read, covered(lines[n])), reverse=True)
-        found = []
-        for number in numbers[:LINES_A_PASSAGE]:
-            said = self._said(lines, number, question)
-            titled = f"{document.title}. {said}"
-            measures = self._measures(question, titled, said, covered) | {
+        read = "\n".join(lines).count("\n", 0, (span.start + span.end) // 2) if self.reader.reads else None
+
+        def line(said: str, reply: str, sources: tuple[Passage, ...], *, is_read: bool) -> Line:
+            measures = self._measures(question, f"{titles}. {said}", reply, covered) | {
                 "passage_ranker": scaled(hit.signals["ranker"]),
                 "passage_covers": covered(f"{document.title} {passage.text}"),
-                "passage_reader": scaled(span.odds if number == read else UNREAD_ODDS),
-                "is_read": number == read,
+                "passage_reader": scaled(span.odds if is_read else UNREAD_ODDS),
+                "is_read": is_read,
             }
-            reply = language.phrases.from_document.format(name=document.title, said=language.retelling.sentence(said))
             measures |= self._of_fact(question, told, said, covered) if told else {}
-            found.append(Line(Answer(reply, (passage,)), measures))
+            text = quoted(language.retelling.sentence(reply), sources[0], document, language)
+            return Line(Answer(text, sources), measures)
+
+        if section := self._sections.asked_for(question, passage, document.title):
+            rest = in_parts(section.lines, language)
+            count = len(rest.parts) if len(rest.parts) <= rest.at_a_time + 1 else rest.at_a_time
+            said = " ".join(text for text, _ in rest.parts[:count])
+            sources = tuple(dict.fromkeys(source for _, source in rest.parts[:count]))
+            heading = "" if section.heading.casefold() == document.title.casefold() else section.heading
+            whole = line(said, labelled(heading, said), sources, is_read=True)
+            whole = whole._replace(measures={**whole.measures, "is_row": False, "is_labelled": True})
+            return [Quote(whole, rest._replace(parts=rest.parts[count:]), section.is_exact)]
+        numbers = sorted(
+            self._rivals(marked, question, titles), key=lambda n: (n == read, covered(lines[n])), reverse=True
+        )
+        found = []
+        for number in numbers[:LINES_A_PASSAGE]:
+            said, rest = self._said(lines, number, question), Rest()
+            if STEP.match(marked[number]) and sum(bool(STEP.match(each)) for each in marked) == 1:
+                said = marked[number]  # "12. March" is a day
+            elif STEP.match(marked[number]) and (steps := self._sections.steps_after(marked[number], passage)):
+                rest = in_parts(steps, language)._replace(at_a_time=1, is_offered=False)
+            is_bare = said == lines[number] and self._is_bare(marked[number])
+            reply = labelled(headings[-1], said) if headings and is_bare else said
+            reply = cells_asked_for(reply, question, titles, language) if ROW.match(said) else reply
+            found.append(Quote(line(said, reply, (passage,), is_read=number == read), rest))
         return found
+
+    def _rivals(self, lines: list[str], question: Question, titles: str) -> list[int]:
+        """The lines that may answer. The models can't tell one row or ingredient from the next, so their words do."""
+        terms = self.language.tokens.terms
+        asked = telling_terms(question.text, self.language)
+        own = {term for term in asked - set(terms(titles)) if not self.language.papers.is_framing(term)}
+        held = [asked.intersection(terms(line)) for line in lines]
+        items = [n for n, line in enumerate(lines) if len(lines) > 1 and self._is_bare(line)]
+        entries = [n for n, line in enumerate(lines) if n in items or ROW.match(line) or ENTRY.fullmatch(line)]
+        outdone = {n for n in entries if any(held[n] < held[other] for other in entries)}
+        return [n for n in range(len(lines)) if n not in outdone and not (n in items and own and not own & held[n])]
+
+    def _is_bare(self, line: str) -> bool:
+        """A few words, or a quantity, which mean little without the heading that they stand under."""
+        is_short = len(self.language.tokens.words(unmarked(line))) < SHORTEST_SENTENCE
+        return (is_short and not LABEL.search(line)) or (line.startswith(BULLET) and unmarked(line)[0].isnumeric())
+
+    @property
+    def _sections(self) -> Sections:
+        return Sections(self.library.view, self.language)
 
     def _said(self, lines: list[str], number: int, question: Question) -> str:
         language, said = self.language, lines[number]
@@ -101,9 +162,10 @@ class DocumentAnswers:
             number
             and language.statements.cues(said).leans
             and len(language.tokens.words(lines[number - 1])) >= SHORTEST_SENTENCE
+            and not ROW.match(said)
         ):
             said = f"{language.retelling.sentence(lines[number - 1])} {said}"
-        return self.renderer.gist(said, question) if len(said.split()) > MAX_WORDS else said
+        return self.renderer.gist(said, question) if len(said.split()) > MAX_WORDS and not ROW.match(said) else said
 
     def _measures(self, question: Question, titled: str, said: str, covered: Covered) -> dict[str, float]:
         language, labels = self.language, len(LABEL.findall(said))

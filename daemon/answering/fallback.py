@@ -13,6 +13,7 @@ from daemon.language import Language
 from daemon.language.meaning import Question
 from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task
 from daemon.memory.documents.library import Library
+from daemon.memory.documents.passages import parts_of
 from daemon.memory.recall import Hit, Recall
 from daemon.memory.records import Memory
 
@@ -51,7 +52,7 @@ class Guesser:
             if hit.signals.get("keywords"):
                 notes[
                     max(
-                        hit.memory.text.split("\n"),
+                        parts_of(hit.memory.text).lines,
                         key=lambda line: len(asked.intersection(self.language.tokens.terms(line))),
                     )
                 ] = hit.memory

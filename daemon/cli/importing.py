@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from daemon.control.session import Session
 
 MAX_FILES = 10_000
+LITTER = ("thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "@eadir")
 OUTCOMES = {
     "added": "added",
     "replaced": "replaces its older version",
@@ -69,12 +70,13 @@ def index(box: "Session") -> None:
 
 
 def _files(path: Path) -> Iterator[Path]:
-    """Without hidden files, Word's lock files, and links to folders, which may lead in a circle."""
+    """Without what is hidden or other programs leave about, and links to folders, which may lead in a circle."""
     if not path.is_dir():
         yield path
         return
     for each in sorted(path.rglob("*")):
-        if not each.is_dir() and not any(part.startswith((".", "~$")) for part in each.relative_to(path).parts):
+        parts = each.relative_to(path).parts
+        if not each.is_dir() and not any(part.startswith((".", "~$")) or part.lower() in LITTER for part in parts):
             yield each
 
 

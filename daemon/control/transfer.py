@@ -11,7 +11,7 @@ from pydantic import Field
 from daemon.control.base import Base, method
 from daemon.control.results import ExportHeader, ExportPage, GraphStatus
 from daemon.memory.backups.copies import merge
-from daemon.memory.documents.passages import passages
+from daemon.memory.documents.passages import Cut, cuts
 from daemon.memory.documents.reading import MAX_CHARACTERS
 from daemon.memory.documents.store import Outcome
 from daemon.memory.topics import Topic, keep_topics
@@ -44,8 +44,8 @@ class Transfer(Base):
     ) -> Outcome:
         app = self._app
 
-        def between_turns() -> Iterator[str]:
-            for passage in passages(text, app.engines.embedder.count_tokens, app.language):
+        def between_turns() -> Iterator[Cut]:
+            for passage in cuts(text, app.engines.embedder.count_tokens, app.language):
                 app.wait_for_quiet()
                 yield passage
 

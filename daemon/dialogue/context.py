@@ -8,6 +8,7 @@ from daemon.language.meaning import Question
 from daemon.memory.records import Fact, Memory, Reminder
 from daemon.understanding.intents import Request
 
+READING = timedelta(hours=2)
 ATTENTION = timedelta(minutes=2)  # how long "she", "that" and the speaker's name still hold
 
 
@@ -101,6 +102,7 @@ class Rest:
     parts: tuple[tuple[str, Memory], ...]
     at_a_time: int
     as_one_sentence: bool = False
+    lasting: bool = False  # a recipe's next step is asked for long after, and with other requests between
 
 
 Pending = Choice | Missing | Name | Secret | Hearing | WipeCode | Rest
@@ -125,6 +127,7 @@ class Context:
     pending: Pending | None = None
     changed: Changed | None = None
     undoable: Changed | None = None  # a change to a list or a schedule, from before turns that only read
+    reading: tuple[Rest, datetime] | None = None  # a lasting one, and when it was last read from
     rang: bool = False  # a reminder has been given since the last turn
 
     @property

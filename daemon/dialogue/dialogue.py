@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from audio.recognizer import Heard
 from daemon.dialogue import handlers
-from daemon.dialogue.context import ATTENTION, Asked, Changed, Context, Name, Secret, Told
+from daemon.dialogue.context import ATTENTION, READING, Asked, Changed, Context, Name, Rest, Secret, Told
 from daemon.dialogue.response import Category, Response
 from daemon.dialogue.turn import Box, Outcome, Scope, Turn
 from daemon.errors import SaveError
@@ -52,7 +52,7 @@ class Dialogue:
         except SaveError as error:
             log.error("%s", error)
             return Response("unclear", self.parser.language.phrases.could_not_save, heard=text, fault=True)
-        self._context = _following(context, outcome, at)
+        self._context = replace(_following(context, outcome, at), reading=_reading(context, outcome, at))
         self._note_topic(turn, outcome)
         more = self._noted(outcome.more)
         return Response(
@@ -81,7 +81,8 @@ class Dialogue:
         context = self._context
         secret = context.pending if context.pending == Secret(lasting=True) else None
         if abs(at - context.at) > ATTENTION:
-            return Context(self.user, pending=secret)
+            reading = context.reading if context.reading and abs(at - context.reading[1]) <= READING else None
+            return Context(self.user, pending=secret, reading=reading)
         held = self.scope_of(context.speaker).view.get((memory.id for memory in context.sources), Memory)
         gone = {memory.id for memory in context.sources if memory.live} - {memory.id for memory in held if memory.live}
         return Context(context.speaker, context.at, pending=secret) if gone else context
@@ -130,6 +131,13 @@ def _following(context: Context, outcome: Outcome, at: datetime) -> Context:
     only_read = outcome.action.endswith((".read", ".list"))
     undoable = last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None
     return Context(context.speaker, at, outcome.reply, outcome.sources, outcome.focus, pending, changed, undoable)
+
+
+def _reading(context: Context, outcome: Outcome, at: datetime) -> tuple[Rest, datetime] | None:
+    if isinstance(outcome.pending, Rest):
+        return (outcome.pending, at) if outcome.pending.lasting else None
+    last = context.reading[0].parts[-1][0] if context.reading else None
+    return None if last and last in outcome.reply else context.reading
 
 
 def _category(outcome: Outcome) -> Category:

@@ -26,6 +26,7 @@ class Language:
     times: protocols.Times
     retelling: protocols.Retelling
     speech: protocols.Speech
+    papers: protocols.Papers
 
     @cached_property
     def phrases(self) -> Phrases:

@@ -34,6 +34,13 @@ class Wanted(Enum):
     THING = auto()
 
 
+class Part(Enum):
+    """Of a recipe or a manual."""
+
+    INGREDIENTS = auto()
+    STEPS = auto()
+
+
 TYPED = (Wanted.PLACE, Wanted.DAY, Wanted.CLOCK, Wanted.NUMBER)  # can be recognised from the words alone
 
 

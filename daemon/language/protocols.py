@@ -1,10 +1,10 @@
 """What a language provides. Each protocol is met by a module of plain functions, and `en` documents each function."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import date, datetime, timedelta
 from typing import Protocol
 
-from daemon.language.meaning import Cues, Dated, FirstPerson, Question, Wanted
+from daemon.language.meaning import Cues, Dated, FirstPerson, Part, Question, Wanted
 from daemon.times.recurrence import Schedule
 from daemon.times.timespec import TimeSpec
 
@@ -102,3 +102,14 @@ class Retelling(Protocol):
 class Speech(Protocol):
     def in_phrases(self, text: str) -> list[str]: ...
     def say_digits(self, digits: str) -> str: ...
+
+
+class Papers(Protocol):
+    """Questions about documents."""
+
+    def part_asked_for(self, question: Question) -> Part | None: ...
+    def part_named(self, heading: str) -> Part | None: ...
+    def asks_to_read_on(self, text: str) -> bool: ...
+    def is_framing(self, term: str) -> bool: ...
+    def is_a_kind_of_document(self, term: str) -> bool: ...
+    def with_codes(self, text: str, is_written: Callable[[str], bool]) -> str: ...

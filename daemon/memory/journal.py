@@ -12,7 +12,7 @@ from daemon.errors import MynahError
 from daemon.language import Language
 from daemon.memory import rows
 from daemon.memory.database import Database
-from daemon.memory.records import UNCLAIMED, Change, Cursor, Fact, Kind, Memory, Triple
+from daemon.memory.records import UNCLAIMED, Change, Cursor, Document, Fact, Kind, Memory, Passage, Triple
 from daemon.memory.view import M, View, Viewer
 
 JUST_TOLD_S = 120
@@ -167,6 +167,8 @@ class Journal:
         language = self.language
         # So that Ann's "my passport" is found as "Ann's passport".
         text = language.people.said_of(memory.text, memory.person) if memory.person else memory.text
+        if isinstance(memory, Passage):  # it is found by its document's name too
+            text = " ".join([*(each.title for each in self.all.get([memory.part_of or ""], Document)), text])
         with self.database.transaction() as connection:
             for table in rows.INDEXES.get(memory.kind, ()):
                 terms = language.sounds.keys(text) if table == "sounds" else language.tokens.terms(text)

@@ -95,6 +95,7 @@ class Passage(Memory):
     kind = Kind.PASSAGE
 
     part_of: str | None = None  # its document
+    doubtful: bool = False  # it was read from a picture
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from daemon.dialogue.context import Alarmed
+from daemon.dialogue.handlers.documents import instructions
 from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory.records import Fact
@@ -24,6 +25,8 @@ def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
         said, _ = turn.scope.answerer.renderer.retold(fact, turn.at)
         day = near_day(fact.at.date(), turn.at.date(), language)
         outcome = outcome.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
+    if written := instructions(language.questions.parse_question(request.text, turn.at), turn):
+        outcome = replace(outcome.then(written.reply), sources=(*facts, *written.sources), pending=written.pending)
     # What happened, and when, is what a doctor will ask.
     tells = len(language.tokens.content_words(request.text)) >= WORTH_NOTING
     if (request.may_be_statement and not request.sure) or (tells and language.statements.cues(request.text).past):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Secret, Told, WipeCode
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
+from daemon.dialogue.handlers.documents import named_documents
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists, reminders
 from daemon.memory.documents.library import document_of
@@ -128,6 +129,8 @@ def _meant(about: str, turn: Turn) -> list[Memory]:
         last = list((context.changed and context.changed.added) or context.sources[:1])
         return [document_of(memory, turn.view) if isinstance(memory, Passage) else memory for memory in last]
     fitting: list[Memory] = [*_fitting(about, turn)]
+    if documents := named_documents(about, turn):  # "the boiler manual" is not a fact about the boiler
+        return [*documents, *(fact for fact in fitting if set(terms(about)) <= set(terms(fact.text)))]
     if isinstance(context.focus, Told) and context.focus.fact.id in {memory.id for memory in fitting}:
         return [context.focus.fact]
     listed = [item for name in lists.names(turn.view) for item in lists.items(turn.view, name)]

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
+from daemon.answering.quoting import quoted, spoken
 from daemon.answering.trace import Finding
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
 from daemon.dialogue.handlers.common import known_people, recite
+from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.language.meaning import Question, Wanted
 from daemon.memory import lists, reminders
 from daemon.memory.documents.library import document_of
+from daemon.memory.documents.passages import parts_of
 from daemon.memory.records import Fact, Item, Memory, Passage
 from daemon.scheduling.calendar import Calendar
 from daemon.scheduling.wording import say_entry
@@ -28,7 +31,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
         question = replace(question, already_said=context.reply)
     if isinstance(context.focus, Alarmed) and not telling_terms(question.core, language):  # "what do I do"
         return turn.instead(intents.Emergency())
-    if intent.guess == "ideas" and (guess := _guess(question, turn, with_notes=True)):
+    if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
     focus = [memory for memory in context.sources[:1] if asked.leans and isinstance(memory, Fact)]
     found = scope.answerer.answer(question, focus, turn.at, turn.stop)
@@ -44,7 +47,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess
     outcome = Outcome(found.reply, found.sources, found.known, Asked(question), trace=found.trace)
-    return with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None)
+    return with_rest(with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None), found, turn)
 
 
 @handle.register
@@ -73,9 +76,8 @@ def cite(intent: intents.Cite, turn: Turn) -> Outcome:
     def cited(memory: Memory) -> str:
         words = memory.as_said.rstrip(".")
         if isinstance(memory, Passage):
-            return phrases.from_document.format(
-                name=document_of(memory, turn.view).title, said=words.replace("\n", " ")
-            )
+            said = " ".join(spoken(line, turn.language) for line in parts_of(words).lines)
+            return quoted(said, memory, document_of(memory, turn.view), turn.language)
         phrase = phrases.cited if memory.person in (None, turn.context.speaker) else phrases.cited_from
         day = turn.language.dates.say_day(memory.at.date(), turn.at.date())
         return phrase.format(day=day, words=words, name=(memory.person or "").title())

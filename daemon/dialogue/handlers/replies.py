@@ -75,7 +75,8 @@ def detail(intent: intents.Detail, turn: Turn) -> Outcome:
 
 @handle.register
 def go_on(intent: intents.GoOn, turn: Turn) -> Outcome:
-    rest = turn.context.pending
+    context = turn.context
+    rest = context.reading[0] if context.reading and not isinstance(context.pending, Rest) else context.pending
     if not isinstance(rest, Rest):
         return Outcome(turn.phrases.no_more, category="command", passing=True)
     standing = {each.id for each in turn.view.get((memory.id for _, memory in rest.parts), Memory) if each.live}

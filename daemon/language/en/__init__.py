@@ -5,6 +5,7 @@ from daemon.language.en import (
     dates,
     entities,
     gathering,
+    papers,
     people,
     questions,
     retelling,
@@ -16,5 +17,5 @@ from daemon.language.en import (
 )
 
 LANGUAGE = Language(
-    "en", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech
+    "en", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech, papers
 )

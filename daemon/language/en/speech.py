@@ -7,13 +7,26 @@ from collections.abc import Callable
 from num2words import num2words
 
 from daemon.language.en.dates import MONTHS
-from daemon.language.en.tokens import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS
+from daemon.language.en.tokens import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, any_of
 
 Match = re.Match[str]
 
 TITLES = {"dr": "Doctor", "mr": "Mister", "mrs": "Missus", "ms": "Miz", "prof": "Professor"}
 CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
-UNITS = {"mg": "milligram", "ml": "millilitre", "kg": "kilogram", "km": "kilometre", "cm": "centimetre"}
+UNITS = {
+    "mcg": "microgram", "µg": "microgram", "mg": "milligram", "g": "gram", "kg": "kilogram", "oz": "ounce",
+    "lb": "pound", "lbs": "pound", "ml": "millilitre", "mL": "millilitre", "cl": "centilitre", "l": "litre",
+    "L": "litre", "fl oz": "fluid ounce", "tsp": "teaspoon", "tbsp": "tablespoon", "Tbsp": "tablespoon",
+    "mm": "millimetre", "cm": "centimetre", "m": "metre", "km": "kilometre", "ft": "foot", "m²": "square metre",
+    "m³": "cubic metre", "mph": "mile per hour", "km/h": "kilometre per hour", "rpm": "revolution per minute",
+    "psi": "pound per square inch", "kPa": "kilopascal", "W": "watt", "kW": "kilowatt", "kWh": "kilowatt hour",
+    "V": "volt", "A": "amp", "mAh": "milliamp hour", "Hz": "hertz", "dB": "decibel", "kcal": "kilocalorie",
+    "sec": "second", "secs": "second", "min": "minute", "mins": "minute", "h": "hour", "hr": "hour", "hrs": "hour",
+    "°C": "degree Celsius", "°F": "degree Fahrenheit", "°": "degree", "%": "percent",
+}  # fmt: skip
+PLURALS = {"foot": "feet", "hertz": "hertz", "percent": "percent"}
+FRACTIONS = {"1/2": "a half", "1/3": "a third", "2/3": "two thirds", "1/4": "a quarter", "3/4": "three quarters",
+             "1/8": "an eighth"}  # fmt: skip
 CODE = re.compile(
     r"\b(pin|code|passcode|password|combo|combination|phone|mobile|account|keypad|padlock|safe|extension)\b",
     re.I,
@@ -35,7 +48,26 @@ def say_digits(digits: str) -> str:
 def _counted(amount: str, unit: str) -> str:
     whole, _, fraction = amount.replace(",", "").partition(".")
     said = f"{_whole(whole)} point {say_digits(fraction)}" if fraction else _whole(whole)
-    return f"{said} {unit}{'' if amount == '1' else 's'}" if unit else said
+    return f"{said} {unit if amount == '1' else _plural(unit)}" if unit else said
+
+
+def _plural(unit: str) -> str:
+    return PLURALS.get(unit) or re.sub(r"(?= per | [A-Z])|$", "s", unit, count=1)
+
+
+def _fraction(match: Match) -> str:
+    said, unit = FRACTIONS[match[2]], UNITS.get(match[3] or "", "")
+    if match[1]:
+        return f"{_whole(match[1])} and {said} {unit and _plural(unit)}"
+    return f"{said} of a {unit}" if unit else said
+
+
+def _unpacked(match: Match) -> str:
+    """A sign such as ½ is a fraction wherever it stands, where 1/2 may be a date."""
+    fraction = unicodedata.normalize("NFKC", match[2]).replace("⁄", "/")
+    if re.match(f" ?(?:{UNIT})", match.string[match.end() :]):
+        return f"{match[1]} {fraction}" if match[1] else fraction
+    return f"{match[1]} and {FRACTIONS[fraction]}" if match[1] else FRACTIONS[fraction]
 
 
 def _money(match: Match) -> str:
@@ -63,7 +95,11 @@ def _digits(match: Match) -> str:
 
 
 AMOUNT = r"\d{1,3}(?:,\d{3}){1,4}|\d{1,12}"
+# "Flat 2A" and "size 5L" have no units, so a capital letter that could be a name's must stand apart.
+UNIT = rf"(?:(?<= )[AL]|{any_of(re.escape(unit) for unit in UNITS if unit not in ('A', 'L'))})(?![\w'’])"
+MEASURE = rf"{UNIT}|(?:cup|teaspoon|tablespoon|pint|inch|pound|litre|tablet|hour|minute|degree)"
 STEPS: tuple[tuple[str, str | Callable[[Match], str]], ...] = (
+    (r"(?:(\d) ?)?([½⅓⅔¼¾⅛])", _unpacked),
     (r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+", ""),  # list markers
     (r"(?<=\w)[ \t]*\n\s*", ", "),
     (r"[*_`#~|<>\[\]{}\\]", " "),
@@ -73,8 +109,11 @@ STEPS: tuple[tuple[str, str | Callable[[Match], str]], ...] = (
     (r"(?i)\b(\d\d?)(?::([0-5]\d))? ?([ap])\.?m\b", _clock),
     (r"\b(\d\d?):([0-5]\d)\b()", _clock),
     (r"\b(\d{1,3})(?:st|nd|rd|th)\b", lambda match: num2words(int(match[1]), to="ordinal")),
+    (rf"\b(?:(\d{{1,3}}) )?(?<!/)({any_of(FRACTIONS)})(?:(?= ?{UNIT}) ?({UNIT})|(?= (?:{MEASURE})))", _fraction),
+    (r"(?:(?<![\w-])-|(?<=: )- |−)(?=[\d.]+ ?(?:°|degree))", "minus "),
+    (rf"(?<=\d) ?[-–] ?(?=[\d.]{{1,5}} ?(?:{MEASURE}))", " to "),
     (
-        rf"\b((?:{AMOUNT})(?:\.\d+)?) ?({'|'.join(UNITS)})\b",
+        rf"(?<![$£€])\b((?:{AMOUNT})(?:\.\d+)?) ?({UNIT})",
         lambda match: _counted(match[1], UNITS[match[2]]),
     ),
     (r"\b\d{1,12}\.\d+\b|\b\d{1,3}(?:,\d{3}){1,4}\b", lambda match: _counted(match[0], "")),
@@ -86,6 +125,7 @@ STEPS: tuple[tuple[str, str | Callable[[Match], str]], ...] = (
 
 
 def speakable(text: str) -> str:
+    text = re.sub("[°º˚] ?(?=[CF]\\b)", "°", text.replace("℃", "°C").replace("℉", "°F"))
     # Piper would read an emoji's name aloud.
     text = "".join(c for c in text if c in "\n°" or unicodedata.category(c) not in ("So", "Sk", "Cf", "Cc"))
     for pattern, replacement in STEPS:

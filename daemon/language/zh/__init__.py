@@ -5,6 +5,7 @@ from daemon.language.zh import (
     dates,
     entities,
     gathering,
+    papers,
     people,
     questions,
     retelling,
@@ -16,5 +17,5 @@ from daemon.language.zh import (
 )
 
 LANGUAGE = Language(
-    "zh", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech
+    "zh", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech, papers
 )

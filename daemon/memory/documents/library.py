@@ -3,17 +3,22 @@
 from collections import defaultdict
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 
 from daemon.encoders import Ranker
 from daemon.memory.dictionary import Dictionary
+from daemon.memory.documents.outline import unmarked
+from daemon.memory.documents.passages import parts_of
 from daemon.memory.graph import Graph
 from daemon.memory.keywords import Keywords
 from daemon.memory.recall import Hit, beyond_the_farthest, relative
 from daemon.memory.records import Document, Kind, Passage
+from daemon.memory.rows import STANDING
 from daemon.memory.vectors import Vectors
 from daemon.memory.view import View
 
 POOL = 30
+AROUND = 15
 
 
 @dataclass
@@ -40,9 +45,8 @@ class Library:
                 signals[id][name] = score
         hits = [Hit(m, signals[m.id]) for m in view.get(signals, Passage) if m.live]
         hits = sorted(hits, key=lambda hit: hit.score, reverse=True)[: max(limit, reranked)]
-        for hit, odds in zip(
-            hits, self.cores.map(lambda h: self.ranker.relevance(query, h.memory.text), hits), strict=True
-        ):
+        texts = [titled(hit.memory, document_of(hit.memory, view)) for hit in hits]
+        for hit, odds in zip(hits, self.cores.map(partial(self.ranker.relevance, query), texts), strict=True):
             hit.signals["ranker"] = odds
         return sorted(hits, key=lambda hit: hit.score, reverse=True)[:limit]
 
@@ -50,3 +54,22 @@ class Library:
 def document_of(passage: Passage, view: View) -> Document:
     found = view.get([passage.part_of or ""], Document)
     return found[0] if found else Document(text="", at=passage.at)
+
+
+def titles_of(passage: Passage, document: Document) -> list[str]:
+    """Its document's name and its headings, each once."""
+    titles = (document.title, *parts_of(passage.text).headings)
+    return list({title.casefold(): title.rstrip(":：.") for title in titles}.values())
+
+
+def titled(passage: Passage, document: Document) -> str:
+    return ". ".join([*titles_of(passage, document), "\n".join(map(unmarked, parts_of(passage.text).lines))])
+
+
+def around(passage: Passage, view: View) -> tuple[list[Passage], list[Passage]]:
+    """The passages of its document that come before it and after it, the nearest first."""
+    before, after = (
+        view.select(Passage, f"part_of = ? AND {STANDING} AND {side} LIMIT {AROUND}", passage.part_of, passage.sequence)
+        for side in ("sequence < ? ORDER BY sequence DESC", "sequence > ? ORDER BY sequence")
+    )
+    return before, after

@@ -8,6 +8,8 @@ from itertools import islice
 from typing import Literal
 
 from daemon.errors import MynahError
+from daemon.memory.documents.outline import bare
+from daemon.memory.documents.passages import Cut
 from daemon.memory.erasure import Eraser
 from daemon.memory.journal import Journal
 from daemon.memory.records import Document, Passage
@@ -16,6 +18,10 @@ from daemon.memory.rows import STANDING, revise
 BATCH = 40
 
 Outcome = Literal["added", "replaced", "unchanged", "forgotten"]
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 class Documents:
@@ -28,17 +34,21 @@ class Documents:
         self,
         path: str,
         text: str,
-        passages: Iterator[str],
+        passages: Iterator[Cut],
         now: datetime,
         *,
         triples: bool = False,
         again: bool = False,
     ) -> Outcome:
         """The old version goes only once all of the new one is in."""
-        view, digest = self._journal.all, hashlib.sha256(text.encode()).hexdigest()
+        view, digest = self._journal.all, digest_of(text)
         with self._importing:
             same = view.select(Document, "kind = 'document' AND digest = ? ORDER BY forgotten_at IS NOT NULL", digest)
             older = view.select(Document, f"kind = 'document' AND text = ? AND {STANDING}", path)
+            # An older release kept no headings or bullets, so its digest of the same file is of the words alone.
+            unmarked = [] if same else view.select(Document, "kind = 'document' AND digest = ?", digest_of(bare(text)))
+            older = list({each.id: each for each in (*older, *unmarked) if each.live}.values())
+            same = same or [each for each in unmarked if not any(other.live for other in unmarked)]
             outcome: Outcome = "replaced" if older else "added"
             if same and same[0].live:
                 document, outcome = same[0], "unchanged"
@@ -53,7 +63,7 @@ class Documents:
                 self._eraser.erase_now([replaced], now)
         return outcome
 
-    def _take_in(self, document: Document, passages: Iterator[str], digest: str) -> Document:
+    def _take_in(self, document: Document, passages: Iterator[Cut], digest: str) -> Document:
         journal = self._journal
         document = journal.insert(document)
         try:
@@ -61,7 +71,9 @@ class Documents:
                 with journal.transaction():
                     self._check_wanted(document)
                     for each in batch:
-                        journal.insert(Passage(text=each, at=document.at, part_of=document.id))
+                        journal.insert(
+                            Passage(text=each.text, at=document.at, part_of=document.id, doubtful=each.pictured)
+                        )
             with journal.transaction():
                 self._check_wanted(document)
                 revise(journal.database, document, digest=digest)

@@ -1,0 +1,59 @@
+"""PDF, by pdfium. A page that is only a picture of words goes to OCR."""
+
+from contextlib import closing
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from daemon.errors import MynahError
+from daemon.memory.documents.formats.pdf_forms import with_fields
+from daemon.memory.documents.formats.pdf_text import pieces_on, rules_on
+from daemon.memory.documents.layout.geometry import Page
+from daemon.memory.documents.layout.pages import blocks_on
+from daemon.memory.documents.legibility import is_words
+from daemon.memory.documents.outline import Block
+
+MAX_PAGES = 3000
+MOST_STAMPED = 150  # characters that a scanner may print on its picture
+COVERED = 0.4
+MANY_SHAPES = 200  # on a page with no text, they are letters drawn as outlines
+
+
+def read_pdf(content: bytes) -> list[Block]:
+    with closing(_opened(content)) as document:
+        if len(document) > MAX_PAGES:
+            raise MynahError(f"has more than the limit of {MAX_PAGES:,} pages")
+        pages, unread = [], []
+        for number in range(len(document)):
+            with closing(document[number]) as page:
+                pieces, rules, turned = pieces_on(page, rules_on(page))
+                pages.append(Page(with_fields(page, pieces), rules, turned))
+                if _is_a_picture(page, pages[-1].text):
+                    unread.append(number)
+        if len(unread) == len(pages) or not any(page.text for page in pages):
+            raise MynahError("has no text that can be read, so it is probably scanned. Put it through OCR first")
+    return blocks_on([page for number, page in enumerate(pages) if number not in unread])
+
+
+def _opened(content: bytes) -> pdfium.PdfDocument:
+    try:
+        document = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise MynahError("is encrypted. Save a copy without the password") from None
+        raise
+    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+        raise MynahError("is a form that only Adobe's reader can show. Print it to a new PDF")
+    if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+        document.init_forms()
+    return document
+
+
+def _is_a_picture(page: pdfium.PdfPage, text: str) -> bool:
+    if len(text) > MOST_STAMPED or (text and not is_words(text) and "\ufffd" in text):
+        return not is_words(text)
+    boxes = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    if not text:
+        return bool(boxes) or raw.FPDFPage_CountObjects(page) > MANY_SHAPES
+    return bool(covered > COVERED * page.get_width() * page.get_height())

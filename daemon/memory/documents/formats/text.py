@@ -1,0 +1,31 @@
+"""Plain text, and tables of separated values."""
+
+import re
+
+from daemon.memory.documents.decoding import decoded
+from daemon.memory.documents.outline import Block
+from daemon.memory.documents.prose import Line, paragraphs, typed_lines
+from daemon.memory.documents.tables import Table
+
+RULE = re.compile(r"([-=~_*])\1{2,}")
+HASHED = re.compile(r"(#{1,6}) ([A-Z\u4e00-\u9fff][^:]*)")
+
+
+def read_text(content: bytes) -> list[Block]:
+    lines: list[Line] = []
+    is_after_a_heading = False
+    for line in typed_lines(decoded(content)):
+        if RULE.fullmatch(line.text):
+            if lines and lines[-1].apart and not line.apart:
+                lines[-1] = lines[-1]._replace(level=1 if line.text[0] == "=" else 2)
+            is_after_a_heading = True
+        elif hashed := HASHED.fullmatch(line.text):
+            lines.append(Line(hashed[2], apart=True, level=len(hashed[1])))
+        else:
+            lines.append(line._replace(apart=line.apart or is_after_a_heading))
+            is_after_a_heading = False
+    return paragraphs(lines)
+
+
+def read_separated(content: bytes) -> list[Block]:
+    return Table.parse(decoded(content)).blocks()

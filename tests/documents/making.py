@@ -1,0 +1,76 @@
+"""Makes files as the programs that people use would."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from fpdf import FPDF
+
+from daemon.control.session import Session
+from daemon.memory.documents.reading import read_document
+
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+STRICT_WORD = "http://purl.oclc.org/ooxml/wordprocessingml/main"
+
+
+def read(name, content):
+    """Its paragraphs."""
+    return read_document(name, content.encode() if isinstance(content, str) else bytes(content)).split("\n\n")
+
+
+def shelve(app, name, content):
+    session = Session(app)
+    outcome = session.add_document(name, "\n\n".join(read(name, content)))
+    while session.index_passages():
+        pass
+    return outcome
+
+
+def saved(name, content):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else bytes(content))
+    return name
+
+
+def new_pdf(size=11):
+    """Distances are in points."""
+    pdf = FPDF(unit="pt")
+    pdf.add_page()
+    pdf.set_font("helvetica", size=size)
+    return pdf
+
+
+def raw_pdf(stream, *, catalog="", page="", font="/BaseFont/Helvetica", more=()):
+    """For what fpdf2 can't make. The objects in `more` are numbered from 6."""
+    objects = [
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>{page}>>",
+        f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
+        f"<</Type/Font/Subtype/Type1{font}>>",
+        *more,
+    ]
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode("latin-1")
+
+
+def zipped(members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def word_file(body, *, space=WORD, **parts):
+    """Each other part is given by its name, as its root's name and what is in that."""
+    spaces = f'xmlns:w="{space}" xmlns:v="urn:schemas-microsoft-com:vml"'
+    parts["document"] = ("document", f"<w:body>{body}</w:body>")
+    return zipped({f"word/{name}.xml": f"<w:{root} {spaces}>{xml}</w:{root}>" for name, (root, xml) in parts.items()})
+
+
+def run_of(text, style=""):
+    return f'<w:r><w:rPr>{style}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs):
+    return f"<w:p>{''.join(run if run.startswith('<') else run_of(run) for run in runs)}</w:p>"

@@ -1,0 +1,107 @@
+"""Answers from what stands under a heading."""
+
+import pytest
+
+from daemon.memory.documents.passages import parts_of, passages
+from daemon.memory.documents.store import digest_of
+from daemon.memory.records import Document, Kind, Passage
+from tests.documents.making import shelve
+from tests.rig.languages import en, zh
+from tests.rig.talk import MONDAY
+
+STEPS = [f"Fold the dough {word}." for word in "once twice thrice gently again firmly lightly briskly".split()]
+SCONES = "# Cheese scones\n## Ingredients\n- 225 g flour\n- 3 eggs\n- 50 g butter\n## Method\n" + "".join(
+    f"{number}. {step}\n" for number, step in enumerate(STEPS, 1)
+)
+DRYER = """# Tumblewell 9
+## Emptying the tank
+1. Pull out the drawer.
+2. Tip the water away.
+## If there is a burning smell
+Switch off at the wall. Leave the door shut.
+## Faults
+| Code | Meaning | Lamp | Wait |
+|-|-|-|-|
+| E05 | The filter is blocked | red | 5 minutes |
+| E31 | The heater has failed | amber | 40 minutes |
+"""
+
+
+def test_a_passage_carries_its_headings_and_no_word_is_lost():
+    text = "# Van\n\n## Tyres\n\nCheck them.\n\nTo change one:\n\n1. Jack it up.\n\n2. Swap.\n\nDrive on.\n\n## Code 12"
+    assert [tuple(parts_of(each)) for each in passages(text, lambda words: len(words.split()), en)] == [
+        (("Van", "Tyres"), ["Check them."]),
+        (("Van", "Tyres", "To change one:"), ["1. Jack it up.", "2. Swap."]),
+        (("Van", "Tyres"), ["Drive on."]),
+        (("Van",), ["Code 12"]),
+    ]
+
+
+def test_a_recipe_is_read_in_parts_however_long_the_cook_takes(talk):
+    shelve(talk.app, "baking.md", SCONES)
+    assert "3 eggs" in talk.answer("how many eggs in cheese scones")
+    assert not talk("how many lemons in cheese scones").known
+    assert "225 g flour. 3 eggs. 50 g butter." in talk.answer("what do i need for cheese scones")
+    first = talk("how do i make cheese scones").reply
+    assert f"Step 1: {STEPS[0]}" in first and STEPS[3] not in first and "go on" in first
+    assert talk.then("next").reply.startswith(f"Step 4: {STEPS[3]}")
+    talk.then("set a timer for an hour")
+    assert talk("what's next", minutes=20).reply == f"Step 7: {STEPS[6]} Step 8: {STEPS[7]}"
+    assert talk.then("go on").reply == en.phrases.no_more
+
+
+def test_a_manual_answers_by_heading_and_by_code_until_it_is_forgotten(talk):
+    shelve(talk.app, "dryer guide.md", DRYER)
+    assert "switch off at the wall" in talk.answer("what should i do if there is a burning smell")
+    assert "step 1: pull out the drawer" in talk.answer("how do i empty the dryer tank")
+    assert "#" not in talk.then("how do you know").reply
+    assert "heater" in talk.answer("what does e thirty one mean")
+    assert "filter" in talk.answer("what does e oh five mean on the dryer")
+    assert not talk("what does e ninety mean").known
+    talk.tell("the dryer is in the garage")
+    assert "dryer guide" in talk("forget the dryer manual").reply and talk.app.journal.all.count(Kind.DOCUMENT)
+    talk.then("yes")
+    assert [talk.app.journal.all.count(kind) for kind in (Kind.DOCUMENT, Kind.PASSAGE, Kind.FACT)] == [0, 0, 1]
+
+
+def test_what_an_older_release_stored_still_answers_and_what_it_forgot_stays_out(talk):
+    journal, words = talk.app.journal, "Kiln\n\nThe kiln takes nine hours to cool."
+    old = journal.insert(Document(text="/old/kiln.md", at=MONDAY, digest=digest_of(words)))
+    journal.insert(Passage(text=words.replace("\n\n", "\n"), at=MONDAY, part_of=old.id))
+    assert talk("how long does the kiln take to cool").reply == "From kiln: The kiln takes nine hours to cool."
+    talk.app.storage.eraser.erase_now([old], talk.now)
+    assert shelve(talk.app, "kiln.md", f"# {words}") == "forgotten"
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "code"),
+    [
+        (en, "f twenty two", "f22"),
+        (en, "eff two two", "f22"),
+        (en, "f 22", "f22"),
+        (en, "e five", "e05"),
+        (en, "four c", "4c"),
+        (en, "u e", "ue"),
+        (en, "e one hundred and six", "e106"),
+        (zh, "F二十二", "f22"),
+    ],
+)
+def test_a_spoken_code_is_spelt_as_the_document_spells_it(language, said, code):
+    assert language.papers.with_codes(f"error {said} again", {code}.__contains__) == f"error {code} again"
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("Bake at 180°C", "Bake at one hundred and eighty degrees Celsius"),
+        ("Freezer: - 21 °C", "Freezer: minus twenty-one degrees Celsius"),
+        ("800 rpm and 1 kW", "eight hundred revolutions per minute and one kilowatt"),
+        ("Spin: 1400 rpm", "Spin: one thousand four hundred revolutions per minute"),
+        ("Add 1 1/2 tsp", "Add one and a half teaspoons"),
+        ("Add ¾ cup", "Add three quarters cup"),
+        ("Wait 4-5 min", "Wait four to five minutes"),
+        ("Flat 2A", "Flat two A"),
+    ],
+)
+def test_units_are_spoken_as_words(written, spoken):
+    assert en.speech.speakable(written) == spoken
