@@ -3,6 +3,8 @@
 import traceback
 from pathlib import Path
 
+CHANGED = "That has changed since it was shown, so nothing was done. Look at it again."
+
 
 class MynahError(Exception):
     """A failure whose message is fit to show to the owner."""

@@ -25,6 +25,7 @@ def main() -> None:
     parser.add_argument("--neo4j", type=existing, metavar="PATH", help="a copy of Neo4j 5.26: its .tar.gz, or a folder")
     parser.add_argument("--vosk", type=existing, metavar="DIR", help="an unpacked Vosk model")
     parser.add_argument("--no-llm", action="store_true", help="get no language model, so make no triples or guesses")
+    parser.add_argument("--pictures", action="store_true", help="read photos and scans too; upgrades keep this")
     parser.add_argument("--dry-run", action="store_true", help="show what would be done, and change nothing")
     parser.add_argument("--uninstall", action="store_true", help="remove the programs and models, and keep the data")
     options = parser.parse_args()
@@ -46,6 +47,7 @@ def main() -> None:
                 neo4j=options.neo4j,
                 vosk=options.vosk,
                 no_llm=options.no_llm,
+                pictures=options.pictures,
             )
     except (InstallError, OSError) as error:
         sys.exit(f"install: {error}")

@@ -19,6 +19,7 @@ def install(
     neo4j: Path | None,
     vosk: Path | None,
     no_llm: bool = False,
+    pictures: bool = False,
 ) -> None:
     settings = _settings(system)
     has_ssd = ssd.mount(system, partition)
@@ -33,7 +34,8 @@ def install(
         system.run(built / "bin/mynah", "set", "model.llm=none")
     system.say("Getting the models")
     system.run("install", "-d", system.opt / "models")
-    system.run(built / "bin/mynah", "setup", *(["--vosk", str(vosk)] if vosk else []))
+    pictures = pictures or any(system.opt.glob("venv/lib/*/site-packages/rapidocr"))
+    system.run(built / "bin/mynah", "setup", *(["--vosk", str(vosk)] if vosk else []), *["--pictures"] * pictures)
     system.run("chmod", "-R", "a+rX", system.opt / "models")
     system.write(system.root / JOURNALD, (PROJECT / "systemd/journald.conf").read_text())
     release.switch(system, built)

@@ -4,16 +4,18 @@ import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 from tqdm import tqdm
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_json, printable, report
-from daemon.control.notes import take_notes
+from daemon.control.importing import Result, refusal, take_file
+from daemon.control.notes import MAX_LINE_BYTES
 from daemon.errors import MynahError
-from daemon.memory.documents.reading import read_document
+from daemon.memory.documents.reading import is_a_keep_note
+from daemon.memory.documents.store import digest_of
 
 if TYPE_CHECKING:
     from daemon.control.session import Session
@@ -34,7 +36,7 @@ OUTCOMES = {
 @click.option("--again", is_flag=True, help="Take a document even if it was forgotten.")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def import_(as_json: bool, triples: bool, again: bool, paths: tuple[Path, ...]) -> None:
-    """Add text, Markdown, PDF, DOCX or CSV, notes or an export: files or folders. A bad file adds nothing."""
+    """Add documents, pictures, calendars, contacts, notes or an export: files or folders. A bad file adds nothing."""
     files, refused = list(islice((file for path in paths for file in _files(path)), MAX_FILES + 1)), False
     if len(files) > MAX_FILES:
         raise MynahError(f"That is more than the limit of {MAX_FILES:,} files at a time.")
@@ -44,16 +46,11 @@ def import_(as_json: bool, triples: bool, again: bool, paths: tuple[Path, ...]) 
             name = str(file).encode(errors="replace").decode()
             try:
                 result = _import(box, file, triples=triples, again=again)
-                said = (
-                    OUTCOMES[result["outcome"]]
-                    if "outcome" in result
-                    else f"{result['added']} added, of {result['of']}"
-                )
             except (MynahError, OSError) as error:
-                result, said, refused = {"error": f"{name} {error}".replace(" ,", ",", 1)}, "", True
+                result, refused = {"error": refusal(name, error)}, True
             with tqdm.external_write_mode():
-                report(as_json, {"file": name} | result, [f"{name}: {said}"] if said else [])
-                if not said:
+                report(as_json, {"file": name} | result, _lines(name, result))
+                if "error" in result:
                     click.echo(printable(f"mynah: {result['error']}. Nothing was taken from it."), err=True)
         index(box)
     if refused:
@@ -76,14 +73,46 @@ def _files(path: Path) -> Iterator[Path]:
         return
     for each in sorted(path.rglob("*")):
         parts = each.relative_to(path).parts
-        if not each.is_dir() and not any(part.startswith((".", "~$")) or part.lower() in LITTER for part in parts):
+        is_litter = any(part.startswith((".", "~$")) or part.lower() in LITTER for part in parts)
+        if not (each.is_dir() or is_litter or _goes_with_another(each)):
             yield each
 
 
-def _import(box: "Session", file: Path, **options: bool) -> dict[str, Any]:
+def _goes_with_another(file: Path) -> bool:
+    """A browser saves a page's parts in a folder beside it. Takeout has each of Keep's notes twice, and two indexes."""
+    page = file.parent.parent / file.parent.name.removesuffix("_files")
+    if page != file.parent and any(Path(f"{page}{suffix}").is_file() for suffix in (".html", ".htm")):
+        return True
+    if file.name == "archive_browser.html" or (file.name, file.parent.name) == ("Labels.txt", "Keep"):
+        return True
+    if file.suffix != ".html" or not (twin := file.with_suffix(".json")).is_file():
+        return False
+    with twin.open("rb") as stream:
+        return is_a_keep_note(stream.read(MAX_LINE_BYTES))
+
+
+def _import(box: "Session", file: Path, **options: bool) -> Result:
     if not file.is_file():
         raise MynahError("is read twice, so it must be a file and not a pipe")
-    if taken := take_notes(box, file.name, lambda: file.open("rb"), file.stat().st_size):
-        return taken
-    path = str(file.resolve()).encode(errors="replace").decode()
-    return {"outcome": box.add_document(path, read_document(file.name, file.read_bytes()), **options)}
+
+    def shelve(name: str, text: str) -> Result:
+        path = str(file.resolve().with_name(name or file.resolve().name)).encode(errors="replace").decode()
+        outcome = box.add_document(path, text, **options)
+        return {"outcome": outcome} | ({"id": id} if (id := box.document_with(digest_of(text))) else {})
+
+    def progress(done: int, total: int) -> None:
+        pages.total = total
+        pages.update(done - pages.n)
+
+    with tqdm(desc="Reading pictures", unit="page", leave=False, disable=None, delay=1) as pages:
+        return take_file(box, file.name, lambda: file.open("rb"), file.stat().st_size, shelve, progress)
+
+
+def _lines(name: str, result: Result) -> Iterator[str]:
+    if "outcome" in result:
+        yield f"{name}: {OUTCOMES[result['outcome']]}"
+    if "of" in result:
+        yield f"{name}: {result['added']} added, of {result['of']}"
+    yield from (f"  Left out. {each}" for each in result.get("left_out", ()))
+    if "pictured" in result and "id" in result:
+        yield f"  It was read from a picture. Check the text with: mynah show {result['id'][:8]}"

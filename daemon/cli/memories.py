@@ -7,9 +7,12 @@ from collections.abc import Iterator
 import click
 
 from daemon.cli.access import connected
+from daemon.cli.importing import index
 from daemon.cli.options import SHORT_ID, as_json, as_user, report
 from daemon.control.results import Entry, Source, Sources
 from daemon.errors import MynahError
+from daemon.memory.documents.decoding import decoded
+from daemon.memory.documents.reading import MAX_FILE_BYTES
 from daemon.memory.records import Kind
 
 PAGE = 1000
@@ -63,7 +66,7 @@ def show(as_json: bool, user: str | None, id: str) -> None:
         shown = box.show(id)
     triples = (f"  triple: {' | '.join(triple)}" for triple in shown["triples"])
     others = (f"  {'before' if each['replaced_by'] else 'now'}: {_line(each)}" for each in shown["history"])
-    report(as_json, shown, [_line(shown), *triples, *others])
+    report(as_json, shown, [_line(shown), *triples, *others, *(shown["read_as"] or "").splitlines()])
 
 
 @click.command()
@@ -72,9 +75,14 @@ def show(as_json: bool, user: str | None, id: str) -> None:
 @click.argument("id")
 @click.argument("text", nargs=-1, required=True)
 def correct(as_json: bool, user: str | None, id: str, text: tuple[str, ...]) -> None:
-    """Give a fact new words. The old ones stay as its history."""
+    """Give new words to a fact, or to a document that was read from a picture. With - they come from standard input."""
+    words = decoded(sys.stdin.buffer.read(MAX_FILE_BYTES)) if text == ("-",) else " ".join(text)
     with connected(user=user) as box:
-        new = box.correct(id, text=" ".join(text))
+        if box.show(id)["kind"] == "document":
+            new: Entry = box.show(box.correct_document(id, words))
+            index(box)
+        else:
+            new = box.correct(id, text=words)
     report(as_json, new, [_line(new)])
 
 

@@ -6,6 +6,7 @@ from typing import get_args
 
 import click
 
+from daemon.cli.extras import offer_pictures
 from daemon.settings import load_settings
 from daemon.system.home import find_home, models_folder
 from models import ModelError
@@ -23,7 +24,8 @@ To add it, download {url}/{file} on any machine, unzip it, and run: mynah setup 
     metavar="DIR",
     help="Take the Vosk model from this folder.",
 )
-def setup(vosk: Path | None) -> None:
+@click.option("--pictures/--no-pictures", default=None, help="Install the reader of photos and scans, or do not ask.")
+def setup(vosk: Path | None, pictures: bool | None) -> None:
     """Get the models that the settings name."""
     from models.install import adopt_vosk, install  # slow to import
 
@@ -52,4 +54,5 @@ def setup(vosk: Path | None) -> None:
                     click.echo(f"Going on without the {role}. Run `mynah setup` again to try once more.")
                 else:
                     raise
+    offer_pictures(pictures)
     click.echo(f"The models are in {folder}")

@@ -10,10 +10,11 @@ from pydantic import Field
 from daemon.app.search import Stores
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Edge, Entities, Entries, Entry, Erased, Renamed, Shown, Sources
+from daemon.memory.documents.transcripts import as_typed, is_pictured, transcript
 from daemon.memory.graph import entities
 from daemon.memory.graph.tables import TableGraph
 from daemon.memory.recall import Hit
-from daemon.memory.records import Fact, Item, Kind, Memory, Passage, Reminder
+from daemon.memory.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
 from daemon.memory.transfer import MAX_NOTE_CHARACTERS, Text
 
 MOST_LISTED = 1_000
@@ -50,7 +51,13 @@ class Memories(Base):
             each for each in view.with_earlier_wordings([latest]) if each.id != memory.id and not each.forgotten_at
         ]
         history = [self._entry(each) for each in sorted(others, key=lambda each: each.sequence)]
-        return {**self._entry(memory), "triples": [*view.triples(memory)], "history": history}
+        read_as = as_typed(transcript(memory, view)) if isinstance(memory, Document) else ""
+        return {
+            **self._entry(memory),
+            "triples": [*view.triples(memory)],
+            "history": history,
+            "read_as": read_as or None,
+        }
 
     @method
     def correct(self, id: str, text: Annotated[Text, Field(min_length=1, max_length=MAX_NOTE_CHARACTERS)]) -> Entry:
@@ -131,4 +138,5 @@ class Memories(Base):
             "due": due.isoformat(timespec="seconds") if due else None,
             "clip": self._view.clip(memory) is not None,
             "list_name": memory.list_name if isinstance(memory, Item) else None,
+            "pictured": isinstance(memory, Document) and is_pictured(memory, self._view),
         }

@@ -1,5 +1,7 @@
 """Notes and exports, taken in the same way for `mynah import` and for the page."""
 
+import io
+import json
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -12,7 +14,9 @@ from pydantic_core import from_json
 from daemon.control import explain
 from daemon.control.lines import OverlongLine, read_lines
 from daemon.errors import MynahError
-from daemon.memory.documents.reading import check_size, decoded
+from daemon.memory.documents.decoding import decoded
+from daemon.memory.documents.headers import Row
+from daemon.memory.documents.reading import check_size, is_a_keep_note
 from daemon.memory.documents.tables import Table
 from daemon.memory.spreadsheet import BadRowError, holds_notes, notes_in
 from daemon.memory.transfer import EXPORT_VERSION, HEADER_KEY, Header, read_record
@@ -28,18 +32,30 @@ Opener = Callable[[], BinaryIO]
 
 def take_notes(box: "Session", name: str, opened: Opener, size: int) -> dict[str, int] | None:
     """How many were added, and of how many. None if the file is a document."""
-    if _is_json_lines(name, opened):
-        return _take_in(box, lambda: _checked_lines(opened))
+    suffix = PurePath(name).suffix.lower()
+    if _is_json_lines(suffix, opened):
+        in_utf8 = _in_utf8(opened, size)
+        return _take_in(box, lambda: _checked_lines(in_utf8))
     check_size(size)
-    with opened() as stream:
-        rows = checked_rows(name, stream.read())
-    return None if rows is None else _take_in(box, lambda: iter(rows))
-
-
-def checked_rows(name: str, content: bytes) -> list[str] | None:
-    """Its rows as lines of an export. None if the file is a document."""
-    if PurePath(name).suffix.lower() not in (".csv", ".tsv") or not holds_notes(table := Table.parse(decoded(content))):
+    if suffix not in (".csv", ".tsv") or not size:
         return None
+    with opened() as stream:
+        table = Table.parse(decoded(stream.read()))
+    return _take_in(box, _checked_rows(table).__iter__) if holds_notes(table) else None
+
+
+def take_sheets(box: "Session", sheets: list[list[Row]]) -> dict[str, int] | None:
+    """A workbook's, as if each were saved as CSV."""
+    tables = list(map(Table, sheets))
+    if not any([holds_notes(table) for table in tables]):  # noqa: C419 (any of them may be refused)
+        return None
+    if not all(map(holds_notes, tables)):
+        raise MynahError("has a sheet of notes among other sheets. Save that sheet by itself")
+    return _take_in(box, [row for table in tables for row in _checked_rows(table)].__iter__)
+
+
+def _checked_rows(table: Table) -> list[str]:
+    """As lines of an export."""
     try:
         return [record.model_dump_json(exclude_defaults=True) for record in notes_in(table)]
     except BadRowError as bad:
@@ -50,14 +66,22 @@ def at_place(place: str, error: ValueError) -> MynahError:
     return MynahError(f", {place}: {explain(error) if isinstance(error, ValidationError) else error}")
 
 
-def _is_json_lines(name: str, opened: Opener) -> bool:
+def _is_json_lines(suffix: str, opened: Opener) -> bool:
     with opened() as stream:
-        start = stream.read(1024).removeprefix(BOM_UTF8).lstrip()
-    return (
-        PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json")
-        or not start
-        or (start[1:].lstrip().startswith(b'"') and start.startswith(b"{"))
-    )
+        start = stream.read(MAX_LINE_BYTES if suffix == ".json" else 1024).removeprefix(BOM_UTF8).lstrip()
+    if suffix == ".json":
+        return not is_a_keep_note(start)
+    return suffix in (".jsonl", ".ndjson") or (start.startswith(b"{") and start[1:].lstrip().startswith(b'"'))
+
+
+def _in_utf8(opened: Opener, size: int) -> Opener:
+    """PowerShell writes UTF-16. An export of any size is in UTF-8 already, and is read a line at a time."""
+    with opened() as stream:
+        if json.detect_encoding(start := stream.read(4)).startswith("utf-8"):
+            return opened
+        check_size(size)
+        content = decoded(start + stream.read()).encode()
+    return lambda: io.BytesIO(content)
 
 
 def _take_in(box: "Session", read: Callable[[], Iterator[str | Header]]) -> dict[str, int]:

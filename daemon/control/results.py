@@ -21,11 +21,13 @@ class Entry(Source):
     due: str | None
     clip: bool
     list_name: str | None
+    pictured: bool  # it is a document that was read from a picture
 
 
 class Shown(Entry):
     triples: list[tuple[str, str, str]]
     history: list[Entry]
+    read_as: str | None  # the text of such a document
 
 
 class Entries(TypedDict):
@@ -117,6 +119,11 @@ class Status(TypedDict):
 class Examined(TypedDict):
     findings: list[tuple[Literal["ok", "warn", "FAIL"], str, str, str]]
     failed_models: dict[str, str]
+
+
+class HereAndNow(TypedDict):
+    language: str
+    now: str
 
 
 class ExportHeader(TypedDict):

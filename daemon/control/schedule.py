@@ -9,7 +9,7 @@ from typing import Literal
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Agenda, Change, Done, Upcoming
 from daemon.dialogue.turn import Outcome
-from daemon.errors import MynahError
+from daemon.errors import CHANGED, MynahError
 from daemon.memory.messages import MOST_WAITING, waiting
 from daemon.memory.records import Annotation, Memory, Message, Reminder, Timer
 from daemon.memory.reminders import overdue_by, pending
@@ -20,7 +20,6 @@ from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 
-CHANGED = "That has changed since it was shown, so nothing was done. Look at it again."
 WEEK = timedelta(days=7)
 
 _changing = threading.Lock()  # of two clients that saw the same version, only one may change it
@@ -125,7 +124,7 @@ class ScheduleMethods(Base):
             "text": event.title,
             "when": event.say_time(now, self._app.language),
             "next": event.starts.isoformat(timespec="seconds"),
-            "repeats": event.yearly,
+            "repeats": event.yearly or event.repeats,
             "ringing": False,
             "changes": ["move", "cancel"],
             "version": _version(*(fact.id for fact in event.sources)),

@@ -2,6 +2,7 @@
 
 import json
 import time
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -9,14 +10,20 @@ from typing import Annotated
 from pydantic import Field
 
 from daemon.control.base import Base, method
-from daemon.control.results import ExportHeader, ExportPage, GraphStatus
+from daemon.control.results import ExportHeader, ExportPage, GraphStatus, HereAndNow
+from daemon.errors import MynahError
+from daemon.memory import lists
 from daemon.memory.backups.copies import merge
+from daemon.memory.documents.contents import Checklist, Entry
 from daemon.memory.documents.passages import Cut, cuts
 from daemon.memory.documents.reading import MAX_CHARACTERS
 from daemon.memory.documents.store import Outcome
+from daemon.memory.documents.transcripts import as_corrected, transcript
+from daemon.memory.records import Document, Item, Memory
 from daemon.memory.topics import Topic, keep_topics
-from daemon.memory.transfer import Record, Text, header, records_after, take_in
+from daemon.memory.transfer import NOTE_NAMESPACE, Record, Text, header, records_after, take_in
 from daemon.system.home import Home
+from daemon.understanding.items import find_list
 
 EXPORT_PAGE = 100
 BATCHES_A_STEP = 16
@@ -31,6 +38,34 @@ class Transfer(Base):
         return take_in(self._app.journal, list(map(Record.model_validate_json, lines)), self._clock.now())
 
     @method
+    def here_and_now(self) -> HereAndNow:
+        return {"language": self._app.language.code, "now": self._clock.now().isoformat()}
+
+    @method
+    def take_in_entries(self, events: list[Entry], checklists: list[Checklist]) -> int:
+        """All or none. Gives how many events and items were new."""
+        from daemon.scheduling.importing import take_events  # slow to import
+
+        app, now = self._app, self._clock.now()
+        app.wait_for_quiet()
+        try:
+            with app.journal.transaction():
+                return sum(map(self._take_in_list, checklists)) + take_events(app.journal, events, now)
+        except lists.ListLimitError as error:
+            raise MynahError(f"has a list that does not fit. {error}") from None
+
+    def _take_in_list(self, checklist: Checklist) -> int:
+        """An item's id comes from the file, so one that was ticked off here does not return with the next import."""
+        to_do, added = self._app.language.vocabulary.same_lists[1][0], 0
+        name = find_list(checklist.name[: lists.MAX_NAME_CHARACTERS] or to_do, self._view)
+        for text in checklist.items:
+            id = str(uuid.uuid5(NOTE_NAMESPACE, f"{checklist.id} {text}"))
+            if not self._app.journal.all.get([id], Memory):
+                item = Item(id=id, text=text, at=self._clock.now(), list_name=name)
+                added += bool(self._app.storage.lists.add(self._view, item))
+        return added
+
+    @method
     def take_in_topics(self, topics: list[Topic]) -> None:
         keep_topics(self._app.journal, topics)
 
@@ -42,18 +77,33 @@ class Transfer(Base):
         triples: bool = False,
         again: bool = False,
     ) -> Outcome:
-        app = self._app
-
-        def between_turns() -> Iterator[Cut]:
-            for passage in cuts(text, app.engines.embedder.count_tokens, app.language):
-                app.wait_for_quiet()
-                yield passage
-
-        outcome = app.storage.documents.add(
-            path, text, between_turns(), self._clock.now(), triples=triples, again=again
-        )
-        app.purge_vectors()  # of any version that it replaced
+        documents, now = self._app.storage.documents, self._clock.now()
+        outcome = documents.add(path, text, self._passages(text), now, triples=triples, again=again)
+        self._app.purge_vectors()  # of any version that it replaced
         return outcome
+
+    @method
+    def document_with(self, digest: str) -> str | None:
+        """The id of the one that has this text."""
+        held = self._view.select(Document, "kind = 'document' AND digest = ?", digest)
+        return next((each.id for each in held if each.live), None)
+
+    @method
+    def correct_document(self, id: str, text: Annotated[Text, Field(min_length=1, max_length=MAX_CHARACTERS)]) -> str:
+        """Gives the id that it now has."""
+        document = self._find(id)
+        if not isinstance(document, Document) or not (before := transcript(document, self._view)):
+            raise MynahError("Only a document that was read from a picture can be corrected. Change the file instead.")
+        corrected = self._app.storage.documents.correct(
+            document, self._passages(as_corrected(text, before)), self._clock.now()
+        )
+        self._app.purge_vectors()
+        return corrected.id
+
+    def _passages(self, text: str) -> Iterator[Cut]:
+        for passage in cuts(text, self._app.engines.embedder.count_tokens, self._app.language):
+            self._app.wait_for_quiet()
+            yield passage
 
     @method
     def index(self) -> None:

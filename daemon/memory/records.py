@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import PurePath
 from typing import ClassVar, Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from daemon.times.recurrence import Schedule
 
@@ -64,6 +64,12 @@ class Annotation(BaseModel, frozen=True):
     subject: str = ""  # an event's
     about: str = ""  # the id of the statement whose event it changes, where that is known and need not be matched
     when: tuple[str, ...] = ()  # the words of an event's time
+    # For an event from another calendar: its place, its exact times, its length, and a hash of its id there.
+    place: str = ""
+    schedule: str = ""
+    all_day: bool = False
+    days: int = Field(default=1, ge=1, le=100_000)
+    uid: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -79,6 +79,8 @@ class Record(BaseModel):
             raise ValueError(f"each {self.kind} needs a {needed}")
         if self.schedule and not (self.due or self.rung or self.remaining):
             raise ValueError("a schedule needs one of due, rung and remaining")
+        if self.annotation and self.annotation.schedule and Schedule.parse(self.annotation.schedule).start.tzinfo:
+            raise ValueError("an event's schedule is on the wall clock")
         return self
 
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from audio.clips import hear_clip
 from daemon.memory.records import Fact, Kind, Triple
+from tests.documents.making import encoded, photo
 from tests.rig import CHINESE, files_with, free_port
 from tests.rig.commands import as_json
 from tests.rig.person import wav
@@ -317,3 +318,24 @@ def test_a_chinese_home_has_chinese_labels_and_errors(in_chinese, served, open_p
         expect(phone.main).to_contain_text(shown)
         english = set(re.findall(r"[A-Za-z]{3,}", phone.page.locator("body").inner_text()))
         assert english <= {"Mynah", "mynah", "doctor", "ics"}
+
+
+# A photo's text is shown to its owner.
+
+
+def test_a_photo_is_read_shown_corrected_and_answered_from(served, open_phone):
+    phone, other = open_phone("documents", width=320), open_phone("documents")
+    picture = encoded(photo("The coach leaves at 8:15."), "JPEG")
+    phone.field("Or take a photo").set_input_files({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": picture})
+    phone.enter("What is it of?", "trip letter")
+    expect(phone.field("The text")).to_have_value("The coach leaves at 8:15.")
+    phone.look("transcript")
+    other.tap("Check the text: trip letter.jpg")
+    for each, time in ((phone, "8:45"), (other, "9:00")):
+        each.field("The text").fill(f"The coach leaves at {time}.")
+        each.tap("Save")
+        expect(phone.notice).to_have_text("Corrected.")
+    expect(other.dialog).to_contain_text("That has changed since it was shown")
+    phone.go("Ask")
+    phone.enter("Your words", "when does the coach leave")
+    expect(phone.log).to_contain_text("From a picture, trip letter: The coach leaves at 8:45.")

@@ -3,11 +3,14 @@
 import io
 import zipfile
 from pathlib import Path
+from unittest.mock import patch
 
 from fpdf import FPDF
+from PIL import Image, ImageDraw, ImageFont
 
+from daemon.control.importing import take_file
 from daemon.control.session import Session
-from daemon.memory.documents.reading import read_document
+from daemon.memory.documents.reading import read_document, read_file
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT_WORD = "http://purl.oclc.org/ooxml/wordprocessingml/main"
@@ -24,6 +27,37 @@ def shelve(app, name, content):
     while session.index_passages():
         pass
     return outcome
+
+
+def take(talk, name, content):
+    """As `mynah import` does, at the conversation's time, but without the wait for another process."""
+    session, content = Session(talk.app), content.encode() if isinstance(content, str) else content
+    session._clock.now(talk.now)
+
+    def shelve(own_name, text):
+        return {"outcome": session.add_document(own_name or name, text)}
+
+    with patch("daemon.control.importing.read_apart", read_file):
+        result = take_file(session, name, lambda: io.BytesIO(content), len(content), shelve, lambda *_: None)
+    session.index()
+    while session.index_passages():
+        pass
+    return result
+
+
+def photo(*lines, turned=0):
+    """Of a sheet of paper. A line with a tab in it is a table's row."""
+    picture = Image.new("RGB", (620, 60 + 40 * len(lines)), "#eee8dc")
+    for number, line in enumerate(lines):
+        for column, cell in enumerate(line.split("\t")):
+            place = (30 + 330 * column, 30 + 40 * number)
+            ImageDraw.Draw(picture).text(place, cell, "#222", ImageFont.load_default(26))
+    return picture.rotate(turned, Image.Resampling.BICUBIC, expand=True, fillcolor="#654")
+
+
+def encoded(picture, format, **options):
+    picture.save(content := io.BytesIO(), format, **options)
+    return content.getvalue()
 
 
 def saved(name, content):

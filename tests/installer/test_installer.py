@@ -110,6 +110,17 @@ def test_neo4j_is_taken_from_an_archive_and_its_password_is_on_no_command_line(s
     assert ["max_size=768m" in graph.configured(gigabytes << 30) for gigabytes in (4, 8)] == [False, True]
 
 
+def test_an_upgrade_keeps_the_reader_of_pictures(system):
+    def set_up(**options):
+        system.commands.clear()
+        steps.install(system, preset=None, partition=None, neo4j=None, vosk=None, **options)
+        return next(line for line in system.commands if "mynah setup" in line)
+
+    assert "--pictures" not in set_up() and "--pictures" in set_up(pictures=True)
+    (system.opt / "venv").resolve().joinpath("lib/python3.11/site-packages/rapidocr").mkdir(parents=True)
+    assert "--pictures" in set_up()
+
+
 def test_a_dry_run_changes_nothing(tmp_path, capsys):
     (root := tmp_path / "root").mkdir()
     steps.install(System(dry_run=True, root=root), preset="usb", partition=None, neo4j=None, vosk=None)

@@ -114,13 +114,13 @@ def test_a_bad_file_is_refused_by_name_and_cause_and_the_others_go_on():
         file.truncate(MAX_FILE_BYTES + 1)
     with zipfile.ZipFile("papers/torn.docx", "w") as archive:
         archive.writestr("a", "b")
-    written = {"photo.jpg": b"\xff\xd8", "data.txt": b"a\0b", "Thumbs.db": b"\0", ".hidden": b"\0"}
+    written = {"old.doc": b"\xff\xd8", "data.txt": b"a\0b", "Thumbs.db": b"\0", ".hidden": b"\0"}
     for name, content in (written | {"q.csv": b'a,b\n"c"d,e', "locked.docx": b"\xd0\xcf\x11\xe0"}).items():
         Path("papers", name).write_bytes(content)
     (folder / "good.txt").write_text(MANUAL[0])
     lines = refusal("import", "papers").splitlines()
-    causes = {"scan.pdf": "scanned", "locked.pdf": "encrypted", "huge.txt": "50 MB", "torn.docx": "damaged"}
-    causes |= {"photo.jpg": "is not text", "data.txt": "binary", "q.csv": "line 2"}
+    causes = {"scan.pdf": "holds no text", "locked.pdf": "encrypted", "huge.txt": "50 MB", "torn.docx": "damaged"}
+    causes |= {"old.doc": "Save a copy", "data.txt": "binary", "q.csv": "line 2"}
     for name, cause in (causes | {"locked.docx": "encrypted"}).items():
         assert any(name in line and cause in line for line in lines), name
     assert "hidden" not in str(lines) and "Thumbs" not in str(lines) and texts("--kind", "passage") == [MANUAL[0]]

@@ -19,6 +19,7 @@ from daemon.control.page.health import Checkup
 from daemon.control.page.receipts import Receipts
 from daemon.control.page.session import PageSession
 from daemon.control.page.wording import labels, refusal
+from daemon.memory.documents.reading import reads_pictures
 from daemon.memory.records import Memory
 from daemon.settings import PageSettings
 
@@ -50,6 +51,7 @@ def make_page(app: App, settings: PageSettings) -> Flask:
     # Each browser has its own conversation.
     sessions: dict[str, PageSession] = defaultdict(lambda: PageSession(app))
     receipts, checkup = Receipts(app.home.folder / "receipts"), Checkup(app)
+    reading: dict[str, dict[str, int]] = {}
 
     def once(work: Callable[[], Any]) -> Response:
         """A request that bears the key of an earlier one gets that one's result."""
@@ -85,7 +87,7 @@ def make_page(app: App, settings: PageSettings) -> Flask:
 
     @page.get("/words.js")
     def words() -> Response:
-        given = json.dumps({"code": app.language.code, "labels": labels(app.language)})
+        given = json.dumps({"code": app.language.code, "labels": labels(app.language), "pictures": reads_pictures()})
         return Response(f"export default {given};", mimetype="text/javascript")
 
     @page.post("/pair")
@@ -116,7 +118,25 @@ def make_page(app: App, settings: PageSettings) -> Flask:
     def upload() -> Response:
         name, content = PurePath(request.args["name"]).name, request.get_data()
         replace, keep_both = request.args.get("replace", ""), "keep_both" in request.args
-        return once(lambda: PageSession(app).upload(name, content, replace, keep_both=keep_both))
+        browser = request.cookies[COOKIE]
+
+        def progress(done: int, total: int) -> None:
+            reading[browser] = {"done": done, "of": total}
+
+        try:
+            return once(lambda: PageSession(app).upload(name, content, replace, progress, keep_both=keep_both))
+        finally:
+            reading.pop(browser, None)
+
+    @page.post("/api/reading")
+    def pictures_read() -> Response:
+        """How far this browser's upload is."""
+        return jsonify(reading.get(request.cookies[COOKIE], {}))
+
+    @page.post("/transcript/<id>")
+    def correct_document(id: str) -> Response:
+        """Not as JSON, since a long scan's text is more than that may hold."""
+        return once(lambda: PageSession(app).correct_document(id, request.get_data(as_text=True)))
 
     @page.get("/calendar.ics")
     def calendar() -> Response:

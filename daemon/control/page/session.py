@@ -1,28 +1,33 @@
 """What the page asks of a home, where that differs from what a command asks."""
 
-import hashlib
 import io
 import threading
+from functools import partial
 from itertools import count
 from pathlib import PurePath
 from typing import Any
 
 from daemon.app import App
 from daemon.control.base import Utterance, method
+from daemon.control.importing import Result, refusal, take_file
 from daemon.control.memories import MOST_LISTED
-from daemon.control.notes import take_notes
+from daemon.control.page.wording import translated
 from daemon.control.results import Entry, Erased
-from daemon.control.schedule import CHANGED
 from daemon.control.session import Session
-from daemon.errors import MynahError
+from daemon.errors import CHANGED, MynahError
 from daemon.memory.dictionary import Dictionary
-from daemon.memory.documents.reading import read_apart
+from daemon.memory.documents.contents import Progress
+from daemon.memory.documents.store import digest_of
 from daemon.memory.recall import is_list_order
 from daemon.memory.records import Document, Kind, Memory
 
 NEAREST = 15
 
 _shelving = threading.Lock()  # two phones may send the same name at once
+
+
+class ErasedWordings(Erased):
+    ids: list[str]  # so that the page can drop the answers that quoted any of them
 
 
 class PageSession(Session):
@@ -55,7 +60,7 @@ class PageSession(Session):
             return super().correct(id=id, text=text)
 
     @method
-    def forget(self, ids: list[str]) -> Erased:
+    def forget(self, ids: list[str]) -> ErasedWordings:
         """A card may be older than the last correction, and erasing only its own words would leave the memory."""
         self._app.storage.topics.save()
         with self._app.journal.transaction():
@@ -64,7 +69,8 @@ class PageSession(Session):
                 raise MynahError(CHANGED)
             # Hidden at once, so that no correction slips in. A document takes none, and is long to hide.
             self._app.storage.eraser.forget([m for m in memories if not isinstance(m, Document)], self._clock.now())
-        return super().forget(ids)
+        wordings = [each.id for each in self._view.with_earlier_wordings(memories)]
+        return {**super().forget(ids), "ids": wordings}
 
     @method
     def around(self, name: str) -> dict[str, Any]:
@@ -75,22 +81,33 @@ class PageSession(Session):
                 break
         return {**found, "name": each}
 
-    def upload(self, name: str, content: bytes, replace: str, *, keep_both: bool) -> dict[str, Any]:
-        """As `mynah import` does, but a name alone does not show that a file is a newer version of another."""
+    @method
+    def correct_document(self, id: str, text: str) -> str:
+        if not any(memory.live for memory in self._view.get([id], Document)):
+            raise MynahError(CHANGED)
+        return super().correct_document(id, text)
+
+    def upload(self, name: str, content: bytes, replace: str, progress: Progress, *, keep_both: bool) -> Result:
+        shelve = partial(self._shelve, name, replace, keep_both)
         try:
-            if taken := take_notes(self, name, lambda: io.BytesIO(content), len(content)):
-                self.index()
-                return {"outcome": "added" if taken["added"] else "unchanged", **taken}
-            text = read_apart(name, content)
+            result = take_file(self, name, lambda: io.BytesIO(content), len(content), shelve, progress)
         except MynahError as error:
-            raise MynahError(f"{name} {error}".replace(" ,", ",", 1).rstrip(".") + ".") from None
+            raise MynahError(f"{refusal(name, error)}.") from None
+        self.index()
+        left_out = [translated(each, self._app.language) for each in result.get("left_out", ())]
+        return {"outcome": "added" if result.get("added") else "unchanged", **result, "left_out": left_out}
+
+    def _shelve(self, sent_as: str, replace: str, keep_both: bool, own_name: str, text: str) -> Result:
+        """Unlike a path, a name alone does not show that a file is a newer version of another."""
+        name, digest = own_name or sent_as, digest_of(text)
         with _shelving:
+            if id := self.document_with(digest):
+                return {"outcome": "unchanged", "id": id}
             held = {each.text: each for each in self._view.newest(Kind.DOCUMENT, -1) if isinstance(each, Document)}
-            if hashlib.sha256(text.encode()).hexdigest() in {each.digest for each in held.values()}:
-                return {"outcome": "unchanged"}
             if name in held and keep_both:
                 path = PurePath(name)
                 name = next(free for n in count(2) if (free := f"{path.stem} ({n}){path.suffix}") not in held)
             elif name in held and held[name].id != replace:
-                return {"outcome": "taken", "by": held[name].id}
-            return {"outcome": self.add_document(name, text, again=True), "name": name}
+                return {"outcome": "taken", "by": held[name].id, "name": name}
+            outcome = self.add_document(name, text, again=True)
+            return {"outcome": outcome, "name": name, "id": self.document_with(digest)}

@@ -8,8 +8,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, default_exceptions
 
 from daemon.control import explain
-from daemon.control.schedule import CHANGED
-from daemon.errors import MynahError, SaveError
+from daemon.errors import CHANGED, MynahError, SaveError
 from daemon.language import Language
 from daemon.language.data import read
 

@@ -58,7 +58,7 @@ def _agenda(intent: intents.Overview, turn: Turn) -> Outcome | None:
     first, last = intent.when.days(now) or (now.date(), now.date() + WEEK)
     entries: list[tuple[datetime, str, Memory]] = [
         (event.starts, calendar.say(event, now), event.sources[-1])
-        for event in calendar.between(first, last)
+        for event in calendar.between(first, last, each=WEEK.days)
         if not event.is_only_dated or turn.scope.overviews.is_current(event.sources[0])
     ]
     for reminder in reminders.pending(turn.view):

@@ -112,6 +112,9 @@ def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
         return found
     calendar = Calendar(turn.view)
     event = next((event for event in calendar.events() if source in event.sources[:-1]), None)
+    asked = found.trace and found.trace.question
+    if event is None and asked and asked.wanted in (Wanted.DAY, Wanted.CLOCK) and not asked.past:
+        event = calendar.as_imported(source, turn.at)  # its words give its rule, or only one of its days
     if event is None or (found.trace and found.trace.question.earlier):
         return found
     latest = turn.scope.answerer.renderer.retold(event.sources[-1], turn.at)[0]

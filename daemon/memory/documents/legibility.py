@@ -12,6 +12,13 @@ BETWEEN_WORDS = re.compile(r"[\s,;:.!?()\"“”‘’'@_|–—-]+")
 NUMBER = re.compile(r"\W?\d+(?:/\d+){0,2}\W?")
 MISDECODED = re.compile(r"[À-ÖØ-öø-ÿ]{4,}")  # another alphabet, in one of Windows' older encodings
 UNSPACED = re.compile(r"[\u0900-\u0eff\u3040-\u9fff\uac00-\ud7af]")
+LEAST_LETTERS = 6
+NO_WORDS = "has no words that can be made out. If it should have, take it again, flat and in good light"
+
+
+def is_enough(text: str, beyond: str = "") -> bool:
+    """Whether what was read from a picture is more than a few specks, or than a scanner's own stamp."""
+    return sum(map(str.isalnum, text)) >= sum(map(str.isalnum, beyond)) + LEAST_LETTERS
 
 
 def is_words(text: str) -> bool:

@@ -16,6 +16,7 @@ MAX_CHARACTERS = 2000  # a tokenizer counts any long run of letters as one unkno
 HEADING_TOKENS = 30  # of one heading. A longer one is a paragraph in large type
 LEAD_IN = DEEPEST + 1  # "To descale it:" heads its list and no more
 ROW = re.compile(r"[^:;]{1,60}: .*?; [^:;]{1,60}: ")
+QUESTION = re.compile(r"[^.!?。？]{3,120}[?？]")
 CELL = re.compile(r"; (?=[^:;]{1,60}: )")
 
 Count = Callable[[str], int]
@@ -61,8 +62,12 @@ def cuts(text: str, count_tokens: Count, language: Language) -> Iterator[Cut]:
 
 def _with_lead_ins(blocks: Iterator[Block], language: Language) -> Iterator[Block]:
     for block, following in pairwise(chain(blocks, [Block("")])):
-        leads = block.text.endswith((":", "：")) and not (block.level or following.level or MARKER.match(block.text))
-        if leads and following.text and (MARKER.match(following.text) or not re.search("[:：]", following.text)):
+        is_plain = following.text and not (block.level or following.level or MARKER.match(block.text))
+        leads = block.text.endswith((":", "：")) and (
+            MARKER.match(following.text) or not re.search("[:：]", following.text)
+        )
+        asks = QUESTION.fullmatch(block.text) and not QUESTION.fullmatch(following.text)  # it heads its answer
+        if is_plain and (leads or asks):
             *before, last = language.statements.sentences(block.text)
             yield from (block._replace(text=sentence) for sentence in before)
             yield block._replace(text=last, level=LEAD_IN)

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from daemon.memory.documents.outline import BULLET, DEEPEST, MARKER, TICKED, UNTICKED, Block
+from daemon.memory.documents.outline import BULLET, DEEPEST, MARKER, STEP, TICKED, UNTICKED, Block, unmarked
 
 BULLETS = r"[-–*•◦▪■●○‣·►➢\uf0a7\uf0b7]"
 LISTED = re.compile(
     rf"{BULLETS}\s+|[•◦▪■●‣]|(?:(?i:step) (\d\d?)[.:)]?\s+|\(?(\d\d?)(?:[.)]\s+|[.)、](?=[A-Z\u4e00-\u9fff])))(?=\S)"
 )
+ONLY_A_STEP = re.compile(rf"(?i)(?:{BULLET}|\d\d?\. )?(?:step|步骤) ?(\d\d?)[.:：]?")
 ENDED = re.compile(r"[.!?:。！？：][\"'”’)）]?$")
 HOLDS_AN_END = re.compile(r"[a-z]{2}[.!?] [A-Z]|[。！？]")
 DANGLES = re.compile(
@@ -58,6 +59,18 @@ def with_headings(blocks: list[Block]) -> list[Block]:
     if any(block.level > 1 for block in blocks):
         return blocks
     return paragraphs([Line(text, apart=True, level=b.level) for b in blocks if (text := b.text.strip())])
+
+
+def with_steps(blocks: list[Block]) -> list[Block]:
+    """A line that says only "Step 2" gives its number to the paragraph under it."""
+    found: list[Block] = []
+    for block in blocks:
+        step = ONLY_A_STEP.fullmatch(found[-1].text.strip()) if found and not block.level else None
+        if step and not STEP.match(block.text):
+            found[-1] = block._replace(text=f"{step[1]}. {unmarked(block.text)}")
+        else:
+            found.append(block)
+    return found
 
 
 def join(first: str, second: str, compounds: frozenset[str] = frozenset()) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Literal
 
-from daemon.errors import MynahError
+from daemon.errors import CHANGED, MynahError
 from daemon.memory.documents.outline import bare
 from daemon.memory.documents.passages import Cut
 from daemon.memory.erasure import Eraser
@@ -63,6 +63,15 @@ class Documents:
                 self._eraser.erase_now([replaced], now)
         return outcome
 
+    def correct(self, document: Document, passages: Iterator[Cut], now: datetime) -> Document:
+        """It keeps its digest, so importing the same picture again does not undo the correction."""
+        with self._importing:
+            self._check_wanted(document, CHANGED)
+            corrected = self._take_in(Document(text=document.text, at=document.at), passages, document.digest or "")
+            revise(self._journal.database, document, digest=None)
+            self._eraser.erase_now([document], now)
+        return corrected
+
     def _take_in(self, document: Document, passages: Iterator[Cut], digest: str) -> Document:
         journal = self._journal
         document = journal.insert(document)
@@ -82,9 +91,9 @@ class Documents:
             raise
         return document
 
-    def _check_wanted(self, document: Document) -> None:
+    def _check_wanted(self, document: Document, cause: str = "was forgotten while it was being read") -> None:
         if not self._journal.all.get([document.id], Document)[0].live:
-            raise MynahError("was forgotten while it was being read")
+            raise MynahError(cause)
 
     def _queue_for_extraction(self, document: Document) -> None:
         with self._journal.database.transaction() as connection:

@@ -22,7 +22,7 @@ export function ask() {
           each.document ? fileName(each.document) : t("Told on {0}", dayOf(each.at)),
         );
         fill(answer, words(reply), known && soft(...new Set(origins)));
-        element.dataset.sources = sources.map((each) => each.id).join(" ");
+        element.dataset.sources = JSON.stringify(sources.flatMap((each) => [each.id, each.document]));
         changed();
       } catch (error) {
         const mayRetry = error.status !== DONE_BEFORE;
@@ -46,8 +46,8 @@ export function ask() {
     else if (say) turn(say);
   }
 
-  addEventListener("erased", ({ detail: id }) => {
-    for (const each of [...log.children]) if (each.dataset.sources?.includes(id)) each.remove();
+  addEventListener("erased", ({ detail: idOrPath }) => {
+    for (const each of [...log.children]) if (JSON.parse(each.dataset.sources ?? "[]").includes(idOrPath)) each.remove();
   });
   return {
     title: t("Ask"),

@@ -2,6 +2,7 @@
 
 import { call, caller } from "./box.js";
 import { button, dialog, fill, html, notice, soft, words } from "./common.js";
+import { checkText } from "./transcript.js";
 import { capital, fileName, momentOf, t, timeOf } from "./words.js";
 
 export function card(memory, { dated = false } = {}) {
@@ -20,6 +21,7 @@ export function card(memory, { dated = false } = {}) {
     "div",
     { class: "actions" },
     isFact && [action(t("Details"), toggle, { "aria-expanded": "false" }), action(t("Correct"), correct)],
+    memory.pictured && action(t("Check the text"), () => checkText(memory.id)),
     action(t("Forget"), forget, { class: "quiet danger" }),
   );
 
@@ -39,8 +41,8 @@ export function card(memory, { dated = false } = {}) {
 
   function forget() {
     async function run() {
-      const { not_yet_from: later } = await send("forget", { ids: [memory.id] });
-      dispatchEvent(new CustomEvent("erased", { detail: memory.id }));
+      const { not_yet_from: later, ids } = await send("forget", { ids: [memory.id] });
+      for (const detail of [...ids, memory.text]) dispatchEvent(new CustomEvent("erased", { detail }));
       notice(later.length ? t("Erased, but not yet from every copy. That follows by itself.") : t("Erased."));
     }
     const warning = [words(text), soft(t("It is erased now, from the backups too. This can’t be undone."))];

@@ -1,32 +1,51 @@
 import { call, inTurn, post } from "./box.js";
 import { card } from "./card.js";
-import { changed, dialog, empty, fill, form, html, labelled, patch, words } from "./common.js";
+import { changed, dialog, empty, fill, form, html, labelled, patch, soft, words } from "./common.js";
 import { newest } from "./memories.js";
-import { t } from "./words.js";
+import { checkText } from "./transcript.js";
+import { READS_PICTURES, t } from "./words.js";
 
 const MAX_BYTES = 50 * 2 ** 20;
-const PATIENCE_MS = 30 * 60_000;
+const PATIENCE_MS = 3 * 60 * 60_000; // a Pi is slow over a long scan
+const POLL_MS = 1000;
 
 export function documents() {
   const [log, shelf] = [html("div", { role: "log", "aria-label": t("Uploads") }), html("ul", { class: "plain" })];
   const field = html("input", { type: "file", multiple: "", required: "" });
+  const camera = html("input", { type: "file", accept: "image/*", capture: "environment", required: "" });
+  const subject = html("input", { required: "", maxlength: 80, placeholder: t("letter from the school") });
   const none = Object.assign(empty(t("None yet.")), { hidden: true });
   let queue = Promise.resolve();
 
-  function submit() {
+  function enqueue(files) {
     for (const old of log.querySelectorAll(".well, .trouble")) old.remove();
-    for (const file of field.files) {
-      const row = log.appendChild(empty(t("{0} is waiting its turn.", file.name)));
+    for (const file of files) {
+      const row = log.appendChild(html("div", { class: "card" }, t("{0} is waiting its turn.", file.name)));
       queue = queue.then(() => upload(file, row));
     }
+  }
+
+  function submit() {
+    enqueue(field.files);
     field.value = "";
+  }
+
+  // A camera's own name for it would be said in each answer.
+  function submitPhoto() {
+    const [photo] = camera.files;
+    const suffix = photo.name.match(/\.\w+$/)?.[0] ?? ".jpg";
+    enqueue([new File([photo], subject.value.trim().replaceAll("/", " ") + suffix)]);
+    camera.value = subject.value = "";
   }
 
   return {
     title: t("Documents"),
-    lead: t("Manuals, letters and tables to answer from: text, Markdown, PDF, DOCX or CSV, up to 50 MB."),
+    lead: t("Manuals, letters, recipes, tables, calendars and contacts, of up to 50 MB each."),
     view: [
       form(labelled(t("Choose files"), field), t("Upload"), submit),
+      READS_PICTURES
+        ? form([labelled(t("Or take a photo"), camera), labelled(t("What is it of?"), subject)], t("Read it"), submitPhoto)
+        : soft(t("To have photos and scans read too, run “mynah setup --pictures” on the box.")),
       log,
       html("h2", {}, t("On the box")),
       none,
@@ -45,18 +64,28 @@ async function upload(file, row) {
   const onprogress = ({ loaded, total }) =>
     loaded < total ? progress(t("Sending {0}…", file.name), loaded / total) : progress(t("Reading {0}…", file.name));
 
-  function send(choice = {}) {
+  async function send(choice = {}) {
     onprogress({ loaded: 0, total: 1 });
     const path = `/upload?${new URLSearchParams({ name: file.name, ...choice })}`;
-    return post(path, file, { onprogress, timeout: PATIENCE_MS });
+    let isOver = false;
+    const poll = setInterval(async () => {
+      const { done, of } = await call("reading").catch(() => ({}));
+      if (of > 1 && !isOver) progress(t("Reading {0}: page {1} of {2}…", file.name, done + 1, of), done / of);
+    }, POLL_MS);
+    try {
+      return await post(path, file, { onprogress, timeout: PATIENCE_MS });
+    } finally {
+      isOver = true;
+      clearInterval(poll);
+    }
   }
 
   try {
     if (file.size > MAX_BYTES) throw new Error(t("{0} is larger than the limit of 50 MB.", file.name));
     let result = await send();
     while (result.outcome === "taken") {
-      fill(row, t("The box has a different document named {0}.", file.name));
-      const choice = await choose(file.name, result.by);
+      fill(row, t("The box has a different document named {0}.", result.name));
+      const choice = await choose(result.name, result.by);
       if (!choice) throw new Error(t("{0} was not added, since another document has that name.", file.name));
       result = await send(choice);
     }
@@ -64,7 +93,10 @@ async function upload(file, row) {
     const index = () => call("index_passages", {}, { timeout: PATIENCE_MS }).catch(() => 0);
     for (let left, most = 0; (left = await index());)
       progress(t("Indexing {0}…", file.name), 1 - left / (most = Math.max(most, left)));
-    fill(row, outcome(result, result.name ?? file.name)).classList.add("well");
+    const leftOut = result.left_out.map((cause) => soft(t("Left out. {0}", cause)));
+    fill(row, outcome(result, result.name ?? file.name), leftOut).classList.add("well");
+    const isInView = row.isConnected && !document.querySelector("dialog") && !row.nextSibling;
+    if (result.pictured && isInView) checkText(result.id).catch(() => {}); // its card offers the same
   } catch (error) {
     fill(row, error.message).classList.add("trouble");
   }
@@ -80,8 +112,9 @@ async function choose(name, id) {
   return choice;
 }
 
-function outcome({ outcome, added, of }, name) {
-  if (of !== undefined) return t("{0}: {1} added, of {2}.", name, added, of);
-  if (outcome === "replaced") return t("{0} replaces its older version.", name);
-  return outcome === "added" ? t("{0} was added.", name) : t("{0} was already here.", name);
+function outcome({ outcome, added, of, id }, name) {
+  const counts = of !== undefined && t("{0}: {1} added, of {2}.", name, added, of);
+  if (counts && !id) return counts;
+  const said = { replaced: t("{0} replaces its older version.", name), added: t("{0} was added.", name) };
+  return [said[outcome] ?? t("{0} was already here.", name), counts && soft(counts)];
 }

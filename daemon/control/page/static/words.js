@@ -3,6 +3,7 @@
 import home from "/words.js";
 
 export const LANGUAGE = home.code;
+export const READS_PICTURES = home.pictures;
 const LOCALE = navigator.language.startsWith(LANGUAGE) ? navigator.language : LANGUAGE;
 
 export const t = (english, ...blanks) => (home.labels[english] ?? english).replace(/\{(\d)\}/g, (_, n) => blanks[n]);

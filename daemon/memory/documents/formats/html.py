@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from daemon.errors import MynahError
+from daemon.memory.documents.contents import Job
 from daemon.memory.documents.decoding import decoded
 from daemon.memory.documents.outline import BULLET, DEEPEST, MARKER, RAISED, TICKED, UNTICKED, Block
 from daemon.memory.documents.prose import ENDED, MOST_HEADING_WORDS, Line, paragraphs, typed_lines
@@ -24,8 +25,8 @@ HEADINGS = {f"h{level}": level for level in range(1, DEEPEST + 1)} | {"summary":
 BREAK = "\u2028"
 
 
-def read_html(content: bytes) -> list[Block]:
-    return blocks_of(decoded(content))
+def read_html(job: Job) -> list[Block]:
+    return blocks_of(decoded(job.content))
 
 
 def too_deep() -> MynahError:
@@ -36,8 +37,12 @@ def blocks_of(page: str, *, typed: bool = False) -> list[Block]:
     """`typed` says that the source's own line ends count, as they do for someone who keeps one note a line."""
     tree = LexborHTMLParser(page)
     walk = _Walk(typed, notes=_notes_taken_from(tree))
-    if tree.body:
-        walk.block(tree.body, 0)
+    # What lies around the page's main part goes before it, so that a footer does not stand under its last heading.
+    main = next((main for main in tree.css("main") if _is_seen(main)), None)
+    if main:
+        main.attrs["hidden"] = "hidden"
+    for part in filter(None, (tree.body, main)):
+        walk.block(part, 0)
     title = tree.css_first("head > title")
     has_its_own = title is None or any(block.level == 1 for block in walk.blocks) or not walk.blocks
     return walk.blocks if has_its_own or title is None else [Block(title.text(), 1), *walk.blocks]

@@ -12,6 +12,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
 from daemon.errors import MynahError
+from daemon.memory.documents.contents import Job
 from daemon.memory.documents.decoding import decoded
 from daemon.memory.documents.formats.html import MAX_DEPTH, blocks_of, too_deep
 from daemon.memory.documents.outline import TICKED, UNTICKED, Block
@@ -28,8 +29,8 @@ WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]")
 HOUSEKEEPING = frozenset("tags aliases layout draft slug permalink cssclass cssclasses publish id uid image".split())
 
 
-def read_markdown(content: bytes) -> list[Block]:
-    if (source := decoded(content)).startswith(MARKDOWN_EXPORT):
+def read_markdown(job: Job) -> list[Block]:
+    if (source := decoded(job.content)).startswith(MARKDOWN_EXPORT):
         raise MynahError("is Mynah's own export for reading, and may hold what was forgotten since. Use the JSON lines")
     closed = {name.lower() for name in re.findall(r"</(\w+)>", source)}
 

@@ -6,21 +6,24 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from daemon.errors import MynahError
+from daemon.memory.documents.contents import Job
 from daemon.memory.documents.formats.pdf_forms import with_fields
 from daemon.memory.documents.formats.pdf_text import pieces_on, rules_on
 from daemon.memory.documents.layout.geometry import Page
 from daemon.memory.documents.layout.pages import blocks_on
-from daemon.memory.documents.legibility import is_words
+from daemon.memory.documents.legibility import NO_WORDS, is_enough, is_words
 from daemon.memory.documents.outline import Block
+from daemon.memory.documents.reading import NO_OCR, reads_pictures
 
 MAX_PAGES = 3000
 MOST_STAMPED = 150  # characters that a scanner may print on its picture
 COVERED = 0.4
+MOST_SCALE = 4  # pixels to a point
 MANY_SHAPES = 200  # on a page with no text, they are letters drawn as outlines
 
 
-def read_pdf(content: bytes) -> list[Block]:
-    with closing(_opened(content)) as document:
+def read_pdf(job: Job) -> list[Block]:
+    with closing(_opened(job.content)) as document:
         if len(document) > MAX_PAGES:
             raise MynahError(f"has more than the limit of {MAX_PAGES:,} pages")
         pages, unread = [], []
@@ -30,9 +33,34 @@ def read_pdf(content: bytes) -> list[Block]:
                 pages.append(Page(with_fields(page, pieces), rules, turned))
                 if _is_a_picture(page, pages[-1].text):
                     unread.append(number)
-        if len(unread) == len(pages) or not any(page.text for page in pages):
-            raise MynahError("has no text that can be read, so it is probably scanned. Put it through OCR first")
+        is_scanned = bool(unread) and not any(page.text for n, page in enumerate(pages) if n not in unread)
+        if unread and reads_pictures():
+            return blocks_on(_with_pictures_read(document, pages, unread, job, is_scanned=is_scanned))
+    if is_scanned:
+        raise MynahError(f"has no text that can be read, so it is probably scanned. {NO_OCR}")
+    job.left_out["pictures"] = len(unread)
     return blocks_on([page for number, page in enumerate(pages) if number not in unread])
+
+
+def _with_pictures_read(
+    document: pdfium.PdfDocument, pages: list[Page], unread: list[int], job: Job, *, is_scanned: bool
+) -> list[Page]:
+    from daemon.memory.documents.formats import ocr  # it needs the extra
+
+    ocr.check_count(len(unread))
+    pages, stamps = list(pages), ""
+    for done, number in enumerate(unread):
+        job.progress(done, len(unread))
+        with closing(document[number]) as page:
+            scale = min(ocr.LONGEST_SIDE / max(page.get_size()), MOST_SCALE)
+            read = ocr.page_of(page.render(scale=scale).to_pil().convert("RGB"))
+        own = pages[number].text if is_words(pages[number].text) else ""
+        stamps += own
+        # A drawing with a caption has nothing more to give, and the caption's own letters are surer.
+        pages[number] = pages[number] if own and not is_enough(read.text, beyond=own) else read
+    if is_scanned and not is_enough(" ".join(page.text for page in pages), beyond=stamps):
+        raise MynahError(NO_WORDS)
+    return pages
 
 
 def _opened(content: bytes) -> pdfium.PdfDocument:

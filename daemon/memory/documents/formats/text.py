@@ -2,6 +2,7 @@
 
 import re
 
+from daemon.memory.documents.contents import Job
 from daemon.memory.documents.decoding import decoded
 from daemon.memory.documents.outline import Block
 from daemon.memory.documents.prose import Line, paragraphs, typed_lines
@@ -11,10 +12,10 @@ RULE = re.compile(r"([-=~_*])\1{2,}")
 HASHED = re.compile(r"(#{1,6}) ([A-Z\u4e00-\u9fff][^:]*)")
 
 
-def read_text(content: bytes) -> list[Block]:
+def read_text(job: Job) -> list[Block]:
     lines: list[Line] = []
     is_after_a_heading = False
-    for line in typed_lines(decoded(content)):
+    for line in typed_lines(decoded(job.content)):
         if RULE.fullmatch(line.text):
             if lines and lines[-1].apart and not line.apart:
                 lines[-1] = lines[-1]._replace(level=1 if line.text[0] == "=" else 2)
@@ -27,5 +28,5 @@ def read_text(content: bytes) -> list[Block]:
     return paragraphs(lines)
 
 
-def read_separated(content: bytes) -> list[Block]:
-    return Table.parse(decoded(content)).blocks()
+def read_separated(job: Job) -> list[Block]:
+    return Table.parse(decoded(job.content)).blocks()

@@ -9,6 +9,7 @@ from typing import cast
 import mammoth
 from lxml import etree
 
+from daemon.memory.documents.contents import Job
 from daemon.memory.documents.formats.html import blocks_of
 from daemon.memory.documents.outline import Block
 from daemon.memory.documents.prose import with_headings
@@ -21,9 +22,9 @@ TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 MARGIN_PART = re.compile(r"word/(?:header|footer)\d*\.xml")
 
 
-def read_word(content: bytes) -> list[Block]:
+def read_word(job: Job) -> list[Block]:
     page = mammoth.convert_to_html(
-        _prepared(content),
+        _prepared(job.content),
         style_map=STYLES,
         include_embedded_style_map=False,
         convert_image=lambda image: [],
