@@ -108,7 +108,7 @@ class DocumentAnswers:
                 "is_read": is_read,
             }
             measures |= self._of_fact(question, told, said, covered) if told else {}
-            text = quoted(language.retelling.sentence(reply), sources[0], document, language)
+            text = quoted(language.retelling.sentence(reply), sources[0], self.library.view)
             return Line(Answer(text, sources), measures)
 
         if section := self._sections.asked_for(question, passage, document.title):
@@ -158,6 +158,11 @@ class DocumentAnswers:
 
     def _said(self, lines: list[str], number: int, question: Question) -> str:
         language, said = self.language, lines[number]
+        if said.endswith(("?", "？")):  # the document's own question
+            return " ".join(lines[number : number + 2])
+        if self._is_bare(said) and set(language.tokens.terms(said)) <= set(language.tokens.terms(question.text)):
+            # Only a label. Its value is under it, or over it as in a letter's signature.
+            return ": ".join([said, *(lines[number + 1 : number + 2] or lines[max(0, number - 1) : number])])
         if (
             number
             and language.statements.cues(said).leans

@@ -9,9 +9,11 @@ from daemon.answering.sections import Placed
 from daemon.answering.trace import Finding
 from daemon.language import Language
 from daemon.language.meaning import Question
+from daemon.memory.documents.library import document_of, name_of
 from daemon.memory.documents.outline import STEP, TICKED, UNTICKED, unmarked
 from daemon.memory.documents.passages import CELL
-from daemon.memory.records import Document, Passage
+from daemon.memory.records import Passage
+from daemon.memory.view import View
 
 WORDS_AT_A_TIME = 45
 MOST_STEPS, MOST_SENTENCES, MOST_ITEMS = 3, 4, 6
@@ -32,9 +34,9 @@ class Quoted(Finding):
     rest: Rest = Rest()  # noqa: RUF009 (it is a tuple)
 
 
-def quoted(said: str, passage: Passage, document: Document, language: Language) -> str:
-    phrases = language.phrases
-    return (phrases.from_picture if passage.doubtful else phrases.from_document).format(name=document.title, said=said)
+def quoted(said: str, passage: Passage, view: View) -> str:
+    phrases, name = view.language.phrases, name_of(document_of(passage, view), view)
+    return (phrases.from_picture if passage.doubtful else phrases.from_document).format(name=name, said=said)
 
 
 def spoken(line: str, language: Language, *, numbered: bool = False) -> str:

@@ -64,6 +64,19 @@ def test_a_manual_answers_by_heading_and_by_code_until_it_is_forgotten(talk):
     assert [talk.app.journal.all.count(kind) for kind in (Kind.DOCUMENT, Kind.PASSAGE, Kind.FACT)] == [0, 0, 1]
 
 
+def test_a_file_that_is_named_by_a_code_goes_by_its_heading(talk):
+    shelve(talk.app, "TW9_EN_v3.md", "# Tumblewell dryer\n**Can I dry wool in it?**\nOnly on the cool setting.")
+    assert talk.answer("can i dry wool") == "from tumblewell dryer: can i dry wool in it? only on the cool setting."
+    talk("forget the dryer manual")
+    talk.then("yes")
+    assert not talk.app.journal.all.count(Kind.DOCUMENT)
+
+
+def test_a_label_is_not_its_own_answer(talk):
+    shelve(talk.app, "letter.txt", "The hall is shut in May.\n\nYours,\nMr Osei\nCaretaker")
+    assert talk.answer("who is the caretaker").endswith("caretaker: mr osei.")
+
+
 def test_what_an_older_release_stored_still_answers_and_what_it_forgot_stays_out(talk):
     journal, words = talk.app.journal, "Kiln\n\nThe kiln takes nine hours to cool."
     old = journal.insert(Document(text="/old/kiln.md", at=MONDAY, digest=digest_of(words)))

@@ -84,6 +84,7 @@ def test_markdown_is_read_as_it_is_shown(typed, expected):
             ["Meter: Gas; May from: 1; May to: 2; June from: 2; June to: 5", ...],
         ),
         ("Pet,Weight,Height\n,kg,cm\nRex,9,40\nTib,4,25", ["Pet: Rex; Weight kg: 9; Height cm: 40", ...]),
+        ("Mode,Time (min),Cost (£)\nEco,195,0.30", ["Mode: Eco; Time: 195 min; Cost: £0.30"]),
         ("Name,Phone\nAda,5551\n\nItem,Room\nSaw,shed", ["Name: Ada; Phone: 5551", "Item: Saw; Room: shed"]),
     ],
 )

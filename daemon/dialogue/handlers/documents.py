@@ -8,6 +8,7 @@ from daemon.answering.trace import Finding
 from daemon.dialogue.context import Asked, Rest
 from daemon.dialogue.turn import Outcome, Turn
 from daemon.language.meaning import Question
+from daemon.memory.documents.library import heading_of
 from daemon.memory.records import Document, Kind
 
 
@@ -29,7 +30,10 @@ def instructions(question: Question, turn: Turn) -> Outcome | None:
 
 
 def named_documents(words: str, turn: Turn) -> list[Document]:
-    """Those whose name has all of the words, or with "the boiler manual", all but the word for a document."""
+    """Those whose name has all of the words, or with "the boiler manual", all but the word for a document.
+
+    Failing that, those whose first heading has them.
+    """
     language = turn.language
     asked = telling_terms(words, language)
     subject = {term for term in asked if not language.papers.is_a_kind_of_document(term)}
@@ -37,4 +41,6 @@ def named_documents(words: str, turn: Turn) -> list[Document]:
     names = {document: telling_terms(document.title, language) for document in held}
     whole = [document for document, name in names.items() if name and name in (asked, subject)]
     partly = [document for document, name in names.items() if (subject or asked) <= name and subject != asked]
-    return whole or partly
+    if whole or partly or subject == asked or not subject:
+        return whole or partly
+    return [each for each in names if subject <= telling_terms(heading_of(each, turn.view), language)]

@@ -8,7 +8,7 @@ from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
 from daemon.dialogue.handlers.documents import named_documents
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists, reminders
-from daemon.memory.documents.library import document_of
+from daemon.memory.documents.library import document_of, name_of
 from daemon.memory.records import Document, Fact, Item, Memory, Passage, Reminder
 from daemon.scheduling.wording import say_entry
 from daemon.understanding import intents
@@ -167,7 +167,7 @@ def _is_exactly(about: str, memory: Memory, turn: Turn) -> bool:
 
 def _said(memory: Memory, turn: Turn) -> str:
     if isinstance(memory, Document):
-        return memory.title
+        return name_of(memory, turn.view)
     wording = isinstance(memory, Fact) and memory.annotation and not memory.verbatim and memory.annotation.wording
     return turn.language.retelling.retell(wording or memory.text)
 

@@ -12,7 +12,6 @@ from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.language.meaning import Question, Wanted
 from daemon.memory import lists, reminders
-from daemon.memory.documents.library import document_of
 from daemon.memory.documents.passages import parts_of
 from daemon.memory.records import Fact, Item, Memory, Passage
 from daemon.scheduling.calendar import Calendar
@@ -77,7 +76,7 @@ def cite(intent: intents.Cite, turn: Turn) -> Outcome:
         words = memory.as_said.rstrip(".")
         if isinstance(memory, Passage):
             said = " ".join(spoken(line, turn.language) for line in parts_of(words).lines)
-            return quoted(said, memory, document_of(memory, turn.view), turn.language)
+            return quoted(said, memory, turn.view)
         phrase = phrases.cited if memory.person in (None, turn.context.speaker) else phrases.cited_from
         day = turn.language.dates.say_day(memory.at.date(), turn.at.date())
         return phrase.format(day=day, words=words, name=(memory.person or "").title())

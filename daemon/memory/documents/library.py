@@ -1,5 +1,6 @@
 """Finds documents' passages."""
 
+import re
 from collections import defaultdict
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from daemon.memory.view import View
 
 POOL = 30
 AROUND = 15
+WORD = re.compile(r"\b[^\W\d]{3,}\b|[\u4e00-\u9fff]")
+GIVEN_BY_MACHINES = re.compile(r"(?i)\b(?:img|dsc|pxl|image|photo|scan|doc|document|file|download|untitled|index)\b")
 
 
 @dataclass
@@ -54,6 +57,19 @@ class Library:
 def document_of(passage: Passage, view: View) -> Document:
     found = view.get([passage.part_of or ""], Document)
     return found[0] if found else Document(text="", at=passage.at)
+
+
+def name_of(document: Document, view: View) -> str:
+    """What it is called aloud: its first heading, if the file's name is only a code such as DW6012_EN_v3."""
+    if WORD.search(GIVEN_BY_MACHINES.sub("", document.title)):
+        return document.title
+    return heading_of(document, view) or document.title
+
+
+def heading_of(document: Document, view: View) -> str:
+    """The one that it opens with, if any."""
+    first = view.select(Passage, f"part_of = ? AND {STANDING} ORDER BY sequence LIMIT 1", document.id)
+    return next((heading for passage in first for heading in parts_of(passage.text).headings), "")
 
 
 def titles_of(passage: Passage, document: Document) -> list[str]:

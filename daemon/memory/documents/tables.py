@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -15,6 +16,8 @@ SAMPLE_CHARACTERS = 50_000
 SAMPLE_ROWS = 50
 MOST_TITLE_ROWS = 10
 TEXT_COLUMN = "text"
+WITH_UNIT = re.compile(r"(.+?) ?[(\[（]([^\s\d()]{1,7})[)\]）]")
+FIGURES = re.compile(r"-?\d[\d.,]*(?: ?[-–~] ?\d[\d.,]*)?")
 
 
 class Table:
@@ -91,14 +94,19 @@ def _sentence(header: Row, row: Row) -> str:
         header, row = [], [max(row)]
     if header:
         cells = zip_longest(header, row, fillvalue="")
-        return "; ".join(f"{name.rstrip(':：')}: {cell}" if name else cell for name, cell in cells if cell).replace(
-            ".; ", "; "
-        )
+        return "; ".join(_named(name.rstrip(":："), cell) for name, cell in cells if cell).replace(".; ", "; ")
     first, *rest = [cell for cell in row if cell] or [""]
     if len(rest) > 1 and all(label.endswith((":", "：")) for label in [first, *rest][::2]):  # a form, two fields across
         return _sentence([first, *rest][::2], rest[::2])
     label = first if first.endswith("?") else f"{first.rstrip(':：.')}:"
     return f"{label} {', '.join(rest)}" if rest else first
+
+
+def _named(name: str, cell: str) -> str:
+    """A unit in the header goes with the figure, where it is said as a word."""
+    if (unit := WITH_UNIT.fullmatch(name)) and FIGURES.fullmatch(cell):
+        return f"{unit[1]}: {unit[2]}{cell}" if unit[2] in "£$€¥" else f"{unit[1]}: {cell} {unit[2]}"
+    return f"{name}: {cell}" if name else cell
 
 
 def _width(row: Row) -> int:
