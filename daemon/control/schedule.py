@@ -127,7 +127,7 @@ class ScheduleMethods(Base):
             "repeats": event.yearly or event.repeats,
             "ringing": False,
             "changes": ["move", "cancel"],
-            "version": _version(*(fact.id for fact in event.sources)),
+            "version": _version(event.starts, *(fact.id for fact in event.sources)),
         }
 
     def _of_message(self, message: Message, now: datetime) -> Upcoming:

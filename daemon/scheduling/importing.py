@@ -1,6 +1,7 @@
 """Another calendar's events. Each becomes a statement, so it is asked about, moved and forgotten as any event is."""
 
 import hashlib
+import re
 import uuid
 from collections import defaultdict
 from datetime import datetime, timedelta
@@ -87,7 +88,9 @@ def _in_words(schedule: Schedule, entry: Entry, language: Language) -> str:
     """Never by "today" or "tomorrow", since the words are kept."""
     phrases, start, say_day = language.phrases, schedule.start, language.dates.say_day
     if schedule.rules:
-        said = language.times.say_schedule(Schedule(start, schedule.rules), LONG_AGO)
+        is_a_birthday = re.fullmatch(r"FREQ=YEARLY(?:;INTERVAL=1|;BY[^;]+|;WKST=..)*", schedule.rules[0])
+        seen_from = start - timedelta(2) if is_a_birthday else LONG_AGO  # from just before, its start goes unsaid
+        said = language.times.say_schedule(Schedule(start, schedule.rules), seen_from)
         return (
             said
             if entry.timed

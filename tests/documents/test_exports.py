@@ -110,8 +110,9 @@ def test_a_sheet_of_notes_is_taken_as_its_csv_would_be(talk, monkeypatch):
             'VERSION:4.0\nFN:Bo\nTEL;VALUE=uri;TYPE="voice,home":tel:+44-20-3\nBDAY:19850412',
             "Name: Bo; Home phone number: +44-20-3; Birthday: 12 April 1985",
         ),
+        ("VERSION:3.0\nN:李;梅;;;\nTEL:139", "Name: 李梅; Phone number: 139"),
     ],
-    ids=["2.1", "3.0", "4.0"],
+    ids=["2.1", "3.0", "4.0", "Chinese"],
 )
 def test_a_contact_is_a_row(card, row):
     assert read("a.vcf", f"BEGIN:VCARD\n{card}\nEND:VCARD\n".replace("\n", "\r\n") * 2) == [row, row]

@@ -11,6 +11,7 @@ from daemon.language.data import read
 from daemon.memory.documents.contents import Job
 from daemon.memory.documents.decoding import decoded
 from daemon.memory.documents.outline import Block
+from daemon.memory.documents.prose import UNSPACED
 
 MAX_CONTACTS = 10_000
 FIELDS = ("nickname", "title", "role", "org", "tel", "email", "adr", "bday", "anniversary", "x-abdate", "url", "note")
@@ -33,7 +34,7 @@ def read_contacts(job: Job) -> list[Block]:
 
 def _cells(card: Any, labels: dict[str, str]) -> Iterator[tuple[str, str]]:
     fields = card.contents
-    in_parts = (" ".join(filter(None, (_words(getattr(n.value, part)) for part in NAME))) for n in fields.get("n", []))
+    in_parts = (_name(each.value) for each in fields.get("n", []))
     name = next(filter(None, (*(_words(each.value) for each in fields.get("fn", [])), *in_parts)), "")
     yield labels["name"], name
     own_labels = {each.group: _words(each.value).strip("_$!<>") for each in fields.get("x-ablabel", [])}
@@ -43,6 +44,12 @@ def _cells(card: Any, labels: dict[str, str]) -> Iterator[tuple[str, str]]:
             label = next((labels[f"{field} {each}"] for each in types if f"{field} {each}" in labels), labels[field])
             value = _value(field, line.value, labels)
             yield f"{own_labels.get(line.group, '')} {label}".strip(), "" if value == name else value
+
+
+def _name(parts: Any) -> str:
+    if UNSPACED.match(_words(parts.family)):  # the family's name comes first
+        return _words(parts.family) + _words(parts.given)
+    return " ".join(filter(None, (_words(getattr(parts, part)) for part in NAME)))
 
 
 def _value(field: str, value: Any, labels: dict[str, str]) -> str:

@@ -23,6 +23,7 @@ MAX_EVENTS = 1000
 WINDOW = timedelta(days=731)  # back from now, and ahead
 MOST_LISTED = 200  # times that no rule gives
 MAX_TITLE, MAX_NOTES = 200, 500
+FIRST_YEAR = 1972  # a leap year, and about the earliest that a schedule can hold
 TO_DO = ""  # the list's name, which is the language's to give
 
 
@@ -87,11 +88,15 @@ def _schedule(times: list[datetime], event: Any, now: datetime, last: datetime) 
         rule: Any = icalendar.vRecur(event["RRULE"])
         for until in rule.get("UNTIL", []):
             rule["UNTIL"] = [_local(until) if isinstance(until, datetime) else datetime.combine(until, time(23, 59))]
-        start = _local(event.start) if "COUNT" in rule else times[0]
+        start = _local(event.start)
+        start = start.replace(year=FIRST_YEAR) if start.year < FIRST_YEAR else start  # a birthday
         with suppress(ValueError):  # a rule that a schedule can't hold
             plain = Schedule.parse(str(Schedule(start, (rule.to_ical().decode(),))))
-            ruled = set(plain.between(times[0], last, 4 * MAX_OCCURRENCES))
-            skipped, added = (tuple(sorted(each)) for each in (ruled - set(times), set(times) - ruled))
+            ruled = set(plain.between(times[0] if _is_dense(event) else now - WINDOW, last, 4 * MAX_OCCURRENCES))
+            skipped, added = (
+                tuple(sorted(each))
+                for each in (ruled - set(times), {each for each in times if each >= now - WINDOW} - ruled)
+            )
             if not _is_dense(event):
                 return Schedule.parse(str(Schedule(start, plain.rules, skipped, added)))
             if not added:
