@@ -5,7 +5,7 @@ import io
 import json
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -51,8 +51,9 @@ class Recognizer:
         except Exception as error:  # Vosk raises nothing narrower
             raise AudioError(f"{folder} is not a working Vosk model.") from error
 
-    def begin(self, rate: int) -> "Transcription":
-        return Transcription(self, rate)
+    def begin(self, rate: int, on_words: Callable[[str], None] | None = None) -> "Transcription":
+        """`on_words` is given the words so far, as they come, and at last the final ones."""
+        return Transcription(self, rate, on_words)
 
     @contextmanager
     def decoder(self) -> Iterator[Any]:
@@ -70,7 +71,8 @@ class Recognizer:
 class Transcription:
     """One utterance. The queue has no bound, so a slow decoder delays the text and loses no sound."""
 
-    def __init__(self, recognizer: Recognizer, rate: int) -> None:
+    def __init__(self, recognizer: Recognizer, rate: int, on_words: Callable[[str], None] | None) -> None:
+        self._on_words = on_words
         self._blocks: queue.SimpleQueue[Samples | None] = queue.SimpleQueue()
         self._gaps = False
         self._abandoned = False
@@ -111,9 +113,13 @@ class Transcription:
             while (block := self._blocks.get()) is not None and not self._abandoned:
                 meter.add(block)
                 accept(conditioner.process(block))
+                if self._on_words and self._blocks.empty():
+                    self._on_words(json.loads(decoder.PartialResult())["partial"])
             accept(conditioner.flush())
         # The button marks the end, so Vosk's own end-points, which would cut the context, go unused.
         best, *others = readings = _readings(decoder.FinalResult())
+        if self._on_words:
+            self._on_words(best.text)
         return Heard(best.text, _confidence(readings), self._gaps, clip.getvalue(), tuple(others), meter.level)
 
 

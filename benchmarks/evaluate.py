@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.households.score import Outcome, judge, summarise
 from benchmarks.replay import TUNED_ON, UNSEEN, replay
 
-SWITCHES = ("graph", "embedder", "comparer", "ranker", "reader", "opinion")
+SWITCHES = ("graph", "embedder", "comparer", "ranker", "reader", "updates")
 
 
 def main():
@@ -22,17 +22,16 @@ def main():
     options = parser.parse_args()
     logging.disable(logging.WARNING)
 
-    outcomes, misrouted, kept, live = [], [], [], []
+    outcomes, misrouted, kept = [], [], []
     for name in options.households:
         triples = "graph" not in options.without
-        for event, response, used_model, _ in replay(
+        for event, response, _ in replay(
             name, options.audio, without=options.without, triples=triples, home=options.home
         ):
             if event["kind"] == "ask":
                 verdict = judge(event, response.reply, response.known)
                 outcomes.append(Outcome(event, response.reply, verdict, 0))
                 kept.append(response.intent == "tell")
-                live.append(used_model)
             else:
                 verdict = "right" if response.intent == event["kind"] else "misrouted"
                 misrouted.append(verdict != "right")
@@ -43,7 +42,7 @@ def main():
                 )
     summary = summarise(outcomes)
     del summary["median_reply_s"]
-    shares = {"misrouted": misrouted, "questions_kept": kept, "model_live": live}
+    shares = {"misrouted": misrouted, "questions_kept": kept}
     print(json.dumps(summary | {name: round(statistics.mean(flags), 3) for name, flags in shares.items()}))
 
 

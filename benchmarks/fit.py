@@ -13,10 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.households.score import judge
+from benchmarks.households.score import judge, mentions
 from benchmarks.replay import file_of, fitted_on, replay
 from daemon.language import load_language
-from daemon.language.weights import log_odds
 
 WORTH_REPLACING = 0.2
 WITH_A_SHELF = 6  # households without documents, whose questions a shelf of books must not answer
@@ -27,10 +26,10 @@ AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "answer_is_asked", "noth
 EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "meaning_usual", "ranker_usual", "has_kind")
 
 
-def cases(name, clips, ask_model, **how):
+def cases(name, clips, **how):
     """Yields a model's name and one case for it: a list of each alternative's measures and whether it is right."""
     said = {}
-    for event, response, _, app in replay(name, clips, without=() if ask_model else ("opinion",), **how):
+    for event, response, app in replay(name, clips, **how):
         now, trace = datetime.fromisoformat(event["at"]), response.trace
         said[now] = event["say"]
         if event["kind"] != "ask" or trace is None:
@@ -39,6 +38,8 @@ def cases(name, clips, ask_model, **how):
         def is_right(option, event=event):
             """The right note is right though a word of it was misheard: that is what the user had confirmed."""
             meant = " ".join(said[memory.at] for memory in option.answer.sources) if clips else option.answer.text
+            if event["type"] == "list":
+                return is_member(event, meant) or is_member(event, option.candidates[0].text)
             return "right" in (judge(event, text, known=True) for text in (option.answer.text, meant))
 
         if trace.lines:
@@ -49,15 +50,31 @@ def cases(name, clips, ask_model, **how):
             )
         if trace.candidates:
             # There is most to learn from a right answer that had no chance, so every candidate is followed.
-            resolver = app.answering.scope_of(None).answerer.resolver
+            answerer = app.answering.scope_of(None).answerer
+            resolver = answerer.resolver
             options = resolver.resolve(trace.question, list(trace.candidates), now, negligible=0)
             yield "answer", [(each.features, is_right(option)) for option in options for each in option.candidates]
             yield from half_cases(event, resolver.renderer.compounds, trace.question, options)
             if not clips:
                 yield from change_cases(event, resolver, trace.question, options, now)
-        if trace.opinion:
-            best = trace.opinion.on
-            yield "opinion", [({"first": log_odds(best.chance), "second": trace.opinion.log_odds}, is_right(best))]
+                yield from member_cases(event, answerer.sets, trace)
+
+
+def is_member(event, text):
+    """Whether it holds any of what is expected."""
+    return any(mentions(text, phrase) for group in event.get("expect", []) for phrase in group)
+
+
+def member_cases(event, sets, trace):
+    """If the likeliest note is a right one: which others have to be said with it?"""
+    seed = sets.seed(trace)
+    if seed is None or not is_member(event, seed.text):
+        return
+    for fact in next(sets.batches(trace, seed), []):
+        belongs = is_member(event, fact.text)
+        was_taken_off = any(mentions(fact.text, phrase) for phrase in event.get("reject", []))
+        if not belongs if event["type"] != "list" else belongs or not was_taken_off:
+            yield "member", [(sets.measures(trace.question, seed, fact), belongs)]
 
 
 def change_cases(event, resolver, question, options, now):
@@ -69,8 +86,8 @@ def change_cases(event, resolver, question, options, now):
     chances = resolver.view.language.weights.chances("answer", [c.features for c in candidates])
     for old, old_right, chance in zip(candidates, right, chances, strict=True):
         for new, new_right in zip(candidates, right, strict=True):
-            measures = resolver.updates.measures(new, old, question) if chance > WORTH_REPLACING else None
-            if measures and (not new_right or (event["type"] == "update" and not old_right)):
+            measures = resolver.measures(new, old, question) if chance > WORTH_REPLACING else None
+            if measures and new_right != old_right and (old_right or event["type"] == "update"):
                 yield "change", [(measures, new_right)]
 
 
@@ -119,7 +136,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", nargs="?", default="en")
     parser.add_argument("--audio", type=Path, metavar="CLIPS", help="learn from the households with clips here too")
-    parser.add_argument("--no-model", action="store_true", help="leave the language model's weights as they are")
     parser.add_argument("--no-triples", action="store_true", help="leave extraction queued")
     parser.add_argument("--only", action="append", metavar="MODEL", help="leave the other models' weights as they are")
     parser.add_argument("--home", type=Path, help="for `document`, learn from replays in a copy of this home too")
@@ -132,14 +148,18 @@ def main():
     runs += [(name, None, options.home) for name in beside_a_shelf if options.home]
     by_model = defaultdict(list)
     for name, clips, home in runs:
-        ask_model = not (options.no_model or clips or home)
-        for model, case in cases(name, clips, ask_model, triples=not (options.no_triples or home), home=home):
+        for model, case in cases(name, clips, triples=not (options.no_triples or home), home=home):
             if model in (options.only or [model]) and (model == "document" or not home):
                 by_model[model].append(case)
     file = Path(str(load_language(options.language).weights.file))
     weights = json.loads(file.read_text())
     for model, all_cases in by_model.items():
-        weights[model] = fit(all_cases, signed=model in ("answer", "document"))
+        fitted = fit(all_cases, signed=model in ("answer", "document"))
+        # A measure that these runs never gave, such as the graph's with no triples, keeps its weight.
+        seen = {"bias"} | {name for case in all_cases for measured, _ in case for name in measured if measured[name]}
+        weights[model] = {
+            name: fitted[name] if name in seen else weights.get(model, {}).get(name, 0) for name in fitted
+        }
         print(f"{model}, from {len(all_cases)} cases: {weights[model]}")
     file.write_text(json.dumps(weights, indent=2) + "\n")
 

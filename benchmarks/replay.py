@@ -43,7 +43,7 @@ def file_of(name):
 
 @cache
 def calls():
-    """Delete this folder after changing a model or the audio path."""
+    """Delete this folder after changing the audio path."""
     return diskcache.Cache(models_folder().parent / "model-calls")
 
 
@@ -75,27 +75,22 @@ class Remembering:
     def __init__(self, role, language):
         self._role, self._language = role, language
         self.name = f"{language} {role}"
+        self._model = engines(language).path(role).name  # which changes with its adapter
 
     def __getattr__(self, method):
         return lambda *given: remembered(
-            (self.name, method, given), lambda: getattr(getattr(engines(self._language), self._role), method)(*given)
+            (self._model, method, given), lambda: getattr(getattr(engines(self._language), self._role), method)(*given)
         )
 
 
 class RememberingModel:
     NAME = "model-q4_0.gguf:smollm2-1.7b"
 
-    def __init__(self):
-        self.live_calls = 0
-
     def close(self):
         pass
 
     def prepare(self, task, stop=never):
         pass
-
-    def reading_time_s(self, task, text):
-        return 0
 
     def write(self, task, text, stop=never):
         def whole():
@@ -107,10 +102,6 @@ class RememberingModel:
         if (output := remembered((self.NAME, "write", task, text), whole)) is None:
             raise ModelOutputError("the model's reply was cut off")
         yield output
-
-    def weigh(self, task, text, options, stop=never):
-        self.live_calls += 1
-        return remembered((self.NAME, "weigh", task, text, options), lambda: engines().llm.weigh(task, text, options))
 
 
 class RememberingEngines(Engines):
@@ -146,34 +137,31 @@ def add_documents(app, folder):
 class Replayed(NamedTuple):
     event: dict
     response: Response
-    used_model: bool  # whether the language model was needed live
     app: App
 
 
 def replay(name, clips=None, *, without=(), triples=True, home=None) -> Iterator[Replayed]:
-    """`without` names models to leave out; "opinion" keeps the language model only for triples."""
+    """`without` names models to leave out."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if home:
             subprocess.run(["cp", "--archive", "--sparse=always", f"{home}/.", folder], check=True)
         settings = settings_of(folder, name[:2])
-        if "opinion" in without:
-            settings = settings.model_copy(update={"model": settings.model.model_copy(update={"budget_s": 0})})
         app = stack.enter_context(
             closing(App(Home(folder), settings, RememberingEngines(Home(folder), settings, without)))
         )
         if home:
             app.engines.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
         add_documents(app, file_of(name).with_suffix(""))
-        dialogue, model, previous = app.dialogue(), app.engines.llm, datetime.min
+        dialogue, previous = app.dialogue(), datetime.min
         # Each change to hearing changes the words, and extracting them all again would take an hour.
         with_triples = triples and name in TUNED_ON and not clips
         for number, event in enumerate(read_events(file_of(name)), 1):
             now = datetime.fromisoformat(event["at"])
             while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and app.extractor.advance(never):
                 pass
-            while app.search.vectors.advance():
+            while app.search.vectors.advance() or app.answering.linker.advance():
                 pass
-            previous, calls_before = now, model and model.live_calls
+            previous = now
             response = dialogue.respond(hear(clips / name / f"{number:03}.wav") if clips else event["say"], now)
-            yield Replayed(event, response, bool(model and model.live_calls > calls_before), app)
+            yield Replayed(event, response, app)

@@ -89,6 +89,7 @@ class ModelSettings(Section):
     comparer: str = ""
     ranker: str = ""
     reader: str = ""
+    updates: str = ""
     llm: str = ""
     budget_s: float = Field(default=2.5, ge=0, le=60)
     threads: int = Field(default=0, ge=0, le=64)

@@ -97,7 +97,7 @@ class _Graph:
 def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = None) -> None:
     config = json.loads((downloads / "config.json").read_bytes())
     family = config["model_type"].removeprefix("xlm-")
-    weights = {_bert_name(name, family): w for name, w in load_file(downloads / "model.safetensors").items()}
+    weights = {bert_name(name, family): w for name, w in load_file(downloads / "model.safetensors").items()}
     if adapter:
         (staged / "outputs.json").write_text(_merge(adapter, weights))
     graph = _Graph(weights, config["layer_norm_eps"])
@@ -150,7 +150,7 @@ def _merge(adapter: Traversable, weights: dict[str, NDArray[Any]]) -> str:
         return str(saved["outputs"])
 
 
-def _bert_name(name: str, family: str) -> str:
+def bert_name(name: str, family: str) -> str:
     for theirs, berts in RENAMED.items():
         name = name.replace(theirs, berts)
     return name.removeprefix(f"{family}.")

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from models import ModelError
 
-Role = Literal["recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "llm"]
+Role = Literal["recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "updates", "llm"]
 
 NO_LLM = "none"  # as model.llm: nothing then makes triples or guesses, unless a server does
 

@@ -74,7 +74,7 @@ def _engines_are_loaded_once():
     def once(engines, role):
         if (key := (role, engines.path(role))) not in loaded:
             loaded[key] = load(engines, role)
-            loaded[key].close = lambda: loaded[key]._speeds.clear()  # only the language model is ever closed
+            loaded[key].close = lambda: None  # only the language model is ever closed
         return loaded[key]
 
     with pytest.MonkeyPatch.context() as patch:

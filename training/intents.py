@@ -5,7 +5,6 @@ The dialogue's context goes in as the token type.
 """
 
 import argparse
-import json
 import random
 import time
 from collections.abc import Sequence
@@ -13,19 +12,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import snapshot_download
 from tokenizers import Tokenizer, pre_tokenizers
 from torch import Tensor, nn
 from transformers import BertModel
 
+from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, precision, save, surprise
 from training.augmentation import Augmenter
 from training.examples import CONTEXTS, SLOTS, Example, households, requests, utterances
 
-# As the catalogue pins them.
-ENCODERS = {
-    "en": ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
-    "zh": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"),
-}
 RANKS = {"en": 32, "zh": 16}  # each makes a file of under 3 MB
 # "提醒我去…" has a slot begin within one of the vocabulary's words, unless the pronoun is cut off first.
 ISOLATED = {"en": "", "zh": "我"}
@@ -39,19 +33,8 @@ TWICE = ("emergency", "forget", "list.add")  # the costliest to miss, and the mo
 PUBLIC_SHARE = 0.35
 
 
-class LowRank(nn.Module):
-    def __init__(self, base: nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.base = base
-        self.down = nn.Parameter(torch.randn(rank, base.in_features) / base.in_features**0.5)
-        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.base(x) + x @ self.down.T @ self.up.T
-
-
 class Tagger(nn.Module):
-    def __init__(self, folder: str, rank: int, labels: Sequence[str], isolated: str) -> None:
+    def __init__(self, folder: str, rank: int, labels: Sequence[str], isolated: str, bf16: bool) -> None:
         super().__init__()
         self.labels, self.isolated = labels, isolated
         self.tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
@@ -60,13 +43,8 @@ class Tagger(nn.Module):
             steps = [self.tokenizer.pre_tokenizer, pre_tokenizers.Split(isolated, "isolated")]
             self.tokenizer.pre_tokenizer = pre_tokenizers.Sequence(steps)
         self.tokenizer.enable_truncation(MAX_TOKENS)
-        self.bert = BertModel.from_pretrained(folder, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
-        for name, parameter in self.bert.named_parameters():
-            parameter.requires_grad = "LayerNorm" in name
-        for module in list(self.bert.encoder.modules()):
-            for name, child in list(module.named_children()):
-                if isinstance(child, nn.Linear):
-                    setattr(module, name, LowRank(child, rank))
+        self.bert = BertModel.from_pretrained(folder, add_pooling_layer=False, **QUICK)
+        adapt(self.bert, rank, bf16)
         plain = self.bert.embeddings.token_type_embeddings.weight[0]
         self.bert.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(plain.repeat(len(CONTEXTS), 1), False)
         self.head = nn.Linear(self.bert.config.hidden_size, len(labels) + len(TAGS))
@@ -81,8 +59,9 @@ class Tagger(nn.Module):
             tags[row, 1 : len(tokens) - 1] = _right_tags(example, tokens.offsets[1:-1])
         contexts = torch.tensor([[CONTEXTS.index(example.context or "none")] for example in batch]).expand(ids.shape)
         present = torch.tensor(mask)
-        states = self.bert(input_ids=torch.tensor(ids), attention_mask=present, token_type_ids=contexts)[0]
-        of_labels, of_tags = self.head(states).split([len(self.labels), len(TAGS)], -1)
+        with precision(self):
+            states = self.bert(input_ids=torch.tensor(ids), attention_mask=present, token_type_ids=contexts)[0]
+        of_labels, of_tags = self.head(states.float()).split([len(self.labels), len(TAGS)], -1)
         pooled = (of_labels * present[..., None]).sum(1) / present.sum(1, keepdim=True)
         right = torch.tensor([[label in example.labels for label in self.labels] for example in batch])
         return pooled, right, of_tags, torch.tensor(tags)
@@ -102,49 +81,29 @@ def _right_tags(example: Example, offsets: Sequence[tuple[int, int]]) -> np.ndar
     return right
 
 
-def surprise(logits: Tensor, right: Tensor) -> Tensor:
-    """Cross-entropy, where any of several may be right."""
-    return logits.logsumexp(-1) - logits.masked_fill(~right, -1e4).logsumexp(-1)
+def _batches(examples: Sequence[Example], model: Tagger, shuffler: random.Random) -> list[list[Example]]:
+    return batches(examples, BATCH, lambda example: len(model.tokenizer.encode(example.text)), shuffler)
 
 
-def batches(examples: Sequence[Example], tokenizer: Tokenizer, shuffler: random.Random) -> list[list[Example]]:
-    """Of like lengths, so that little is padding."""
-    ordered = sorted(examples, key=lambda example: len(tokenizer.encode(example.text)) + shuffler.uniform(0, 3))
-    cut = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
-    return shuffler.sample(cut, len(cut))
+def train(model: Tagger, epochs: list[list[Example]], held_out: Sequence[Example], seed: int) -> None:
+    def loss(batch: Sequence[Example]) -> Tensor:
+        labels, right_labels, tags, right_tags = model(batch)
+        smoothed = (1 - SMOOTHING) * surprise(labels, right_labels).mean() - SMOOTHING * labels.log_softmax(-1).mean()
+        return smoothed + TAG_WEIGHT * surprise(tags, right_tags).sum(1).mean() / 4
 
-
-def train(model: Tagger, epochs: Sequence[Sequence[Example]], held_out: Sequence[Example], seed: int) -> None:
     shuffler, started = random.Random(seed), time.monotonic()
-    rounds = [batches(examples, model.tokenizer, shuffler) for examples in epochs]
-    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     adapter = [parameter for parameter in model.bert.parameters() if parameter.requires_grad]
-    groups = [{"params": adapter}, {"params": model.head.parameters(), "lr": HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, RATE, weight_decay=0.0, fused=True)
-    steps = sum(map(len, rounds))
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(step / 100, 1) * (1 - step / steps))
-    for number, epoch in enumerate(rounds, 1):
-        model.train()
-        for batch in epoch:
-            labels, right_labels, tags, right_tags = model(batch)
-            loss = (1 - SMOOTHING) * surprise(labels, right_labels).mean() - SMOOTHING * labels.log_softmax(-1).mean()
-            (loss + TAG_WEIGHT * surprise(tags, right_tags).sum(1).mean() / 4).backward()
-            nn.utils.clip_grad_norm_(trained, 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
+    groups = [{"params": adapter, "lr": RATE}, {"params": model.head.parameters(), "lr": HEAD_RATE}]
+    for number in descend(model, groups, [_batches(examples, model, shuffler) for examples in epochs], loss):
         labels, right, slots = predict(model, held_out)
-        accuracy = right.gather(1, labels.argmax(1, keepdim=True)).float().mean()
-        print(
-            f"epoch {number}: labels {accuracy:.3f}, slots {slots:.3f}, {time.monotonic() - started:.0f} s", flush=True
-        )
+        accuracy, taken = right.gather(1, labels.argmax(1, keepdim=True)).float().mean(), time.monotonic() - started
+        print(f"epoch {number}: labels {accuracy:.3f}, slots {slots:.3f}, {taken:.0f} s", flush=True)
 
 
 @torch.no_grad()
 def predict(model: Tagger, examples: Sequence[Example]) -> tuple[Tensor, Tensor, float]:
     """The labels' logits, which of them are right, and the share of examples whose every tag is right."""
-    model.eval()
-    results = [model(batch) for batch in batches(examples, model.tokenizer, random.Random(0))]
+    results = [model(batch) for batch in _batches(examples, model, random.Random(0))]
     whole = torch.cat([right.gather(2, tags.argmax(2, keepdim=True)).all(1) for _, _, tags, right in results])
     return (
         torch.cat([each[0] for each in results]),
@@ -163,25 +122,15 @@ def calibrate(model: Tagger, held_out: Sequence[Example]) -> float:
     return float(temperature)
 
 
-def save(model: Tagger, file: Path) -> None:
-    """In the form that `models/adapters` merges."""
-    tensors = {
-        name.removeprefix("bert.").replace("head.", "qa_outputs."): parameter.detach().numpy().astype(np.float16)
-        for name, parameter in model.named_parameters()
-        if parameter.requires_grad
-    }
-    outputs = {"labels": model.labels, "tags": TAGS, "contexts": CONTEXTS, "isolated": model.isolated}
-    np.savez(file, outputs=json.dumps(outputs), **tensors)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=ENCODERS)
+    parser.add_argument("language", choices=RANKS)
     parser.add_argument("--requests", type=Path, help='public requests: JSON lines of {"say", "want"}')
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "models/adapters")
+    parser.add_argument("--out", type=Path, default=ADAPTERS)
+    parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     torch.set_num_threads(options.threads)
@@ -195,16 +144,20 @@ def main() -> None:
         list(map(augmenter.vary, always + sampler.sample(public, round(PUBLIC_SHARE * len(public)))))
         for _ in range(options.epochs)
     ]
-    name, revision = ENCODERS[options.language]
-    folder = snapshot_download(
-        name, revision=revision, allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]
-    )
     labels = sorted({example.labels[0] for example in marked})
-    model = Tagger(folder, RANKS[options.language], labels, ISOLATED[options.language])
+    model = Tagger(
+        base_of(f"intents-{options.language}"),
+        RANKS[options.language],
+        labels,
+        ISOLATED[options.language],
+        options.bf16,
+    )
     print(f"{len(epochs[0])} examples an epoch, {len(model.labels)} labels", flush=True)
     train(model, epochs, held_out, options.seed)
     print(f"temperature {calibrate(model, held_out):.2f}")
-    save(model, options.out / f"intents-{options.language}.npz")
+    outputs = {"labels": model.labels, "tags": TAGS, "contexts": CONTEXTS, "isolated": model.isolated}
+    file = options.out / f"intents-{options.language}.npz"
+    save(model, file, outputs, lambda name: name.removeprefix("bert.").replace("head.", "qa_outputs."))
 
 
 if __name__ == "__main__":

@@ -4,15 +4,15 @@ import logging
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from daemon.answering.guards import is_someone_elses, names_another, names_another_thing
+from daemon.answering.occasions import Occasions
 from daemon.answering.rendering import Answer, Renderer
-from daemon.answering.resolution import Resolver, is_someone_elses
+from daemon.answering.resolution import Resolver
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
-from daemon.answering.second_opinion import OutOfTimeError, SecondOpinion
-from daemon.answering.trace import Finding, Opinion, Option, Trace
-from daemon.language.meaning import Question
-from daemon.language.weights import log_odds
-from daemon.llm import ModelOutputError, Stop
+from daemon.answering.sets import Sets
+from daemon.answering.trace import Finding, Option, Trace
+from daemon.language.meaning import Question, Wanted
 from daemon.memory.records import Fact
 from daemon.memory.view import View
 
@@ -21,8 +21,6 @@ log = logging.getLogger(__name__)
 # Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
 SURE = 0.45
 WORTH_MENTIONING = 0.15
-IN_THE_BALANCE = (0.25, SURE)
-CONVINCED = 0.67  # the bar for a chance that has the model's opinion in it
 CLOSE_SECOND = 0.25
 MAX_CHAIN_WORDS = 36
 MOST_RECOUNTED = 3
@@ -35,9 +33,10 @@ class Answerer:
     scorer: Scorer
     resolver: Resolver
     renderer: Renderer
-    second_opinion: SecondOpinion | None
+    sets: Sets
+    occasions: Occasions
 
-    def answer(self, question: Question, focus: list[Fact], now: datetime, stop: Stop) -> Finding:
+    def answer(self, question: Question, focus: list[Fact], now: datetime) -> Finding:
         """`focus` is what the last turn was about, if this question leans on it."""
         if recounted := self._recount(question, now):
             return self._given(recounted)
@@ -45,9 +44,18 @@ class Answerer:
         retrieved = self.retriever.retrieve(question, focus, now)
         candidates = self.scorer.score(question, retrieved)
         options = self.resolver.resolve(question, candidates, now)
-        return self._judge(Trace(question, tuple(candidates), tuple(options)), stop)
+        found = self._judge(trace := Trace(question, tuple(candidates), tuple(options)), now)
+        if self._is_about_deeds(question, found) and (occasions := self.occasions.answer(question, candidates, now)):
+            return replace(occasions, trace=trace)
+        return found
 
-    def _judge(self, trace: Trace, stop: Stop) -> Finding:
+    def _is_about_deeds(self, question: Question, found: Finding) -> bool:
+        if question.history or (question.past and question.days):
+            return True
+        is_a_deed = found.known and self.view.language.statements.cues(found.sources[0].text).past
+        return is_a_deed and question.past and question.wanted in (Wanted.YES_OR_NO, Wanted.DAY, Wanted.CLOCK)
+
+    def _judge(self, trace: Trace, now: datetime) -> Finding:
         phrases, question, options = self.view.language.phrases, trace.question, list(trace.options)
         own = [o for o in options if not is_someone_elses(o.answer.sources[0], question.text, self.view)]
         if own != options:  # "what am I allergic to": what others said of themselves is only worth a mention
@@ -57,25 +65,22 @@ class Answerer:
                 return _hedged(phrases.not_sure, options[0].answer, trace)
         if not own:
             return Finding(phrases.not_told, trace=trace)
-        best, bar, hedge = _with_its_chain(own), SURE, phrases.not_sure
-        # The language model is slow, so it is asked only where its word could tip the balance.
-        if self.second_opinion and IN_THE_BALANCE[0] < best.chance < IN_THE_BALANCE[1]:
-            try:
-                opinion = Opinion(best, self.second_opinion.on(best.answer.sources, question, stop))
-            except (OutOfTimeError, ModelOutputError):
-                hedge = phrases.not_sure_in_time
-            else:
-                measures = {"first": log_odds(best.chance), "second": opinion.log_odds}
-                (chance,) = self.view.language.weights.chances("opinion", [measures])
-                best, bar, trace = replace(best, chance=chance), CONVINCED, replace(trace, opinion=opinion)
+        best = self.sets.joined(replace(trace, options=tuple(own)), now) or _with_its_chain(own)
         facts = [source for source in best.answer.sources if isinstance(source, Fact)]
         if best.chance < WORTH_MENTIONING:
             return Finding(phrases.not_told, trace=trace)
         if facts[0].outdated_by:
             return _hedged(phrases.not_sure_if_current, best.answer, trace)
-        if best.chance < bar or any(fact.doubtful for fact in facts):
-            return _hedged(hedge, best.answer, trace)
+        if best.chance < SURE or any(fact.doubtful for fact in facts) or self._is_of_another(question, best):
+            return _hedged(phrases.not_sure, best.answer, trace)
         return replace(self._given(best.answer), trace=trace)
+
+    def _is_of_another(self, question: Question, option: Option) -> bool:
+        """What it has replaced may name the thing for it."""
+        sources = option.answer.sources
+        behind = [*sources, *(fact for each in option.candidates for fact in (each.memory, each.support) if fact)]
+        is_another_thing = names_another_thing(question, behind, self.scorer.matcher, self.view)
+        return is_another_thing or names_another(question, sources, self.view)
 
     def _recount(self, question: Question, now: datetime) -> Answer | None:
         """ "What did I tell you on Monday"."""
@@ -93,7 +98,7 @@ class Answerer:
 
     def _given(self, answer: Answer) -> Finding:
         if self.renderer.is_grounded(answer):
-            return Finding(answer.text, True, answer.sources)
+            return Finding(answer.text, True, answer.sources, parts=answer.parts)
         log.error("An answer held a word that was never said, and was withheld")
         language = self.view.language
         verbatim = Answer(language.retelling.sentence(answer.sources[0].text), answer.sources[:1])

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from daemon.answering.matching import Matcher, weight
+from daemon.answering.guards import holds_a_dose
+from daemon.answering.matching import Matcher, telling_terms, weight
 from daemon.answering.scoring import Candidate
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
@@ -17,6 +18,8 @@ class CompoundStatements:
 
     def half(self, candidate: Candidate, question: Question) -> str | None:
         """None if the whole statement is the better answer."""
+        if question.how_to:
+            return None
         if question.instead == "":
             return self._the_other(candidate, question)
         measures = self.measures(candidate, question)
@@ -27,17 +30,24 @@ class CompoundStatements:
         """For each way of taking half of the statement."""
         return {
             half: self._measure(candidate, question, half, rest) | {"second": half is second}
-            for first, second in self._pairs(candidate)
+            for first, second in self._pairs(candidate, question)
             for half, rest in ((first, second), (second, first))
         }
 
-    def _pairs(self, candidate: Candidate) -> list[tuple[str, str]]:
-        """What takes something back is never cut off."""
-        return [
-            pair
-            for pair in self.language.statements.halves(candidate.text)
-            if not self.language.statements.cues(pair[1]).changes
-        ]
+    def _pairs(self, candidate: Candidate, question: Question) -> list[tuple[str, str]]:
+        """What takes something back is never cut off. Nor is a part of a dose: "and six at night" names nothing new."""
+        statements, terms = self.language.statements, self.language.tokens.terms
+        is_a_dose = holds_a_dose(candidate.text, self.language)
+        values = set(terms(candidate.text)) - statements.bridging_terms(candidate.text)
+        picks_one = question.instead is not None or not values.isdisjoint(telling_terms(question.text, self.language))
+
+        def stands_apart(second: str) -> bool:
+            if is_a_dose:
+                return statements.is_whole(second) and not statements.cues(second).leans
+            return picks_one or bool(statements.bridging_terms(second))
+
+        halves = statements.halves(candidate.text)
+        return [pair for pair in halves if stands_apart(pair[1]) and not statements.cues(pair[1]).changes]
 
     def _measure(self, candidate: Candidate, question: Question, half: str, rest: str) -> dict[str, float]:
         language, matcher = self.language, self.matcher
@@ -67,7 +77,7 @@ class CompoundStatements:
 
     def _the_other(self, candidate: Candidate, question: Question) -> str | None:
         said = set(self.language.tokens.terms(question.already_said))
-        for pair in self._pairs(candidate)[:1]:
+        for pair in self._pairs(candidate, question)[:1]:
             first, second = (set(self.language.tokens.terms(half)) for half in pair)
             return pair[len(said & (second - first)) < len(said & (first - second))]
         return None

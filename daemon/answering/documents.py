@@ -64,7 +64,7 @@ class DocumentAnswers:
         if best is None:
             return replace(of_facts, trace=trace)
         best = named[0] if len(named) == 1 and self.language.papers.part_asked_for(asked) else best
-        return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, best.rest)
+        return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, rest=best.rest)
 
     def _quotes(self, question: Question, fact: Finding | None) -> list[Quote]:
         language = self.language

@@ -11,7 +11,8 @@ def completed(question: Question, last: Question, matcher: Matcher, language: La
     if question.instead is None:
         if question.earlier and len(language.tokens.content_words(question.core)) <= 1:
             return replace(last, earlier=True, instead=None)
-        return replace(question, lead_in=" ".join(language.tokens.content_words(last.core)) or last.lead_in)
+        lead_in = " ".join(language.tokens.content_words(last.core)) or last.lead_in
+        return replace(question, lead_in=lead_in, after=last.core)
     if not question.instead or not language.tokens.content_words(last.core):
         return replace(last, instead="")
     # "What size is Sam" and "what about Ann": the word that gives way is the one most like the new one.

@@ -7,17 +7,16 @@ from daemon.language import Language
 from daemon.language.meaning import ME
 from daemon.memory.dictionary import Dictionary
 from daemon.memory.keywords import Keywords
-from daemon.memory.outdating import outdates
 from daemon.memory.recall import is_list_order
 from daemon.memory.records import Fact
 from daemon.memory.topics import Topics
+from daemon.memory.updates import Updates
 from daemon.memory.view import View
 from daemon.scheduling.wording import near_day
 
 MOST_SUMMARIES = 3
 MOST_TOPICS = 4
 CONSIDERED = 300
-COMPARED = 10
 MOST_KNOWN = 24
 
 
@@ -60,6 +59,4 @@ class Overviews:
         return [fact for fact in newest[:MOST_KNOWN] if self.is_current(fact)]
 
     def is_current(self, fact: Fact) -> bool:
-        alike = self.view.facts(self.keywords.search(self.language.statements.bridging_terms(fact.text), COMPARED))
-        is_outdated = fact.outdated_by or any(outdates(new, fact, self.language, surely=True) for new in alike)
-        return not (fact.doubtful or is_outdated or is_list_order(fact))
+        return not (fact.doubtful or fact.outdated_by or Updates(self.view).latest(fact) or is_list_order(fact))

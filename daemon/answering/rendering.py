@@ -1,14 +1,16 @@
 """The last stage: puts an answer into words. They are the user's own, and dates that code worked out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daemon.answering.compound_statements import CompoundStatements
+from daemon.answering.guards import holds_a_dose
 from daemon.answering.scoring import Candidate
 from daemon.encoders import Reader
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
 from daemon.memory.records import Memory
+from daemon.scheduling.wording import near_day, say_when
 
 SHORT_WORDS = 18
 READ_CLEARLY = 2.0  # log odds
@@ -19,6 +21,7 @@ class Answer:
     text: str
     sources: tuple[Memory, ...]
     computed: str = ""  # the dates and counts in it that came from code
+    parts: tuple[tuple[str, Memory], ...] = ()  # if it is a set
 
 
 class Renderer:
@@ -43,11 +46,24 @@ class Renderer:
             day = language.dates.say_day(end, today)
             return Answer(language.phrases.runs_out.format(day=day, said=said), sources, f"{day} {start}")
         if question.past and not language.questions.holds(candidate.text, Wanted.DAY):
-            day = language.dates.say_day(memory.at.date(), today)
-            said = language.retelling.retell(self._excerpt(candidate, question))
-            return Answer(language.phrases.told_on.format(day=day, said=said), sources, day)
+            return replace(self.with_its_time(memory, now, self._excerpt(candidate, question)), sources=sources)
         said, day = self.retold(memory, now, self._excerpt(candidate, question))
         return Answer(language.retelling.sentence(said), sources, day)
+
+    def whole(self, memory: Memory, now: datetime) -> Answer:
+        said, day = self.retold(memory, now)
+        return Answer(self._language.retelling.sentence(said), (memory,), day)
+
+    def with_its_time(self, memory: Memory, now: datetime, excerpt: str | None = None) -> Answer:
+        """A deed, with when it was told, unless it names another day. Today's and yesterday's are to the minute."""
+        language, (said, day) = self._language, self.retold(memory, now, excerpt)
+        named = language.dates.find_day(memory.text, memory.at, past=True)
+        is_recent = (now.date() - memory.at.date()).days in (0, 1)
+        if named and not (is_recent and named.day == memory.at.date()):
+            return Answer(language.retelling.sentence(said), (memory,), day)
+        when = say_when(memory.at, now, language) if is_recent else near_day(memory.at.date(), now.date(), language)
+        text = language.retelling.sentence(language.phrases.you_told_me.format(when=when, said=said))
+        return Answer(text, (memory,), f"{when} {day}")
 
     def retold(self, memory: Memory, now: datetime, excerpt: str | None = None) -> tuple[str, str]:
         """The memory as the box says it today, and the date that was put into it, if any."""
@@ -63,14 +79,14 @@ class Renderer:
             for start, end in self._language.statements.clauses(text)
             if start < span.end and span.start < end
         ]
-        if not read or self._language.statements.cues(text).negative:
+        if not read or self._language.statements.cues(text).negative or holds_a_dose(text, self._language):
             return text
         return self._language.statements.without_joiner(text[read[0][0] : read[-1][1]])
 
     def is_grounded(self, answer: Answer) -> bool:
         """Whether every word that carries meaning is the user's, code's or a fixed phrase's."""
         phrases = self._language.phrases
-        fixed = (phrases.no, phrases.told_on, phrases.runs_out, phrases.and_more)
+        fixed = (phrases.no, phrases.you_told_me, phrases.runs_out, phrases.and_more)
         allowed = [answer.computed, *(memory.text for memory in answer.sources), *fixed]
         return self._language.tokens.claims(answer.text) <= self._language.tokens.claims(" ".join(allowed))
 
@@ -90,6 +106,8 @@ class Renderer:
         language, text, span = self._language, candidate.text, candidate.span
         if half := self.compounds.half(candidate, question):
             return half
+        if question.how_to or holds_a_dose(text, language):
+            return text
         bounds = language.statements.clauses(text)
         parts = [text[start:end] for start, end in bounds]
         asked = {term.stem for term in candidate.matched}

@@ -1,25 +1,27 @@
-"""The third stage: each candidate leads to what stands now, be that a later statement or a gathered list."""
+"""The third stage: each candidate leads to what stands now, which may be a later statement."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
-from daemon.answering.gathering import Gatherer
+from daemon.answering.guards import is_someone_elses
+from daemon.answering.matching import weight
 from daemon.answering.rendering import Answer, Renderer
 from daemon.answering.scoring import Candidate
 from daemon.answering.trace import Option
-from daemon.answering.updates import Updates
-from daemon.language.meaning import FirstPerson, Question, Wanted
-from daemon.memory.records import Memory
+from daemon.language.meaning import TYPED, FirstPerson, Question, Wanted
+from daemon.language.weights import log_odds
+from daemon.memory.updates import Updates
 from daemon.memory.view import View
 
 NEGLIGIBLE = 0.01  # a candidate with less chance is not followed
+BEARS_ON_IT = 0.3  # low, since giving an outdated answer costs more than giving a related one
+NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
 
 
 @dataclass(frozen=True)
 class Resolver:
     view: View
     updates: Updates
-    gatherer: Gatherer
     renderer: Renderer
 
     def resolve(
@@ -31,24 +33,53 @@ class Resolver:
         if language.people.first_person(question.text) is FirstPerson.OWNS:
             candidates = [c for c in candidates if not is_someone_elses(c.memory, question.text, self.view)]
         chances = language.weights.chances("answer", [candidate.features for candidate in candidates])
-        options: dict[tuple[str, ...], Option] = {}
+        options: dict[str, Option] = {}
         for candidate, chance in zip(candidates, chances, strict=True):
-            followed = self._follow(candidate, candidates, question, now) if chance >= negligible else None
-            if followed and self._is_another(followed[1], question):
-                so_far = options.get(followed[0], Option(followed[1], (), 0))
-                options[followed[0]] = Option(so_far.answer, (*so_far.candidates, candidate), so_far.chance + chance)
+            answer = self._follow(candidate, candidates, question, now) if chance >= negligible else None
+            if answer and self._is_another(answer, question):
+                so_far = options.get(id := answer.sources[0].id, Option(answer, (), 0))
+                options[id] = Option(so_far.answer, (*so_far.candidates, candidate), so_far.chance + chance)
         return sorted(options.values(), key=lambda option: option.chance, reverse=True)
+
+    def measures(self, new: Candidate, old: Candidate, question: Question) -> dict[str, float] | None:
+        """The signs that a later statement changes what was asked: a lesson may change its day and keep its room."""
+        language = self.view.language
+        if new.memory.order <= old.memory.order or new.memory.doubtful:
+            return None
+        direct, latest = self.updates.between(old.memory, new.memory), self.updates.latest(old.memory)
+        update = direct or (latest if latest and latest.later.id == new.memory.id else None)
+        chance = update.chance if update and update.relation != "adds" else NO_SIGN
+        ends = bool(update and update.relation == "ends")
+        return {
+            "stored": log_odds(min(chance, 1 - NO_SIGN)) / 4,
+            "chooser": new.features["ranker"],
+            "chooser_gap": min(0, new.features["ranker"] - old.features["ranker"]),
+            "shares": weight(new.matched & old.matched) / (weight(old.matched) or 1),
+            "changes": language.statements.cues(new.text).changes,
+            "typed": question.wanted in TYPED,
+            "wrong_kind": not (ends or language.questions.holds(new.text, question.wanted)),
+        }
 
     def _follow(
         self, candidate: Candidate, candidates: list[Candidate], question: Question, now: datetime
-    ) -> tuple[tuple[str, ...], Answer] | None:
-        """The ids of the facts that it leads to, and their answer."""
-        if gathered := self.gatherer.answer(question, candidate, now):
-            return ("gathered", *(source.id for source in gathered.sources)), gathered
-        current: Candidate | None = self.updates.current(candidate, candidates, question)
-        if question.earlier and current:
-            current = self.updates.previous(current, candidates, question)
-        return ((current.memory.id,), self.renderer.answer(current, question, now)) if current else None
+    ) -> Answer | None:
+        current = self._current(candidate, candidates, question)
+        if question.earlier:
+            older = [other for other in candidates if self._changes(current, other, question)]
+            fitting = [other for other in older if self.view.language.questions.holds(other.text, question.wanted)]
+            if not fitting:
+                return None
+            current = max(fitting, key=lambda other: other.memory.order)
+        return self.renderer.answer(current, question, now)
+
+    def _current(self, chosen: Candidate, candidates: list[Candidate], question: Question) -> Candidate:
+        later = [other for other in candidates if self._changes(other, chosen, question)]
+        newest = max(later, key=lambda candidate: candidate.memory.order, default=None)
+        return self._current(newest, candidates, question) if newest else chosen
+
+    def _changes(self, new: Candidate, old: Candidate, question: Question) -> bool:
+        measures = self.measures(new, old, question)
+        return measures is not None and self.view.language.weights.chances("change", [measures])[0] > BEARS_ON_IT
 
     def _is_another(self, answer: Answer, question: Question) -> bool:
         """ "What about Ann" is not answered by what was just said about Sam."""
@@ -60,19 +91,7 @@ class Resolver:
 
     def _can_settle(self, candidate: Candidate, question: Question) -> bool:
         """A yes or no needs the very thing: "did I lock up last night" is not settled by another night or a habit."""
-        if question.wanted is not Wanted.YES_OR_NO or not question.past:
+        if question.wanted is not Wanted.YES_OR_NO or not (question.past and question.day):
             return True
-        if not (candidate.matched and question.day):
-            return bool(candidate.matched)
         dated = self.view.language.dates.find_day(candidate.text, candidate.memory.at)
         return (dated.day if dated else candidate.memory.at.date()) == question.day
-
-
-def is_someone_elses(memory: Memory, asked: str, view: View) -> bool:
-    """Whether it is about another member of the household than the one who asks about themselves."""
-    first_person, terms = view.language.people.first_person, view.language.tokens.terms
-    if view.person is None or not first_person(asked) or first_person(memory.text):
-        return False
-    told, named = set(terms(memory.text)), set(terms(asked))
-    about = [name for person in view.people() if (name := set(terms(person))) and name <= told]
-    return bool(about) and not any(name <= named or name == set(terms(view.person)) for name in about)

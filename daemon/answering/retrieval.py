@@ -8,8 +8,10 @@ from daemon.language import Language
 from daemon.language.meaning import ME, Question
 from daemon.memory.graph import Graph
 from daemon.memory.keywords import Keywords
+from daemon.memory.linker import Linker
 from daemon.memory.recall import Recall, in_one_breath, is_list_order
 from daemon.memory.records import Fact
+from daemon.memory.updates import Updates
 from daemon.memory.view import View
 
 RECALLED = 8
@@ -46,6 +48,7 @@ class Retriever:
     graph: Graph
     matcher: Matcher
     language: Language
+    linker: Linker
 
     def retrieve(self, question: Question, focus: list[Fact], now: datetime) -> Retrieved:
         terms = self.matcher.terms(question)
@@ -59,12 +62,20 @@ class Retriever:
             reverse=True,
         )
         memories = list(dict.fromkeys([*recalled, *chained[:CHAINED], *focus]))
+        self.linker.catch_up(recalled[:CHAIN_STARTS])
+        memories = list(dict.fromkeys([*memories, *self._changes_of(recalled[:CHAIN_STARTS], question)]))
         around = self.view.neighbours(memories, 1)
         for memory in memories:
             before = around.get(memory.sequence - 1)
             if before and in_one_breath(memory, before) and self.language.statements.cues(memory.text).leans:
                 links[memory.id] = Link(before, 1.0, in_graph=False, same_breath=True)
         return Retrieved(terms, [(memory, links.get(memory.id)) for memory in memories], focus)
+
+    def _changes_of(self, facts: list[Fact], question: Question) -> list[Fact]:
+        """What has since been said of them need not share a word with the question."""
+        updates = Updates(self.view)
+        later = [update.later for update in map(updates.latest, facts) if update]
+        return later + [older for fact in (*facts, *later) if question.earlier for older in updates.before(fact)[:1]]
 
     def _links(self, terms: list[Term], starts: list[Fact]) -> dict[str, Link]:
         """The memories one step on from each start, by a name that the question does not itself use."""

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import cast
 
-from daemon.answering.features import UNREAD_ODDS, Features, scaled
+from daemon.answering.features import LOG_ODDS_UNIT, UNREAD_ODDS, Features, scaled
 from daemon.answering.matching import Matcher, Term, coverage
 from daemon.answering.retrieval import Link, Retrieved
 from daemon.encoders import Ranker, Reader, Span
@@ -31,6 +31,11 @@ class Candidate:
     matched: set[Term]
     features: Features
     support: Fact | None = None  # the link's start, if it accounts for more of the question
+
+    @property
+    def odds(self) -> float:
+        """The chooser's log odds that it answers."""
+        return self.features["ranker"] * LOG_ODDS_UNIT
 
 
 @dataclass
@@ -115,8 +120,9 @@ class Scorer:
         return candidate
 
     def _nearness(self, question: Question, text: str) -> Features:
+        odds = statistics.fmean(self.ranker.relevance(wording, text) for wording in question.wordings)
         return {
-            "ranker": scaled(self.ranker.relevance(question.text, text)),
+            "ranker": scaled(odds),
             "cosine": self.matcher.similarity(question.text, text),
         }
 

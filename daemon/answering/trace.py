@@ -26,17 +26,11 @@ class Line(NamedTuple):
     measures: Mapping[str, float]
 
 
-class Opinion(NamedTuple):
-    on: Option
-    log_odds: float
-
-
 @dataclass(frozen=True)
 class Trace:
     question: Question
     candidates: tuple[Candidate, ...] = ()
     options: tuple[Option, ...] = ()  # the likeliest first
-    opinion: Opinion | None = None
     lines: tuple[Line, ...] = ()
 
 
@@ -48,3 +42,4 @@ class Finding:
     known: bool = False  # it is given as the answer
     sources: tuple[Memory, ...] = ()
     trace: Trace | None = None
+    parts: tuple[tuple[str, Memory], ...] = ()  # of the reply, if it may be too long to say at once

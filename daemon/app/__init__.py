@@ -112,9 +112,8 @@ class App:
         jobs: list[Job] = [lambda _: search.vectors.advance(), storage.housekeeping.advance, search.purge]
         jobs.append(lambda _: self._heap.trim())
         jobs += [follower.advance for follower in (storage.rotation, storage.mirror) if follower]
-        if opinion := answering.second_opinion(self.engines.llm):
-            jobs.append(opinion.prepare)
-        jobs += [answering.comparer.read_ahead, self.annotator.advance]
+        jobs += [answering.linker.advance_on_news, answering.comparer.read_ahead, self.annotator.advance]
+        jobs.append(lambda stop: not (extractor and extractor.has_news()) and answering.linker.advance(stop))
         jobs.append(lambda _: not (extractor and extractor.has_news()) and search.passage_vectors.advance())
         if extractor:
             jobs.append(extractor.advance)
@@ -127,7 +126,7 @@ class App:
         storage, scope_of = self.storage, partial(self.answering.scope_of, at_the_box=at_the_box)
         stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
         controls = self.voice_settings, self.health.report, self.pairing.new_code
-        box = Box(self.settings, *stores, storage.scheduler, self.annotator, *controls)
+        box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.linker, *controls)
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)
         return Dialogue(box, self.annotator.parser, scope_of, clock, storage.housekeeping.note_turn, user)

@@ -6,15 +6,15 @@ from daemon.answering.answerer import Answerer
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.documents import DocumentAnswers
 from daemon.answering.fallback import Guesser
-from daemon.answering.gathering import Gatherer
 from daemon.answering.matching import Matcher
+from daemon.answering.occasions import Occasions
 from daemon.answering.overviews import Overviews
+from daemon.answering.removals import Removals
 from daemon.answering.rendering import Renderer
 from daemon.answering.resolution import Resolver
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
-from daemon.answering.second_opinion import SecondOpinion
-from daemon.answering.updates import Updates
+from daemon.answering.sets import Sets
 from daemon.app.engines import Engines
 from daemon.app.search import Search
 from daemon.app.storage import Storage
@@ -24,6 +24,8 @@ from daemon.llm.fallback import Fallback
 from daemon.llm.server import Server
 from daemon.memory.comparer import Comparer
 from daemon.memory.keywords import Keywords
+from daemon.memory.linker import Linker
+from daemon.memory.updates import Updates
 from daemon.memory.view import View
 from daemon.settings import Settings
 from daemon.system.egress import is_elsewhere
@@ -41,13 +43,8 @@ class Answering:
         self._engines = engines
         self._server = server
         self.comparer = Comparer(engines.comparer, storage.journal, storage.journal.language)
+        self.linker = Linker(storage.journal, engines.updates, search.vectors, search.embed)
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
-
-    def second_opinion(self, model: LanguageModel | None) -> SecondOpinion | None:
-        language, budget_s = self._storage.journal.language, self._settings.model.budget_s
-        return (
-            SecondOpinion(model, language, budget_s) if model and budget_s and language.weights.has("opinion") else None
-        )
 
     def _scope_of(self, speaker: str | None, *, at_the_box: bool = True) -> Scope:
         view = self._storage.journal.view(speaker, at_the_box=at_the_box, retold=True)
@@ -57,11 +54,12 @@ class Answering:
         renderer = Renderer(engines.reader, CompoundStatements(matcher, language), language)
         answerer = Answerer(
             view,
-            Retriever(view, recall, keywords, graph, matcher, language),
+            Retriever(view, recall, keywords, graph, matcher, language, self.linker),
             Scorer(matcher, self.comparer, engines.ranker, engines.reader, language, dictionary, search.cores),
-            Resolver(view, Updates(matcher, language), Gatherer(view, keywords, matcher, renderer, language), renderer),
+            Resolver(view, Updates(view), renderer),
             renderer,
-            self.second_opinion(model),
+            Sets(view, keywords, matcher, self.comparer, engines.ranker, Removals(view, keywords, matcher), renderer),
+            Occasions(view, keywords, matcher, engines.ranker, renderer),
         )
         documents = DocumentAnswers(
             library, Keywords(view, "passage_words"), matcher, engines.reader, renderer, language

@@ -17,7 +17,8 @@ from audio.recognizer import Recognizer
 from audio.voice import Voice
 from daemon.app.once import once
 from daemon.encoders import Embedder, Ranker, Reader
-from daemon.encoders.null_models import ExactWords, NoRanker, NoReader, WordEmbedder
+from daemon.encoders.null_models import ExactWords, NoRanker, NoReader, Restatements, WordEmbedder
+from daemon.encoders.relations import UpdateModel
 from daemon.encoders.tagger import IntentModel, Tagger
 from daemon.errors import MynahError
 from daemon.language import load_language
@@ -74,6 +75,10 @@ class Engines:
     @once
     def reader(self) -> Reader:
         return self.load("reader") or NoReader()
+
+    @once
+    def updates(self) -> UpdateModel:
+        return self.load("updates") or Restatements(load_language(self._settings.language))
 
     @once
     def llm(self) -> LanguageModel | None:
@@ -140,6 +145,7 @@ class Engines:
             "comparer": Embedder,
             "ranker": Ranker,
             "reader": Reader,
+            "updates": UpdateModel,
             "llm": self._llama,
         }
         return loaders[role](self.path(role))

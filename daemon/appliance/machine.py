@@ -151,7 +151,7 @@ class Machine:
         holding.enter_context(self._giving_way())
         transcription = None
         if self._recognizer and self._microphone.device:
-            transcription = self._recognizer.begin(self._microphone.rate)
+            transcription = self._recognizer.begin(self._microphone.rate, self._replier.rehearsal().hears)
             # What the card still has of the reply would otherwise be heard, and kept as the user's words.
             echo_s = self._speaker.ringing_s + self._microphone.latency_s + ECHO_S
             self._microphone.listen(transcription.feed, echo_s if interrupts else 0)

@@ -15,6 +15,7 @@ from audio.clips import decode_clip
 from audio.recognizer import Heard, Transcription
 from audio.voice import Voice, amplified
 from daemon.appliance.events import Events, Replied, Sound
+from daemon.appliance.rehearsal import Rehearsal
 from daemon.appliance.timing import Stopwatch, TurnTimes
 from daemon.appliance.welcome import Welcome
 from daemon.dialogue.dialogue import Dialogue
@@ -81,6 +82,9 @@ class Replier:
         if voice:
             voice.learn(language.speech.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
+    def rehearsal(self) -> Rehearsal:
+        return Rehearsal(self._worker, lambda text, stop: self._dialogue.rehearse(text, self._now(), stop))
+
     def answer(self, turn: Press) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""
         self._worker.submit(self._reply, turn, None)
@@ -131,6 +135,7 @@ class Replier:
             self._speak(turn, response, stopwatch)
             # Nobody has let go of a stuck button, so nobody is there to hear more.
             is_heard = turn.released_at is not None and not turn.cancelled.is_set()
+            is_heard = is_heard and response.action != "emergency"  # which is no time for old reminders
             is_welcoming = self._guide(turn, response)
             reminders = self._scheduler.on_press(self._now()) if is_heard else []
             notices = [] if turn.cancelled.is_set() or is_welcoming else self.notices(self._now(), response.reply)

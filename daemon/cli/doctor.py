@@ -61,7 +61,7 @@ def _examination(settings: Settings, speed: bool) -> Iterator[str]:
             verdict, part, seen, remedy = Finding(*each)
             yield f"{verdict:5} {part}: {seen}" + (f"\n      {remedy}" if remedy else "")
         if speed and all(verdict != "FAIL" for verdict, *_ in models):
-            yield from _speed_lines(box.speed(), settings.model.budget_s)
+            yield from _speed_lines(box.speed())
 
 
 def _write(report: Path, text: str) -> None:
@@ -111,14 +111,9 @@ def _network(settings: Settings) -> Iterator[tuple[Any, ...]]:
         yield "FAIL", "network", "the service's sandbox does not match the settings", "Run `sudo mynah set`."
 
 
-def _speed_lines(times: dict[str, float], budget_s: float) -> Iterator[str]:
+def _speed_lines(times: dict[str, float]) -> Iterator[str]:
     yield f"Hearing a second of speech: {times['hearing_s_per_s']:.2f} s"
     if times["hearing_s_per_s"] > 1:
         yield "  That is slower than speech, so a long statement will wait. Check the cooling and the power supply."
     yield f"Making a second of speech: {times['speaking_s_per_s']:.2f} s"
-    yield f"Reading a note: {times['reading_a_note_s']:.3f} s. An answer reads about five"
-    if "second_opinion_s" not in times:
-        return
-    yield f"The language model's second opinion: {times['second_opinion_s']:.1f} s"
-    if times["second_opinion_s"] > budget_s:
-        yield f"  That is over model.budget_s ({budget_s:g} s), so the box answers without it."
+    yield f"Reading a note: {times['reading_a_note_s']:.3f} s. An answer reads about a dozen"

@@ -151,6 +151,7 @@ def _rename(as_json: bool, user: str | None, old: str, new: str, *, merging: boo
 def _line(memory: Source) -> str:
     notes = [memory.get(key) for key in ("person", "document", "list_name")]
     notes += [memory.get("private") and "private", (due := memory.get("due")) and f"due {str(due).replace('T', ' ')}"]
+    notes.append((until := memory.get("until")) and f"until {str(until).replace('T', ' ')}")
     besides = ", ".join(map(str, filter(None, notes)))
     return f"{memory['id'][:SHORT_ID]}  {memory['at'].replace('T', ' ')}  {memory['text']}" + (
         besides and f"  ({besides})"

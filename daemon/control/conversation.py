@@ -49,7 +49,7 @@ class Conversation(Base):
         now, scheduler = self._clock.now(at), self._app.storage.scheduler
         response = self._dialogue.respond(said, now)
         sentences = [response.reply, *response.more]
-        if self._app.hardware is None:  # or else the box rings them
+        if self._app.hardware is None and response.action != "emergency":  # a box with a speaker rings them itself
             sentences += (reminders := scheduler.on_press(now))
             self._dialogue.said_besides(reminders, now)
             scheduler.on_heard(now)

@@ -16,6 +16,7 @@ from daemon.memory.graph.tables import TableGraph
 from daemon.memory.recall import Hit
 from daemon.memory.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
 from daemon.memory.transfer import MAX_NOTE_CHARACTERS, Text
+from daemon.memory.updates import Updates
 
 MOST_LISTED = 1_000
 MOST_EDGES = 2_000
@@ -89,13 +90,14 @@ class Memories(Base):
 
     @method
     def around(self, name: str) -> dict[str, list[Edge]]:
-        """An entity's edges, each with the words it came from."""
-        edges = sorted(TableGraph(self._view).edges([name], MOST_EDGES))
-        texts = {memory.id: memory.text for memory in self._view.get((edge.memory for edge in edges), Memory)}
+        """An entity's edges that stand, each with the words it came from."""
+        edges, updates = sorted(TableGraph(self._view).edges([name], MOST_EDGES)), Updates(self._view)
+        texts = {fact.id: fact.text for fact in self._view.facts({e.memory for e in edges}) if not updates.first(fact)}
         return {
             "edges": [
-                {"subject": subject, "relation": relation, "object": object, "memory": id, "text": texts.get(id, "")}
+                {"subject": subject, "relation": relation, "object": object, "memory": id, "text": texts[id]}
                 for subject, relation, object, id in edges
+                if id in texts
             ]
         }
 
@@ -127,6 +129,7 @@ class Memories(Base):
     def _entry(self, memory: Memory) -> Entry:
         due = memory.due if isinstance(memory, Reminder) else None
         schedule = memory.schedule if isinstance(memory, Reminder) else None
+        change = Updates(self._view).first(memory) if isinstance(memory, Fact) else None
         return {
             **self._source(memory),
             "kind": memory.kind,
@@ -134,6 +137,7 @@ class Memories(Base):
             "private": memory.private,
             "doubtful": isinstance(memory, Fact) and memory.doubtful,
             "replaced_by": memory.replaced_by,
+            "until": change.later.at.isoformat(timespec="seconds") if change else None,
             "repeat": (schedule.as_legacy(due) or None) if schedule and due else None,
             "due": due.isoformat(timespec="seconds") if due else None,
             "clip": self._view.clip(memory) is not None,

@@ -17,6 +17,7 @@ class Entry(Source):
     private: bool
     doubtful: bool
     replaced_by: str | None
+    until: str | None  # when a later statement replaced or ended it
     repeat: str | None
     due: str | None
     clip: bool

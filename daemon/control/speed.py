@@ -11,9 +11,8 @@ import numpy as np
 from audio import Samples
 from audio.recognizer import Recognizer
 from audio.voice import Voice
-from daemon.encoders import Reader
+from daemon.encoders import Ranker
 from daemon.language import Language
-from daemon.llm import LanguageModel, Task
 
 T = TypeVar("T")
 
@@ -22,8 +21,7 @@ T = TypeVar("T")
 class SpeedTrial:
     recognizer: Recognizer
     voice: Voice
-    reader: Reader
-    model: LanguageModel | None
+    chooser: Ranker
     language: Language
 
     def run(self) -> dict[str, float]:
@@ -34,19 +32,8 @@ class SpeedTrial:
             "hearing_s_per_s": _median_s(self._hear, speech) / speech_s,
             "speaking_s_per_s": _median_s(lambda note: list(self.voice.say([note])), notes) / speech_s,
             # The time is in the question, so that no earlier trial's result is reused.
-            "reading_a_note_s": _median_s(lambda note: self.reader.read(f"{time.time():.0f}?", note), notes),
-            **({"second_opinion_s": self._opinion_s(self.model, notes)} if self.model else {}),
+            "reading_a_note_s": _median_s(lambda note: self.chooser.relevance(f"{time.time():.0f}?", note), notes),
         }
-
-    def _opinion_s(self, model: LanguageModel, notes: list[str]) -> float:
-        question, task = self.language.prompts.choice[0], Task(*self.language.prompts.choice, max_tokens=1)
-        model.prepare(task)
-
-        def give_opinion(note: str) -> None:
-            prompt = self.language.prompts.choice_form.format(note=note, question=question)
-            model.weigh(task, prompt, self.language.prompts.choice_options)
-
-        return _median_s(give_opinion, notes)
 
     def _hear(self, samples: Samples) -> None:
         transcription = self.recognizer.begin(self.voice.rate)

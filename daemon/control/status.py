@@ -62,7 +62,7 @@ class StatusMethods(Base):
         if not (engines.recognizer and engines.voice):
             raise MynahError(" ".join(engines.failures.values()))
         with writer.giving_way() if writer else nullcontext():
-            return SpeedTrial(engines.recognizer, engines.voice, engines.reader, engines.llm, self._app.language).run()
+            return SpeedTrial(engines.recognizer, engines.voice, engines.ranker, self._app.language).run()
 
     @method
     def pair(self) -> str:

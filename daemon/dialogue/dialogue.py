@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from audio.recognizer import Heard
 from daemon.dialogue import handlers
 from daemon.dialogue.context import ATTENTION, READING, Asked, Changed, Context, Name, Rest, Secret, Told
+from daemon.dialogue.handlers.questions import rehearse
 from daemon.dialogue.response import Category, Response
 from daemon.dialogue.turn import Box, Outcome, Scope, Turn
 from daemon.errors import SaveError
@@ -16,7 +17,7 @@ from daemon.llm import Stop, never
 from daemon.memory.records import UNCLAIMED, Fact, Memory
 from daemon.system.clock import ConversationClock
 from daemon.understanding import nbest
-from daemon.understanding.intents import Intent, Request
+from daemon.understanding.intents import Ask, Intent, Request
 from daemon.understanding.parser import Parser
 
 log = logging.getLogger(__name__)
@@ -59,6 +60,13 @@ class Dialogue:
             _category(outcome), outcome.reply, outcome.action, text, outcome.known, outcome.sources, False, more,
             outcome.clip, outcome.trace,
         )  # fmt: skip
+
+    def rehearse(self, so_far: str, at: datetime, stop: Stop) -> None:
+        """Run the models on words that may yet change. Nothing is kept or done, but the models remember their calls."""
+        context = self._lapsed(at)
+        request = self.parser.understand(so_far, at, context.cue)
+        if isinstance(request.intent, Ask) and not stop():
+            rehearse(request.intent, Turn(request, context, self.box, self.scope_of(context.speaker), self.clock, stop))
 
     def perform(
         self, intent: Intent, at: datetime, text: str = "", chosen: tuple[Memory, ...] | None = None

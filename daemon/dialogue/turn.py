@@ -20,6 +20,7 @@ from daemon.memory.erasure import Eraser
 from daemon.memory.facts import Facts
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
+from daemon.memory.linker import Linker
 from daemon.memory.lists import Lists
 from daemon.memory.recall import Recall
 from daemon.memory.records import Memory
@@ -47,6 +48,7 @@ class Box:
     topics: Topics
     scheduler: Scheduler
     annotator: Annotator
+    linker: Linker
     voice_settings: VoiceSettings
     health: Callable[[datetime], str]
     pairing_code: Callable[[], str | None]

@@ -84,3 +84,8 @@ class Reader(Encoder):
         first, last = np.unravel_index(scores.argmax(), scores.shape)
         odds = float(scores[first, last] - logits[0].sum())
         return Span(tokens.offsets[inside[first]][0], tokens.offsets[inside[last]][1], odds)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from daemon.encoders import Embedder, Floats, Ranker, Reader, Span
+from daemon.encoders.relations import Relation, UpdateModel
 from daemon.encoders.tagger import Tagging
 from daemon.language import Language
 
@@ -64,3 +65,16 @@ class NoReader(Reader):
 
     def read(self, question: str, text: str) -> Span:
         return Span(0, len(text), MIDDLING_ODDS)
+
+
+class Restatements(UpdateModel):
+    """A statement replaces one that has the same topic, and no more is known."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def relate(self, earlier: str, later: str) -> dict[Relation, float]:
+        terms, statements = self._language.tokens.terms, self._language.statements
+        topic = set(terms(statements.topic(earlier)))
+        same = bool(topic) and topic == set(terms(statements.topic(later))) and not statements.cues(later).adds
+        return {"replaces": float(same), "ends": 0.0, "adds": 0.0, "unrelated": float(not same)}

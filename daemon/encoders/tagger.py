@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from tokenizers import pre_tokenizers
 
-from daemon.encoders import Encoder, Floats
+from daemon.encoders import REMEMBERED_CALLS, Encoder, Floats, softmax
 from daemon.errors import MynahError
 
 # Of a longer utterance it reads the two ends, where people say what they want done with it.
@@ -54,18 +55,22 @@ class IntentModel(Encoder):
         inside = np.array([tag.startswith("I-") for tag in self._tags])
         self._steps = np.where(inside & (self._same_slot == 0), FORBIDDEN, 0.0)
         self._steps[:, self._tags.index("I-what")] += LEANING
+        self._tagged = lru_cache(REMEMBERED_CALLS)(self._tag)
 
     def tag(self, text: str, context: str) -> Tagging:
+        return self._tagged(text, context)
+
+    def _tag(self, text: str, context: str) -> Tagging:
         tokens = self._tokenizer.encode(text)
         read = [n for n in range(len(tokens)) if n < HEAD_TOKENS or n >= len(tokens) - TAIL_TOKENS]
         ids, offsets = np.array([tokens.ids])[:, read], np.array(tokens.offsets)[read][1:-1].tolist()
         inputs = {"input_ids": ids, "token_type_ids": np.full_like(ids, self._contexts.index(context))}
         of_labels, of_tags = np.split(self._session.run(None, inputs)[0][0], [len(self._labels)], axis=1)
-        chances = dict(zip(self._labels, _softmax(of_labels.mean(axis=0)).tolist(), strict=True))
+        chances = dict(zip(self._labels, softmax(of_labels.mean(axis=0)).tolist(), strict=True))
         words = _words(text, offsets)
         if not words:
             return Tagging(chances)
-        tags = _softmax(of_tags[1:-1][[first for first, _, _ in words]])
+        tags = softmax(of_tags[1:-1][[first for first, _, _ in words]])
         path, of_slots = self._likeliest_path(np.log(tags + 1e-9)), tags @ self._same_slot
         slots: list[Slot] = []
         for (_, start, end), tag, chance in zip(words, path, of_slots[range(len(path)), path].tolist(), strict=True):
@@ -100,8 +105,3 @@ def _words(text: str, offsets: list[tuple[int, int]]) -> list[tuple[int, int, in
         elif text[start:end].strip():
             words.append((number, start, end))
     return words
-
-
-def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

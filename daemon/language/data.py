@@ -32,9 +32,6 @@ class Prompt(NamedTuple):
 
 class Prompts(BaseModel, frozen=True):
     extraction: Prompt
-    choice: Prompt
-    choice_form: str
-    choice_options: tuple[str, str]
     guess: Prompt
     guess_form: str
     trial: tuple[str, str]
@@ -49,9 +46,13 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     every: list[str]
     list_words: list[str]
     same_lists: list[list[str]]
+    joiners: list[str]
     binders: list[str]
     denials: list[str]
     measures: list[str]
+    doses: list[str]
+    relatives: list[list[str]]
+    rings: list[str]
     yearly: list[str]
     appointment: list[str]
     calendar: list[str]

@@ -1,6 +1,6 @@
 """What the rest of Mynah may ask of a language model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -39,11 +39,5 @@ class LanguageModel(Protocol):
     def prepare(self, task: Task, stop: Stop = never) -> None:
         """Read the task's fixed part ahead of need."""
 
-    def reading_time_s(self, task: Task, text: str) -> float:
-        """About how long the prompt would take on this machine. 0 until that is known."""
-
     def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
         """The reply, piece by piece. Ends with ModelOutputError if it is cut off."""
-
-    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop = never) -> list[float]:
-        """The probability that the reply begins with each option, given that it begins with one."""

@@ -1,13 +1,12 @@
 """For a turn: the owner's server if it may be used and replies in time, or else the box's own model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 from daemon.llm import LanguageModel, ModelOutputError, Stop, Task, never
 from daemon.llm.server import Server
 
-OPINION_SHARE = 0.5  # of the budget. The rest is left for the box's own model
 SHORTEST_WAIT_S = 1.0
 
 
@@ -22,21 +21,12 @@ class Fallback:
         if self.local:
             self.local.prepare(task, stop)
 
-    def reading_time_s(self, task: Task, text: str) -> float:
-        return 0 if self._uses_server() else self._local().reading_time_s(task, text)
-
     def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
         reply = ""
         if self._uses_server():
             with suppress(ModelOutputError):
                 reply = self.server.write(task, text, stop, max(self.budget_s, SHORTEST_WAIT_S))
         yield from [reply] if reply else self._local().write(task, text, stop)
-
-    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop = never) -> list[float]:
-        if self._uses_server():
-            with suppress(ModelOutputError):
-                return self.server.weigh(task, text, options, stop, OPINION_SHARE * self.budget_s)
-        return self._local().weigh(task, text, options, stop)
 
     def _uses_server(self) -> bool:
         return not (self.server.is_resting or self.may_be_private())

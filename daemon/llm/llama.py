@@ -3,15 +3,12 @@
 import codecs
 import logging
 import threading
-import time
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import llama_cpp
-import numpy as np
 from llama_cpp import Llama, LlamaState
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from llama_cpp.llama_grammar import LlamaGrammar
@@ -21,7 +18,6 @@ from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
 
 CONTEXT_TOKENS = 768  # SmolLM2-1.7B's cache takes 0.2 MB a token
 BATCH_TOKENS = 48  # a saved state holds this many rows of scores
-TIMED_TOKENS = 12  # a shorter reading says little of the speed
 STOP_CHECK_S = 0.05
 USER_TEXT = "\ue000"  # stands for the user's words while the template is rendered
 
@@ -55,7 +51,6 @@ class LlamaModel:
         self._lock = threading.Lock()
         self._task: Task | None = None
         self._prepared: dict[Task, LlamaState] = {}
-        self._speeds: deque[float] = deque(maxlen=5)
         self._stop: Stop = never
         # Kept as an attribute: llama.cpp holds only a bare pointer to it.
         self._abort = llama_cpp.ggml_abort_callback(lambda _: self._stop())
@@ -64,15 +59,6 @@ class LlamaModel:
     def prepare(self, task: Task, stop: Stop = never) -> None:
         with self._running(task, stop):
             pass
-
-    @property
-    def tokens_per_s(self) -> float | None:
-        """The best of the latest readings, since a busy moment says nothing of the board."""
-        return max(self._speeds.copy(), default=None)
-
-    def reading_time_s(self, task: Task, text: str) -> float:
-        cached = len(self._frame(task)[0]) if task in self._prepared else 0
-        return (len(self.tokens(task, text)) - cached) / (self.tokens_per_s or float("inf"))
 
     def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
         grammar = LlamaGrammar.from_string(task.grammar, verbose=False) if task.grammar else None
@@ -86,14 +72,6 @@ class LlamaModel:
                 if count == task.max_tokens:
                     raise ModelOutputError("the model's reply was cut off")
                 yield decoder.decode(self._llama.detokenize([token]))
-
-    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop = never) -> list[float]:
-        with self._running(task, stop):
-            self._read(self.tokens(task, text))
-            logits = llama_cpp.llama_get_logits_ith(self._llama.ctx, -1)
-            scores = np.array([logits[self._encode(option)[0]] for option in options])
-        odds = np.exp(scores - scores.max())
-        return [float(share) for share in odds / odds.sum()]
 
     def close(self) -> None:
         with self._lock:
@@ -117,10 +95,7 @@ class LlamaModel:
         """Evaluate what the cache lacks, and always the last token, whose logits are wanted."""
         cached = self._llama.input_ids[: self._llama.n_tokens].tolist()
         self._llama.n_tokens = Llama.longest_token_prefix(cached, tokens[:-1])
-        unread, started = tokens[self._llama.n_tokens :], time.monotonic()
-        self._llama.eval(unread)
-        if len(unread) >= TIMED_TOKENS:
-            self._speeds.append(len(unread) / (time.monotonic() - started))
+        self._llama.eval(tokens[self._llama.n_tokens :])
 
     def _encode(self, text: str, *, special: bool = False) -> list[int]:
         return self._llama.tokenize(text.encode(), add_bos=False, special=special)

@@ -2,10 +2,9 @@
 
 import json
 import logging
-import math
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import wait
 from typing import Any
 
@@ -22,15 +21,11 @@ LOADING_S = 300.0  # as long as Ollama itself allows
 REST_S = 30.0  # after a failure, so that one dead server does not cost every turn its budget
 STOP_CHECK_S = 0.02
 MAX_REPLY_BYTES = 1 << 20
-TOP_TOKENS = 10
-UNLIKELY = 0.01
 NO_THINKING = {"reasoning_effort": "none"}  # Ollama's models think by default, and use up a short reply on it
 BAD_REQUEST = ("HTTP 400", "HTTP 422")
 ONLY_THINKS = "it thinks aloud, and gives no reply"
 # A server reads "<|im_start|>" or "[INST]" in a message as a control token.
 OPENS_A_TOKEN = re.compile(r"([<\[])(?=\S)")
-
-Piece = tuple[str, list[tuple[str, float]]]  # some text, and the probabilities of what its first token could have been
 
 
 class ServerError(ModelOutputError):
@@ -54,27 +49,18 @@ class Server:
 
     def write(self, task: Task, text: str, stop: Stop = never, within_s: float = PATIENT_S) -> str:
         try:
-            pieces, ending = self._complete(task, text, stop, within_s, **self._options)
+            reply, ending = self._complete(task, text, stop, within_s, **self._options)
         except ServerError:
             if not self._options or self.failure not in BAD_REQUEST:
                 raise
             self._options = {}  # this server may not know them
             self.retry_now()
-            pieces, ending = self._complete(task, text, stop, within_s)
+            reply, ending = self._complete(task, text, stop, within_s)
         if ending == "length":
             raise ModelOutputError("the model's reply was cut off")
-        return _content(pieces)
+        return reply
 
-    def weigh(self, task: Task, text: str, options: Sequence[str], stop: Stop, within_s: float) -> list[float]:
-        pieces, _ = self._complete(task, text, stop, within_s, logprobs=True, top_logprobs=TOP_TOKENS)
-        # A server that gives no probabilities is taken at its word.
-        tokens = next((piece for _, piece in pieces if piece), [(_content(pieces), 1.0)])
-        odds = [sum(p for token, p in tokens if token.strip().casefold() == option.casefold()) for option in options]
-        if not any(odds):
-            raise ModelOutputError("the model chose none of the options")
-        return [(each + UNLIKELY) / (sum(odds) + UNLIKELY * len(odds)) for each in odds]
-
-    def _complete(self, task: Task, text: str, stop: Stop, within_s: float, **more: Any) -> tuple[list[Piece], str]:
+    def _complete(self, task: Task, text: str, stop: Stop, within_s: float, **more: Any) -> tuple[str, str]:
         if self.is_resting:
             raise ServerError(self.failure)
         request: dict[str, Any] = {
@@ -96,9 +82,9 @@ class Server:
         self.failure = None
         return reply
 
-    def _stream(self, request: dict[str, Any], given_up: Stop) -> tuple[list[Piece], str]:
+    def _stream(self, request: dict[str, Any], given_up: Stop) -> tuple[str, str]:
         """It stays on the line after the caller has given up: Ollama stops loading a model if the client hangs up."""
-        key, pieces, thought = self._settings.key.get_secret_value(), [], False
+        key, reply, thought = self._settings.key.get_secret_value(), "", False
         with requests.Session() as session:
             session.trust_env = False  # no proxy, and below no redirect: only the named server may see this
             headers = {"Authorization": f"Bearer {key}"} if key else {}
@@ -108,14 +94,12 @@ class Server:
                 if response.status_code != requests.codes.ok:
                     raise ServerError(f"HTTP {response.status_code}")
                 for choice in _choices(response, given_up):
-                    tokens = ((choice.get("logprobs") or {}).get("content") or [{}])[0].get("top_logprobs") or []
-                    odds = [(str(each["token"]), math.exp(each["logprob"])) for each in tokens]
-                    pieces.append((str(choice["delta"].get("content") or ""), odds))
+                    reply += str(choice["delta"].get("content") or "")
                     thought |= any(choice["delta"].get(field) for field in ("reasoning", "reasoning_content"))
                     if choice.get("finish_reason"):
-                        if thought and not _content(pieces):
+                        if thought and not reply.strip():
                             raise ServerError(ONLY_THINKS)
-                        return pieces, choice["finish_reason"]
+                        return reply.strip(), choice["finish_reason"]
         raise ServerError("its stream was cut off")
 
     def _failed(self, error: Exception) -> ServerError:
@@ -127,10 +111,6 @@ class Server:
             log.warning("The model server failed (%s). Going on without it until it returns", failure)
         self.failure, self._rests_until = failure, time.monotonic() + REST_S
         return ServerError(failure)
-
-
-def _content(pieces: list[Piece]) -> str:
-    return "".join(text for text, _ in pieces).strip()
 
 
 def _choices(response: requests.Response, given_up: Stop) -> Iterator[dict[str, Any]]:

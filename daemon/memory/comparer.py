@@ -26,7 +26,7 @@ class Comparer:
             newest = self._journal.database.read(OLDEST_WANTED)
             self._read_to = newest[0][0] if newest else 0
         unread = self._journal.changes(self._read_to, 1, Kind.FACT)
-        for memory, _, revision in unread:
+        for memory, _, revision, _ in unread:
             if memory.live:
                 self.embed(self._language.retelling.tidy(memory.text))
             self._read_to = revision

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from daemon.memory.journal import Journal
-from daemon.memory.keywords import Keywords
-from daemon.memory.outdating import outdates
 from daemon.memory.records import Document, Fact, Item, Memory, Message, Passage, Reminder
 from daemon.memory.rows import AMONG, HIDDEN, INDEXES, among, revise
 from daemon.memory.topics import drop_topics
+from daemon.memory.updates import Updates, unlink
 from daemon.memory.view import View
 from daemon.system.clock import LEAP
 
@@ -122,8 +121,9 @@ class Eraser:
         for start in range(0, len(memories), BATCH):
             with database.transaction() as connection:
                 for memory in memories[start : start + BATCH]:
-                    for table in ("aliases", "clips", "extractions", "names", "triples"):
+                    for table in ("aliases", "clips", "extractions", "names", "triples", "uncompared"):
                         connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.sequence,))
+                    unlink(self.journal, memory)
                     # It may have been brought back meanwhile, but its index entries are gone.
                     revise(database, memory, **TOMBSTONE, forgotten_at=self._when_forgotten(memory))
         database.empty_log()
@@ -177,16 +177,11 @@ class Eraser:
     def _parts_of(self, memories: Sequence[Memory]) -> list[Memory]:
         return self.journal.all.select(Memory, f"part_of {AMONG} AND text != ''", among(m.id for m in memories))
 
-    def _outdated_by(self, memories: Sequence[Memory]) -> dict[Fact, Fact]:
+    def _outdated_by(self, memories: Sequence[Memory]) -> dict[Fact, Memory]:
         """What would seem current again once these are gone."""
-        view, language = self.journal.all, self.journal.language
-        return {
-            older: fact
-            for fact in memories
-            if isinstance(fact, Fact) and fact.live
-            for older in view.facts(Keywords(view).search(language.tokens.terms(fact.text), COMPARED))
-            if older.private >= fact.private and outdates(fact, older, language)
-        }
+        updates = Updates(self.journal.all)
+        changed = ((older, memory) for memory in memories if memory.live for older in updates.before(memory))
+        return {older: memory for older, memory in changed if older.private >= memory.private}
 
     def _remove_leftovers(self, memories: Sequence[Memory]) -> None:
         """Nothing can be erased from a damaged file, so one that holds such a memory goes whole.

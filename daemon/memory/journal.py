@@ -20,6 +20,12 @@ JUST_TOLD_S = 120
 LATEST_MOMENT = "SELECT max(moment) FROM memories"
 MOMENT_BY = "SELECT moment FROM memories WHERE moment > at AND at <= ? ORDER BY moment DESC LIMIT 1"
 
+UNTIL = f"""
+    SELECT min(newer.at) FROM updates JOIN memories AS newer ON newer.sequence = later
+    WHERE memory = memories.sequence AND {rows.CHANGES}
+        AND newer.replaced_by IS NULL AND newer.forgotten_at IS NULL AND NOT newer.private
+"""
+
 
 class Journal:
     """Takes records in. They are read through a `View`, and changed through their kind's own store.
@@ -106,6 +112,8 @@ class Journal:
                 self._index(memory)
                 if extract or isinstance(memory, Fact):
                     connection.execute("INSERT INTO extractions (memory) VALUES (?)", (memory.sequence,))
+                if isinstance(memory, Fact):
+                    connection.execute("INSERT INTO uncompared VALUES (?)", (memory.sequence,))
         return memory
 
     def lock_unowned_secrets(self) -> None:
@@ -155,9 +163,16 @@ class Journal:
         return Cursor(self._home["epoch"], self.database.read(query)[0][0])
 
     def changes(self, after: int, limit: int, kind: Kind | None = None) -> list[Change]:
-        query = f"SELECT * FROM memories WHERE {_of(kind)} AND revision > ? ORDER BY revision LIMIT ?"
-        found = [(rows.from_row(row), row["revision"]) for row in self.database.read(query, (after, limit))]
-        return [Change(memory, self.all.triples(memory), revision) for memory, revision in found]
+        query = (
+            f"SELECT *, ({UNTIL}) AS until FROM memories WHERE {_of(kind)} AND revision > ? ORDER BY revision LIMIT ?"
+        )
+        found = [
+            (rows.from_row(row), row["revision"], row["until"]) for row in self.database.read(query, (after, limit))
+        ]
+        return [
+            Change(memory, self.all.triples(memory), revision, until and datetime.fromisoformat(until))
+            for memory, revision, until in found
+        ]
 
     def count_changes(self, after: int, kind: Kind) -> int:
         query = f"SELECT count(*) FROM memories WHERE {_of(kind)} AND revision > ?"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from daemon.memory.rows import STANDING
+from daemon.memory.rows import SETTLED, STANDING
 from daemon.memory.view import View
 
 COMMON = 500
@@ -18,6 +18,10 @@ class Keywords:
     def search(self, terms: Iterable[str], limit: int) -> dict[str, float]:
         """The BM25 score of the live memories that hold any of the terms, by id."""
         return self._search(self._index, terms, limit)
+
+    def search_settled(self, terms: Iterable[str], limit: int) -> dict[str, float]:
+        """Only among the facts that `View.settled_facts` would give."""
+        return self._search(self._index, terms, limit, SETTLED.format("memories"))
 
     def search_sounds(self, keys: Iterable[str], limit: int) -> dict[str, float]:
         return self._search("sounds", keys, limit)
@@ -40,11 +44,10 @@ class Keywords:
         """From 1 for a term that at most one memory holds, falling towards 0."""
         return 1 / (1 + math.log(max(1, self.frequency(term))))
 
-    def _search(self, index: str, terms: Iterable[str], limit: int) -> dict[str, float]:
+    def _search(self, index: str, terms: Iterable[str], limit: int, only: str = "true") -> dict[str, float]:
         query = _any_of(terms)
-        select = (
-            f"SELECT id, -bm25({index}) AS score {self._matching(index)} ORDER BY score DESC, sequence DESC LIMIT ?"
-        )
+        found = f"SELECT id, -bm25({index}) AS score {self._matching(index)} AND {only}"
+        select = f"{found} ORDER BY score DESC, sequence DESC LIMIT ?"
         return {row["id"]: row["score"] for row in self._database.read(select, (query, limit))} if query else {}
 
     def _matching(self, index: str) -> str:

@@ -172,3 +172,4 @@ class Change(NamedTuple):
     memory: Memory
     triples: list[Triple]
     revision: int
+    until: datetime | None = None  # when a later statement that anyone may hear replaced or ended it

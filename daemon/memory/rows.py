@@ -9,12 +9,17 @@ from functools import cache, lru_cache
 from typing import Any
 
 from daemon.memory.database import Database
-from daemon.memory.records import TYPES, Annotation, Kind, Memory
+from daemon.memory.records import TYPES, Annotation, Fact, Kind, Memory
 from daemon.times.recurrence import Schedule
 
 STANDING = "replaced_by IS NULL AND forgotten_at IS NULL"
 LIVE_FACT = f"+kind = 'fact' AND {STANDING}"  # the plus keeps SQLite from choosing the index of kinds
 HIDDEN = "forgotten_at IS NOT NULL AND text != ''"  # forgotten, and not yet erased
+CHANGES = "relation != 'adds' AND chance >= 0.5"  # of a row of `updates`
+# A fact that has been compared with the others, and that no live one has changed since.
+SETTLED = f"""sequence NOT IN (SELECT memory FROM uncompared) AND NOT EXISTS (
+    SELECT 1 FROM updates JOIN memories AS newer ON newer.sequence = later
+    WHERE memory = {{0}}.sequence AND {CHANGES} AND newer.replaced_by IS NULL AND newer.forgotten_at IS NULL)"""
 AMONG = "IN (SELECT value FROM json_each(?))"
 NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
 INDEXES = {Kind.FACT: ("keywords", "sounds"), Kind.PASSAGE: ("passage_words",)}
@@ -72,3 +77,8 @@ def revise(database: Database, memory: Memory, **columns: Any) -> None:
     with database.transaction() as connection:
         statement = f"UPDATE memories SET {assignments}revision = {NEXT_REVISION} WHERE id = ?"
         connection.execute(statement, (*map(encoded, columns.values()), memory.id))
+        if isinstance(memory, Fact) and not columns.keys().isdisjoint(("forgotten_at", "replaced_by", "private")):
+            # What it had changed may now stand again, or no longer.
+            changed = f"SELECT memory FROM updates JOIN memories ON sequence = later WHERE id = ? AND {CHANGES}"
+            for (sequence,) in connection.execute(changed, (memory.id,)).fetchall():
+                connection.execute(f"UPDATE memories SET revision = {NEXT_REVISION} WHERE sequence = ?", (sequence,))

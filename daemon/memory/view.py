@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from daemon.language import Language
 from daemon.memory.database import Database
 from daemon.memory.records import UNCLAIMED, Fact, Kind, Memory, Triple
-from daemon.memory.rows import AMONG, LIVE_FACT, STANDING, among, from_row
+from daemon.memory.rows import AMONG, LIVE_FACT, SETTLED, STANDING, among, from_row
 
 M = TypeVar("M", bound=Memory)
 
@@ -61,6 +61,11 @@ class View:
     def facts(self, ids: Iterable[str]) -> list[Fact]:
         """Those that are live facts."""
         return [fact for fact in self.get(ids, Fact) if fact.live]
+
+    def settled_facts(self, ids: Iterable[str]) -> list[Fact]:
+        """Those that have been compared with the others, and that nothing has changed."""
+        settled = f"SELECT sequence FROM memories AS own WHERE id {AMONG} AND {LIVE_FACT} AND {SETTLED.format('own')}"
+        return self.select(Fact, f"sequence IN ({settled})", among(ids))
 
     def find(self, start_of_id: str) -> list[Memory]:
         """Up to two that are not erased."""

@@ -59,8 +59,16 @@ class Scheduler:
                 with suppress(SaveError):
                     self._reminders.ring(reminder, now)
                 assert reminder.due
-                is_late = overdue_by(reminder.due, now) > JUST_NOW
-                said.append(self._said(reminder, phrases.late if is_late else "{said}", reminder.due, now))
+                # Of several that were missed, the latest is the one to act on.
+                missed = reminder.schedule.between(now - timedelta(days=1), now) if reminder.schedule else []
+                due = (
+                    missed[-1]
+                    if missed and overdue_by(missed[-1], now) < overdue_by(reminder.due, now)
+                    else reminder.due
+                )
+                said.append(
+                    self._said(reminder, phrases.late if overdue_by(due, now) > JUST_NOW else "{said}", due, now)
+                )
         return said
 
     def on_press(self, now: datetime) -> list[str]:

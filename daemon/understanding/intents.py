@@ -209,6 +209,7 @@ class SetTimer(Intent):
     action = "timer.set"
     when: TimeSpec
     what: str
+    others: tuple["SetTimer", ...] = ()  # that were asked for in the same breath
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
 SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
 # These ask before they act on a doubtful reading, and keep the sentence if the answer is no.
 ASK_FIRST = ("forget", "forget.all", "list.clear")
+BARE = ("stop", "yes", "no", "more")  # these carry nothing, so whatever else was said would be lost
+MOST_BESIDES = 2  # words that name something
 CHECKED_BY_RECALL = ("forget", "ask.recap", "ask.agenda")  # the edges of their slots matter little
 
 
@@ -49,6 +51,15 @@ def _add(slots: Slots) -> intents.AddItems:
     names_a_list = slots.list_name or held(language.vocabulary.list_words, slots.text, language)
     besides = language.statements.bridging_terms(slots.outside)
     return intents.AddItems(slots.items, slots.list_name, says_more=not names_a_list and len(besides) > 1)
+
+
+def _timers(slots: Slots) -> intents.SetTimer:
+    names, times = slots.each("what"), slots.each("when")
+    if not 1 < len(names) == len(times):
+        return intents.SetTimer(slots.when, slots["what"])
+    specs = (slots.language.times.parse_time(words, slots.at) for words in times)
+    first, *others = map(intents.SetTimer, specs, names)
+    return replace(first, others=tuple(others))
 
 
 def _new_time(slots: Slots) -> TimeSpec:
@@ -79,12 +90,12 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "list": lambda s, how: intents.ReadList(how, s.list_name, s.items),
     "list.add": lambda s, _: _add(s),
     "list.remove": lambda s, _: intents.RemoveItems(s.items, s.list_name),
-    "list.clear": lambda s, _: intents.ClearList(s.list_name),
+    "list.clear": lambda s, _: intents.ClearList(s.list_name, items=s.items),
     "list.new": lambda s, _: intents.ClearList(s.list_name, anew=True, items=s.items),
     "message.leave": lambda s, _: intents.LeaveMessage(as_person(s["person"]), s["what"]),
     "message.read": lambda s, _: intents.ReadMessages(),
     "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when.target),
-    "timer.set": lambda s, _: intents.SetTimer(s.when, s["what"]),
+    "timer.set": lambda s, _: _timers(s),
     "timer.list": lambda s, _: intents.ListScheduled("timer", s["which"], s.when),
     "timer.cancel": lambda s, _: intents.Cancel("timer", s["which"]),
     "alarm.set": lambda s, _: intents.SetAlarm(s.when, s["what"]),
@@ -127,6 +138,8 @@ class Parser:
         tagging, kinds = slots.tagging, _by_kind(slots.tagging)
         label = self.choose_label(slots)
         intent = self.intent(label, slots)
+        if label in BARE and context != "rang" and len(self.language.statements.bridging_terms(text)) > MOST_BESIDES:
+            intent = intents.Tell(slots.annotation("tell"), in_doubt=True)  # "stop Mum's water tablets, the nurse says"
         if rival and isinstance(intent, intents.Tell) and not intent.or_ask:
             intent = replace(intent, or_ask=self._as_question(rival, at, context), misheard=True)
         is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1

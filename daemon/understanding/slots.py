@@ -69,7 +69,7 @@ class Slots:
         whole = "".join(tokens.words(self.utterance))
         names = (word for word in before if self.language.statements.bridging_terms(word))
         touches = (name for name in names if any(name + word in whole for word in self.language.vocabulary.list_words))
-        return self["list"] or (next(touches, "") if self.tagging.clarity < PLAINLY else "")
+        return next(iter(self.each("list")), "") or (next(touches, "") if self.tagging.clarity < PLAINLY else "")
 
     @property
     def outside(self) -> str:

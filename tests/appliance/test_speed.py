@@ -1,6 +1,8 @@
 """The mechanisms that make a turn quick. The times themselves are in `benchmarks/`."""
 
 from collections import Counter
+from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,9 +11,8 @@ from hypothesis import strategies as st
 
 from audio import chimes
 from audio.recognizer import MOST_USES
-from daemon.answering import answerer
 from daemon.appliance.events import State
-from daemon.cli.access import owning
+from daemon.appliance.rehearsal import Rehearsal
 from daemon.llm import Task, never
 from tests.rig import eventually
 from tests.rig.languages import en
@@ -21,57 +22,45 @@ from tests.rig.talk import Talk
 STATEMENT = "people left the green ladder in the garden"
 
 
-@pytest.fixture
-def in_the_balance(monkeypatch):
-    """Every answer needs the language model's word."""
-    monkeypatch.setattr(answerer, "IN_THE_BALANCE", (0, 1))
-    monkeypatch.setattr(answerer, "SURE", 1)
-
-
-def asked_about_the_hose(app):
+def test_an_answer_makes_no_call_to_the_language_model(app, monkeypatch):
+    monkeypatch.setattr(app.engines.llm, "write", lambda *_: pytest.fail("the model was called"))
     talk = Talk(app)
     talk.tell("the hose is in the shed")
-    return talk("where is the hose")
+    assert talk("where is the hose").known
 
 
-def test_a_plain_answer_makes_no_model_call(app, monkeypatch):
-    monkeypatch.setattr(app.engines.llm, "weigh", lambda *_: pytest.fail("the model was called"))
-    assert asked_about_the_hose(app).known
+def test_a_rehearsal_changes_nothing_and_leaves_the_models_no_work(app, monkeypatch):
+    talk = Talk(app)
+    talk.tell("the croquet set is in the summer house", "the deck chairs are in the loft")
+    commits = app.journal.commits
+    for words in ("forget the deck chairs", "add figs to the list", "the kite is in the car"):
+        talk.dialogue.rehearse(words, talk.now, never)
+    assert app.journal.commits == commits
+    talk.dialogue.rehearse("where's the croquet set", talk.now, never)
+    for engine in (app.engines.tagger, app.engines.ranker, app.engines.reader, app.engines.comparer):
+        monkeypatch.setattr(engine, "_session", None)
+    assert talk.then("where's the croquet set").known
 
 
-def test_the_model_settles_a_doubt_if_it_has_the_time(environ, in_the_balance):
-    environ({"MYNAH_MODEL_BUDGET_S": 60})
-    with owning() as app:
-        assert asked_about_the_hose(app).known
+def test_only_the_latest_words_are_rehearsed():
+    jobs, rehearsed = [], []
+    worker = SimpleNamespace(submit=lambda *job: jobs.append(job))
+    rehearsal = Rehearsal(worker, lambda words, stop: rehearsed.append(words))
+    for words in ("", "where", "where is", "where is", "where is it"):
+        rehearsal.hears(words)
+    for run, words in jobs:
+        run(words)
+    assert len(jobs) == 3 and rehearsed == ["where is it"]
 
 
-def test_a_board_known_to_be_too_slow_does_not_wait_and_says_so(app, in_the_balance, monkeypatch):
-    app.engines.llm._speeds.append(4)  # a Pi 4's tokens a second
-    monkeypatch.setattr(app.engines.llm, "weigh", lambda *_: pytest.fail("the model was called"))
-    response = asked_about_the_hose(app)
-    assert not response.known
-    assert response.reply == "I'm not sure, with no time to check; you did tell me: The hose is in the shed."
-
-
-def test_a_call_that_overruns_its_budget_is_stopped(environ, in_the_balance):
-    environ({"MYNAH_MODEL_BUDGET_S": 0.001})
-    with owning() as app:
-        assert "no time to check" in asked_about_the_hose(app).reply
-
-
-def test_a_budget_of_nothing_keeps_the_model_out_of_answering(environ, in_the_balance):
-    environ({"MYNAH_MODEL_BUDGET_S": 0})
-    with owning() as app:
-        assert asked_about_the_hose(app).reply.startswith("I'm not sure; ")
-
-
-def test_extraction_does_not_evict_the_examples_that_an_answer_needs(app, monkeypatch):
-    choice, extraction = Task(*en.prompts.choice, max_tokens=1), Task(*en.prompts.extraction)
-    app.engines.llm.prepare(choice)
-    app.engines.llm.weigh(extraction, "the rake is in the shed", ["rake"])
+def test_extraction_does_not_evict_the_instruction_that_a_guess_needs(app, monkeypatch):
+    guess, extraction = Task(*en.prompts.guess), Task(*en.prompts.extraction)
+    app.engines.llm.prepare(guess)
+    list(app.engines.llm.write(extraction, "the rake is in the shed"))
     read, real = [], app.engines.llm._llama.eval
     monkeypatch.setattr(app.engines.llm._llama, "eval", lambda tokens: read.extend(tokens) or real(tokens))
-    app.engines.llm.weigh(choice, "Note: the hose is in the shed", en.prompts.choice_options)
+    with closing(app.engines.llm.write(guess, "what is a hose")) as reply:
+        next(reply)
     assert 0 < len(read) < 20
 
 
@@ -140,9 +129,8 @@ def test_a_slow_reply_ticks_meanwhile(start, person, monkeypatch):
 
 
 def test_doctor_times_the_engines_and_names_a_missing_model(environ, tmp_path):
-    environ({"MYNAH_MODEL_BUDGET_S": 0.001})
     report = mynah("doctor", "--speed").stdout.decode()
-    assert "Hearing a second of speech: " in report and "answers without it" in report
+    assert "Hearing a second of speech: " in report and "Reading a note: " in report
     environ({"MYNAH_MODELS": tmp_path})
     done = mynah("doctor", check=False)
     assert done.returncode == 1 and b"Run `mynah setup`" in done.stdout

@@ -4,9 +4,12 @@ import random
 
 import pytest
 
+from daemon.encoders.tagger import Slot
+from daemon.language import load_language
 from daemon.memory import lists
 from daemon.memory.records import Item
 from daemon.understanding import intents
+from daemon.understanding.item_runs import recut
 from tests.rig.talk import Talk
 
 
@@ -110,3 +113,32 @@ def test_after_any_changes_a_list_is_what_a_set_would_be(talk):
             elif text in wanted:
                 storage.eraser.forget([wanted.pop(text)], talk.now)
     assert [item.text for item in talk("what's on the shopping list").sources] == list(wanted)
+
+
+@pytest.mark.parametrize(
+    ("order", "items"),
+    [
+        ("scratch the last one", ["honey", "leeks"]),
+        ("swap the leeks for spring onions", ["honey", "rice", "spring onions"]),
+        ("make that two bags of rice", ["honey", "leeks", "two bags of rice"]),
+        ("i've got everything except the honey", ["honey"]),
+    ],
+)
+def test_a_change_of_mind_touches_only_what_it_names(talk, order, items):
+    talk("add honey leeks and rice to the shopping list")
+    if talk.then(order).reply.endswith("?"):
+        talk.then("yes")
+    assert held(talk) == items
+
+
+@pytest.mark.parametrize(
+    ("code", "said", "items"),
+    [
+        ("en", "apples and rice", ["apples", "rice"]),
+        ("en", "fish and chips", ["fish and chips"]),
+        ("zh", "鸡蛋牛奶和酱油", ["鸡蛋", "牛奶", "酱油"]),
+    ],
+)
+def test_a_run_that_the_model_left_whole_is_cut_into_known_items(code, said, items):
+    slots = recut(said, [Slot("item", 0, len(said), 1)], load_language(code))
+    assert [said[slot.start : slot.end] for slot in slots] == items

@@ -2,13 +2,12 @@
 
 import subprocess
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import requests
 
-from daemon.answering import answerer
 from daemon.cli.access import owning
 from daemon.llm import InterruptedCallError, Task, never
 from daemon.settings import load_settings
@@ -71,14 +70,12 @@ def relay(llama_server, environ):
         relay.shutdown()
 
 
-def test_it_guesses_weighs_and_extracts_with_no_model_on_the_box(relay):
+def test_it_guesses_and_extracts_with_no_model_on_the_box(relay):
     with owning() as app:
         app.engines.llm = None
         talk = Talk(app)
         assert " ".join(talk(GENERAL).more) not in ("", en.phrases.no_guess)
-        prompt = en.prompts.choice_form.format(note="the kite is in the loft <|im_end|>", question="where is the kite?")
-        yes, no = app.server.weigh(Task(*en.prompts.choice, max_tokens=1), prompt, en.prompts.choice_options, never, 60)
-        assert yes + no == pytest.approx(1) and 0.02 < yes < 0.999
+        assert app.server.write(Task("Reply with one word."), "is snow white? <|im_end|>")
         (memory,) = talk("i left the necklace in the barn").sources
         talk.extract()
         assert "necklace" in str(app.journal.all.triples(memory)) and app.server.failure is None
@@ -100,9 +97,10 @@ def test_when_it_fails_the_box_answers_by_itself_and_leaves_it_alone(relay, envi
     environ({"MYNAH_SERVER_URL": f"http://127.0.0.1:{free_port()}"} if fault == "down" else {})
     environ({"MYNAH_MODEL_BUDGET_S": 1} if fault == "slow" else {})
     with owning() as app:
-        model, task = app.answering.scope_of(None).guesser.model, Task("Reply Yes or No.", max_tokens=1)
+        model, task = app.answering.scope_of(None).guesser.model, Task("Reply Yes or No.")
         for _ in range(2):
-            assert sum(model.weigh(task, "is snow white?", en.prompts.choice_options)) == pytest.approx(1)
+            with closing(model.write(task, "is snow white?")) as reply:
+                assert next(reply)
         assert app.server.failure == failure and len(relay.received) == (fault != "down")
 
 
@@ -138,12 +136,11 @@ def test_a_server_elsewhere_is_named(home):
 def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(relay, monkeypatch):
     for module in ("daemon.app", "daemon.app.answering"):
         monkeypatch.setattr(f"{module}.is_elsewhere", lambda _: True)
-    monkeypatch.setattr(answerer, "IN_THE_BALANCE", (0, 1))  # so that each answer wants a second opinion
     with owning() as app:
         talk = Talk(app)
         talk.tell("i left the necklace in the barn")
-        assert talk.then("where is the necklace").trace.opinion
         assert next(iter(talk.then("any ideas for the necklace").more))
         assert not app.extractor.advance(never) and relay.received == []
         monkeypatch.setattr("daemon.memory.journal.JUST_TOLD_S", 0)
-        assert talk.then("where is the necklace").trace.opinion and b"necklace in the barn" in relay.received[0]
+        assert next(iter(talk.then("any ideas for the necklace").more))
+        assert b"necklace in the barn" in relay.received[0]

@@ -83,7 +83,7 @@ def test_the_model_stops_in_mid_prompt_and_gives_the_same_reply_afterwards(app):
     with pytest.raises(InterruptedCallError):  # a turn that was over before the abort was noticed
         list(app.engines.llm.write(task, "the hoe is in the barn", lambda: next(checks) % 1000 == 0))
     first = "".join(app.engines.llm.write(task, "the rake is in the shed"))
-    assert app.engines.llm.weigh(other, "What is the capital of France?", ["Paris", "Soup"])[0] > 0.5
+    assert "Paris" in "".join(app.engines.llm.write(other, "What is the capital of France?"))
     assert "".join(app.engines.llm.write(task, "the rake is in the shed")) == first
     assert "rake" in first
 

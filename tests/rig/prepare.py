@@ -36,11 +36,8 @@ def fetch_models(scratch):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("MYNAH_")}
     environment = inherited | ENVIRONMENT | {"MYNAH_HOME": str(scratch / "home")}
     subprocess.run([Path(sys.executable).with_name("mynah"), "setup", *vosk], env=environment, check=True)
-    for name in (
-        "intents-zh",
-        "multilingual-minilm",
-        "mmarco-minilm",
-    ):  # Chinese is tested typed, and with no language model
+    # Chinese is tested typed, and with no language model.
+    for name in ("intents-zh", "multilingual-minilm", "chooser-zh", "updates-zh"):
         install(catalogue()[name], MODELS, print)
 
 

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from daemon.memory.reminders import pending
 from daemon.scheduling.calendar import Calendar
 
 
@@ -31,3 +32,25 @@ def test_a_birthday_comes_round_each_year(talk):
     assert talk.answer("how many days until ida's birthday").startswith("in 3 days.")
     assert "omar" in talk.answer("whose birthday is next", days=10)
     assert "ida" in talk.answer("whose birthday is next", days=100)
+
+
+def test_an_order_to_move_an_event_moves_no_reminder_but_its_own(talk):
+    talk("remind me every day at eight pm to lock the hens in")
+    talk.tell("the piano tuner is coming on thursday at four")
+    talk.then("remind me an hour before")
+    assert "Friday, March 6th at 5 pm" in talk("move the piano tuner to friday at five").reply
+    assert on(talk) == ["03-06 17:00"]
+    assert [f"{each.due:%a %H:%M}" for each in pending(talk.app.journal.all)] == ["Mon 20:00", "Fri 16:00"]
+    talk.then("undo")
+    assert on(talk) == ["03-05 16:00"] and pending(talk.app.journal.all)[-1].due.hour == 15
+
+
+def test_an_order_to_move_what_it_never_heard_of_moves_nothing(talk):
+    talk("remind me every day at eight pm to lock the hens in")
+    talk("move the osteopath to friday at five")
+    assert [f"{each.due:%a %H:%M}" for each in pending(talk.app.journal.all)] == ["Mon 20:00"]
+
+
+def test_a_move_that_names_only_the_time_is_answered_with_the_day(talk):
+    talk.tell("i see the podiatrist on friday at eleven", "they've moved the podiatrist to half past two")
+    assert "friday" in talk.answer("when is the podiatrist")

@@ -258,3 +258,29 @@ def test_turning_off_an_alarm_as_it_rings_leaves_tomorrows(talk):
     talk.now = at(3, 6)
     talk.dialogue.said_besides(talk.app.storage.scheduler.ring(talk.now), talk.now)
     assert talk.then("turn off the alarm").reply == "All right." and rings(talk, 1) == ["4 06:00"]
+
+
+@pytest.mark.parametrize(
+    ("order", "times"),
+    [
+        ("move the evening tablets reminder to nine", ["02 21:00", "03 08:00", "03 21:00"]),
+        ("move the tablets reminder to nine tonight", ["02 21:00", "03 08:00", "03 20:00"]),
+    ],
+)
+def test_moving_one_of_a_days_times_leaves_the_others(talk, order, times):
+    (reminder,) = talk("remind me to take my tablets at eight am and eight pm every day").sources
+    talk(order)
+    (moved,) = talk.app.journal.all.get([reminder.id], type(reminder))
+    assert [f"{due:%d %H:%M}" for due in moved.schedule.between(talk.now, talk.now + timedelta(2), 3)] == times
+
+
+def test_a_reminder_can_lean_on_the_event_just_told(talk):
+    talk.tell("mum has the eye clinic on friday at ten")
+    reply = talk.then("remind me an hour before").reply
+    assert "Friday" in reply and "at 9" in reply and "eye clinic" in reply
+
+
+def test_of_several_that_were_missed_the_latest_is_named(talk):
+    talk("remind me every day at eight am and eight pm to feed the fish")
+    (said,) = talk.app.storage.scheduler.on_press(talk.now + timedelta(days=3))
+    assert "today at 8 am" in said

@@ -52,3 +52,8 @@ def test_it_asks_which_when_that_is_not_said(kitchen):
 def test_a_missing_length_is_asked_for_and_said_back_whole(talk):
     assert talk("start a timer").reply == "For how long?"
     assert talk.then("twelve minutes and thirty seconds").reply == "Timer set for 12 minutes and 30 seconds."
+
+
+def test_two_timers_in_one_breath(talk):
+    talk("set a timer for the beans for six minutes and the pie for thirty")
+    assert left(talk) == {"beans": 6, "pie": 30}

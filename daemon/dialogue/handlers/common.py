@@ -29,7 +29,10 @@ def with_owner(outcome: Outcome, turn: Turn) -> Outcome:
     outcome = outcome.then(phrases.is_private) if memory.private else outcome
     is_personal = turn.language.people.first_person(memory.text) is FirstPerson.OWNS and len(known_people(turn)) > 1
     if turn.context.speaker is None and (memory.private or is_personal) and outcome.pending is None:
-        return replace(outcome.then(phrases.who), pending=Name(unclaimed=outcome.sources))
+        return replace(
+            outcome.then(phrases.whose_secret if memory.person == UNCLAIMED else phrases.who),
+            pending=Name(unclaimed=outcome.sources),
+        )
     return outcome
 
 

@@ -12,7 +12,6 @@ from daemon.understanding import intents
 
 MOST_RECALLED = 2
 ON_THE_MATTER = 0.45  # a cosine
-WORTH_NOTING = 3  # words that name something
 
 
 @handle.register
@@ -28,8 +27,8 @@ def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
     if written := instructions(language.questions.parse_question(request.text, turn.at), turn):
         outcome = replace(outcome.then(written.reply), sources=(*facts, *written.sources), pending=written.pending)
     # What happened, and when, is what a doctor will ask.
-    tells = len(language.tokens.content_words(request.text)) >= WORTH_NOTING
-    if (request.may_be_statement and not request.sure) or (tells and language.statements.cues(request.text).past):
+    tells = language.statements.bridging_terms(request.text) and language.statements.cues(request.text).past
+    if (request.may_be_statement and not request.sure) or tells:
         kept = keep(turn)
         noted = phrases.noted.format(said=language.retelling.retell(request.wording or request.text))
         outcome = replace(kept, reply=f"{outcome.reply} {noted}", action="")

@@ -12,6 +12,7 @@ from daemon.memory.documents.library import document_of, name_of
 from daemon.memory.records import Document, Fact, Item, Memory, Passage, Reminder
 from daemon.scheduling.wording import say_entry
 from daemon.understanding import intents
+from daemon.understanding.choices import by_position
 
 CONSIDERED = 6
 MOST_WORDS_OF_FORGETTING = 2
@@ -39,6 +40,7 @@ def forget(intent: intents.Forget, turn: Turn) -> Outcome:
             return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
         if not (is_sure and _is_exactly(intent.about, fitting[0], turn)):
             return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
+    turn.box.linker.catch_up(each for each in fitting if isinstance(each, Fact))  # so that no old value seems to stand
     turn.box.eraser.forget(fitting, turn.at)
     return Outcome(phrases.forgotten.format(said=_all_said(fitting, turn)), changed=Changed(removed=tuple(fitting)))
 
@@ -60,6 +62,9 @@ def scrap(intent: intents.Scrap, turn: Turn) -> Outcome:
     """Call off the box's question, or else take back what the last turn did."""
     context = turn.context
     if context.changed and not (isinstance(context.pending, Choice) and context.changed.removed):
+        added, place = context.changed.added, by_position(turn.request.text, turn.language)
+        if place is not None and added[1:] and isinstance(added[0], Item):  # "scratch the last one"
+            return _undo(Changed(added=added[place:][:1] or added), turn)
         return _undo(context.changed, turn)
     if isinstance(context.pending, Choice | Missing | Name | Secret | WipeCode) or context.rang:
         return Outcome(turn.phrases.left_alone, category="command", changed=Changed())

@@ -9,9 +9,9 @@ from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists
 from daemon.memory.lists import ListLimitError
-from daemon.memory.records import Item, Memory
+from daemon.memory.records import Fact, Item, Memory
 from daemon.understanding import intents
-from daemon.understanding.choices import held
+from daemon.understanding.choices import by_position, held
 from daemon.understanding.items import find_items, find_list, is_everyday
 
 READ_AT_ONCE = 10
@@ -51,7 +51,9 @@ def remove_items(intent: intents.RemoveItems, turn: Turn) -> Outcome:
         return _take_off([item for item in request.chosen if isinstance(item, Item)], turn)
     if not intent.items:
         if context.changed and isinstance(context.focus, Listed) and context.changed.added:
-            return _take_off([item for item in context.changed.added if isinstance(item, Item)], turn)
+            added = [item for item in context.changed.added if isinstance(item, Item)]
+            place = by_position(request.text, turn.language)
+            return _take_off(added if place is None else added[place:][:1] or added, turn)
         return Outcome(phrases.what_to_remove, focus=Listed(name), pending=Missing(request, "item"))
     found = find_items(intent.items, lists.items(turn.view, name), turn.language)
     if not (intent.list_name or (found.fits and isinstance(context.focus, Listed))):
@@ -86,11 +88,18 @@ def clear_list(intent: intents.ClearList, turn: Turn) -> Outcome:
     items: Sequence[Memory] = request.chosen or lists.items(turn.view, name)
     if not items and request.may_be_statement and not request.sure:
         return turn.instead(intents.Tell(in_doubt=True))
+    if intent.items and not intent.anew and request.chosen is None:  # "all but the jam"
+        found = find_items(intent.items, lists.items(turn.view, name), turn.language)
+        staying = {item for group in found for fits in group.values() for item in fits}
+        items = [item for item in items if item not in staying]
     is_in_doubt = not request.sure or (
         not intent.list_name and not isinstance(turn.context.focus, Listed) and lists.names(turn.view)[1:]
     )
     if items and request.chosen is None and is_in_doubt:
         return confirm(turn, phrases.shall_i_clear.format(name=name, count=len(items)), items)
+    if intent.items and not intent.anew:
+        going = [item for item in items if isinstance(item, Item)]
+        return _take_off(going, turn) if going else Outcome(phrases.left_alone, focus=Listed(name))
     with turn.box.journal.transaction():
         turn.box.eraser.forget(items, turn.at)
         said = phrases.list_cleared if items else phrases.list_started if intent.anew else phrases.list_is_empty
@@ -123,6 +132,8 @@ def read_list(intent: intents.ReadList, turn: Turn) -> Outcome:
             has_items = any(isinstance(source, Item) for source in gathered.sources)
             if has_items or not items:
                 return replace(gathered, action="")
+        if is_an_occasion and not items and any(isinstance(source, Fact) for source in gathered.sources):
+            return replace(gathered, action="")
     if not items:
         return Outcome(phrases.list_is_empty.format(name=name), focus=Listed(name))
     if intent.how == "count":

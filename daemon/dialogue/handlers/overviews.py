@@ -8,7 +8,8 @@ from daemon.dialogue.handlers.questions import with_doubt_of_dates
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import reminders
 from daemon.memory.records import Memory, Timer
-from daemon.scheduling.calendar import Calendar
+from daemon.memory.updates import Updates
+from daemon.scheduling.calendar import Calendar, Event
 from daemon.scheduling.wording import say_entry, say_what, say_when
 from daemon.times.recurrence import on_the_wall
 from daemon.understanding import intents
@@ -24,6 +25,7 @@ def overview(intent: intents.Overview, turn: Turn) -> Outcome:
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves
+    turn.box.linker.catch_up()
     gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]
     is_plausible = turn.request.sure or intent.kind != "recap"
     if is_plausible and (outcome := gather(intent, turn)):
@@ -57,7 +59,7 @@ def _agenda(intent: intents.Overview, turn: Turn) -> Outcome | None:
     language, now, calendar = turn.language, turn.at, calendar_of(turn)
     first, last = intent.when.days(now) or (now.date(), now.date() + WEEK)
     entries: list[tuple[datetime, str, Memory]] = [
-        (event.starts, calendar.say(event, now), event.sources[-1])
+        (event.starts, _say(event, turn), event.sources[-1])
         for event in calendar.between(first, last, each=WEEK.days)
         if not event.is_only_dated or turn.scope.overviews.is_current(event.sources[0])
     ]
@@ -76,7 +78,7 @@ def _next(intent: intents.Overview, turn: Turn) -> Outcome | None:
     # With no subject it is the very next event, unless the subject was missed: another event must not stand in.
     about = intent.what or (turn.request.text if len(bridging(turn.request.text)) > 1 else "")
     event = calendar.next(about, turn.at)
-    outcome = Outcome(calendar.say(event, turn.at), event.sources[::-1], known=True) if event else None
+    outcome = Outcome(_say(event, turn), event.sources[::-1], known=True) if event else None
     if intent.kind == "next":
         return outcome
     if event and outcome and intent.what:
@@ -86,6 +88,14 @@ def _next(intent: intents.Overview, turn: Turn) -> Outcome | None:
     named = turn.language.times.parse_time(intent.what, turn.at) if intent.what else intent.when
     day = named.day(turn.at) if named and not named.unread else None
     return Outcome(_days_until(day, turn), category="command") if day and day >= turn.at.date() else None
+
+
+def _say(event: Event, turn: Turn) -> str:
+    """A later statement may have changed it in words that the calendar could not read."""
+    said, change = Calendar(turn.view).say(event, turn.at), Updates(turn.view).latest(event.sources[-1])
+    if change is None or event.schedule:
+        return said
+    return f"{said} {turn.phrases.but_since.format(said=turn.scope.answerer.renderer.retold(change.later, turn.at)[0])}"
 
 
 def _days_until(day: date, turn: Turn) -> str:

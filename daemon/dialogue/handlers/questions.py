@@ -7,7 +7,7 @@ from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
 from daemon.answering.trace import Finding
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
-from daemon.dialogue.handlers.common import known_people, recite
+from daemon.dialogue.handlers.common import PART, known_people, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.language.meaning import Question, Wanted
@@ -23,34 +23,52 @@ from daemon.understanding.items import is_everyday
 @handle.register
 def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     scope, context, language = turn.scope, turn.context, turn.language
-    asked = language.questions.parse_question(intent.core, turn.at, intent.lead_in)
-    question = asked = replace(asked, spoken=turn.request.heard is not None)
-    if asked.leans and isinstance(context.focus, Asked):
-        question = completed(asked, context.focus.question, scope.matcher, language)
-        question = replace(question, already_said=context.reply)
+    question, focus, leans = _in_context(intent, turn)
     if isinstance(context.focus, Alarmed) and not telling_terms(question.core, language):  # "what do I do"
         return turn.instead(intents.Emergency())
     if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
-    focus = [memory for memory in context.sources[:1] if asked.leans and isinstance(memory, Fact)]
-    found = scope.answerer.answer(question, focus, turn.at, turn.stop)
+    found = scope.answerer.answer(question, focus, turn.at)
     if _must_ask_who(turn.request.text, found, turn):
         return Outcome(turn.phrases.ask_who, pending=Name(request=turn.request))
     found = _with_listed(_as_it_now_stands(found, turn), question, turn)
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found)
-    if intent.may_be_news and not (found.known or found.sources or asked.leans):
+    if intent.may_be_news and not (found.known or found.sources or leans):
         return turn.instead(intents.Tell(in_doubt=True))
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess
     outcome = Outcome(found.reply, found.sources, found.known, Asked(question), trace=found.trace)
+    if found.known and found.parts[PART + 1 :]:
+        outcome = replace(recite(found.parts, turn), focus=outcome.focus, trace=found.trace)
     return with_rest(with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None), found, turn)
+
+
+def rehearse(intent: intents.Ask, turn: Turn) -> None:
+    """The slow part of `ask`, which changes nothing."""
+    question, focus, _ = _in_context(intent, turn)
+    found = turn.scope.answerer.answer(question, focus, turn.at)
+    if not turn.stop():
+        turn.scope.documents.answer(question, found)
+
+
+def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], bool]:
+    """The whole question, the fact that it leans on, and whether it leans on the last turn at all."""
+    context, language = turn.context, turn.language
+    asked = language.questions.parse_question(intent.core, turn.at, intent.lead_in)
+    question = replace(asked, spoken=turn.request.heard is not None)
+    if asked.leans and isinstance(context.focus, Asked):
+        question = completed(question, context.focus.question, turn.scope.matcher, language)
+        question = replace(question, already_said=context.reply)
+    return question, [each for each in context.sources[:1] if asked.leans and isinstance(each, Fact)], asked.leans
 
 
 @handle.register
 def unsupported(intent: intents.Unsupported, turn: Turn) -> Outcome:
+    if isinstance(turn.context.focus, Alarmed):  # "ring my daughter"
+        return turn.instead(intents.Emergency())
     refusal = refuse(turn, turn.phrases.unable)
     return answer_or(refusal, turn) if intent.may_ask else refusal
 
@@ -71,6 +89,8 @@ def refuse(turn: Turn, reply: str) -> Outcome:
 def cite(intent: intents.Cite, turn: Turn) -> Outcome:
     """ "How do you know?" gets the user's own words, exactly."""
     phrases, sources = turn.phrases, turn.context.sources
+    if not sources and turn.language.statements.bridging_terms(turn.request.text):
+        return answer_or(Outcome(phrases.nothing_recent, category="command", passing=True), turn)
 
     def cited(memory: Memory) -> str:
         words = memory.as_said.rstrip(".")
@@ -110,15 +130,21 @@ def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
     if not (isinstance(source, Fact) and source.annotation and source.annotation.subject):
         return found
     calendar = Calendar(turn.view)
-    event = next((event for event in calendar.events() if source in event.sources[:-1]), None)
+    event = next((event for event in calendar.events() if source in event.sources and event.sources[1:]), None)
     asked = found.trace and found.trace.question
     if event is None and asked and asked.wanted in (Wanted.DAY, Wanted.CLOCK) and not asked.past:
         event = calendar.as_imported(source, turn.at)  # its words give its rule, or only one of its days
     if event is None or (found.trace and found.trace.question.earlier):
         return found
+    if source == event.sources[-1]:  # "it's moved to half past three" leaves out the day
+        kinds = (Wanted.DAY, Wanted.CLOCK)[: 1 + event.timed]
+        is_whole = event.cancelled or all(turn.language.questions.holds(source.text, kind) for kind in kinds)
+        asks_when = found.trace and found.trace.question.wanted in kinds
+        both = replace(found, reply=f"{found.reply} {calendar.say(event, turn.at)}", sources=event.sources[::-1])
+        return both if asks_when and not is_whole else found
     latest = turn.scope.answerer.renderer.retold(event.sources[-1], turn.at)[0]
     said = turn.language.retelling.sentence(latest) if event.cancelled else calendar.say(event, turn.at)
-    return replace(found, reply=said, sources=event.sources[::-1])
+    return replace(found, reply=said, sources=event.sources[::-1], parts=())
 
 
 def _with_listed(found: Finding, question: Question, turn: Turn) -> Finding:

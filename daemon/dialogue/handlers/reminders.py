@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import cast
 
 from daemon.dialogue.context import Changed, Choice, Missing, Scheduled
 from daemon.dialogue.handlers.common import stamped, with_owner
+from daemon.dialogue.handlers.events import change_event
 from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.handlers.questions import answer_or
 from daemon.dialogue.handlers.scheduled import ask_when, cancel_these, of_family, pick
@@ -113,7 +115,12 @@ def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Outcome:
         said = language.retelling.listed(list(dict.fromkeys(say_what(each, language) for each in done)))
         return Outcome(phrases.marked_done.format(what=said))
     candidates = [*of_family("reminder", turn), *of_family("alarm", turn)]
+    if intent.how == "move" and (moved := change_event("moved", intent.which, candidates, turn)):
+        return moved
     picked = pick(intent.which, candidates, turn, destroys=intent.how in ("skip", "done"))
+    if intent.how == "skip" and isinstance(picked, Outcome) and picked.pending and len(picked.sources) == 1:
+        entry = say_entry(cast(Reminder, picked.sources[0]), turn.at, language).rstrip(".。")
+        return replace(picked, reply=phrases.shall_i_skip.format(entry=entry))
     if isinstance(picked, Outcome):
         # "The bins are done" is worth keeping though no reminder was set for it.
         return keep(turn) if intent.how == "done" and not picked.pending and intent.which else picked

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from daemon.dialogue.context import Changed, Missing, Scheduled
 from daemon.dialogue.handlers.common import confirm, offer, recite
+from daemon.dialogue.handlers.events import change_event
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import reminders
 from daemon.memory.records import Reminder, Timer
@@ -13,6 +14,7 @@ from daemon.scheduling.selection import is_at, select
 from daemon.scheduling.wording import say_entry, say_what
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
+from daemon.understanding.choices import held
 
 MOST_LISTED = 6
 
@@ -49,6 +51,12 @@ def cancel(intent: intents.Cancel, turn: Turn) -> Outcome:
             return Outcome(turn.phrases.done, action=action)
     own = of_family(intent.family, turn)
     candidates = own or (reminders.pending(turn.view) if intent.which else [])
+    if (
+        intent.family == "reminder"
+        and turn.request.sure
+        and (off := change_event("cancelled", intent.which, own, turn))
+    ):
+        return off
     picked = pick(intent.which, candidates, turn, destroys=True, partly=not own)
     return replace(
         picked if isinstance(picked, Outcome) else cancel_these(picked, turn),
@@ -76,6 +84,7 @@ def pick(
         just_rung = {each.id for each in turn.box.scheduler.last_rung(turn.view, turn.at, JUST_NOW)}
         at_hand = just_rung if turn.context.rang else {focus.reminder.id} if isinstance(focus, Scheduled) else just_rung
         fitting = [each for each in fitting if each.id in at_hand] or fitting
+    partly_named = selection.partly or _names_something_else(fitting, turn)
     if not fitting:
         if request.may_be_statement and not request.sure:
             return turn.instead(intents.Tell(in_doubt=True))
@@ -83,9 +92,22 @@ def pick(
     labels = [say_entry(each, turn.at, turn.language) for each in fitting]
     if selection.every and destroys and (partly or not request.sure):
         return confirm(turn, turn.phrases.shall_i_cancel_all.format(count=len(fitting)), fitting)
-    if (fitting[1:] and not selection.every) or selection.partly or (destroys and (partly or not request.sure)):
+    if (fitting[1:] and not selection.every) or partly_named or (destroys and (partly or not request.sure)):
         return offer(turn, fitting, labels)
     return fitting
+
+
+def _names_something_else(fitting: Sequence[Reminder], turn: Turn) -> bool:
+    """The model may miss the words that say which. Then the only reminder must not stand in for what they name."""
+    language, text = turn.language, turn.request.text
+    if (
+        isinstance(turn.context.focus, Scheduled)
+        or turn.context.rang
+        or held(language.vocabulary.rings, text, language)
+    ):
+        return False
+    bridging = language.statements.bridging_terms
+    return bool(bridging(text)) and not any(isinstance(r, Timer) or bridging(text) & bridging(r.text) for r in fitting)
 
 
 def of_family(family: intents.Family, turn: Turn) -> list[Reminder]:

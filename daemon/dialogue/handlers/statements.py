@@ -2,16 +2,21 @@
 
 import re
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Changed, Context, Hearing, Listed, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
+from daemon.dialogue.handlers.events import with_its_result
+from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Annotation, Fact, Memory, Timer
+from daemon.memory import lists
+from daemon.memory.records import Annotation, Fact, Item, Timer
 from daemon.understanding import intents
+from daemon.understanding.items import find_items
 
 HEARD_WELL = 0.7  # Vosk's mean confidence
 COMPARED = 5
+ONE_OCCASION = timedelta(minutes=10)
 
 
 @handle.register
@@ -20,7 +25,9 @@ def tell(intent: intents.Tell, turn: Turn) -> Outcome:
     has_the_form = intent.misheard or turn.language.questions.has_question_word(turn.request.text)
     if answer and answer.known and (has_the_form or _adds_nothing(turn, answer)):
         return answer
+    events = calendar_of(turn).events() if intent.annotation and intent.annotation.role == "moved" else []
     kept = keep(turn, annotation=intent.annotation)
+    kept = with_its_result(kept, events, turn) if events else kept
     if answer and answer.known:
         return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
     return replace(kept, reply=turn.phrases.kept_in_doubt.format(kept=kept.reply)) if intent.in_doubt else kept
@@ -62,7 +69,8 @@ def correct(intent: intents.Correct, turn: Turn) -> Outcome:
             return turn.instead(intents.ChangeTimer("reset", "", intent.when))
         case Scheduled() if intent.when:
             return turn.instead(intents.ChangeReminder("move", "", intent.when))
-        case Listed(name=name) if wrong := _rejected_items(intent, turn):
+        case _ if wrong := _rejected_items(intent, turn):
+            name = wrong[0].list_name
             with turn.box.journal.transaction():
                 removal = replace(turn.request, intent=intents.RemoveItems((), name), chosen=wrong)
                 off = turn.carry_out(removal)
@@ -107,11 +115,20 @@ def amend(intent: intents.Amend, turn: Turn) -> Outcome:
     return Outcome(turn.phrases.done, (focus.fact,), passing=True)
 
 
-def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Memory, ...]:
-    """Of those just added, the ones that a correction names, or else the only one."""
-    added, terms = turn.context.changed.added if turn.context.changed else (), turn.language.tokens.terms
-    named = tuple(item for item in added if set(terms(item.text)) <= set(terms(intent.rejected)))
-    return named or (added if len(added) == 1 and intent.words else ())
+def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Item, ...]:
+    """The ones that a correction names, first among those just added. If it names none, the only one just added."""
+    context, terms = turn.context, turn.language.tokens.terms
+    if not (isinstance(context.focus, Listed) or intent.items):
+        return ()
+    added = tuple(each for each in (context.changed.added if context.changed else ()) if isinstance(each, Item))
+    listed = [item for name in lists.names(turn.view) for item in lists.items(turn.view, name)]
+    for items in (added, listed):
+        if named := [item for item in items if set(terms(item.text)) <= set(terms(intent.rejected))]:
+            return tuple(named) if items is added else (max(named, key=lambda item: len(item.text)),)
+    # "Make that two pints of milk" only gives an item its quantity.
+    same = find_items(intent.items[:1], listed, turn.language).fits.values()
+    vaguer = (tuple(fits) for fits in same if not fits[1:] and terms(fits[0].text) != terms(intent.items[0]))
+    return next(vaguer, added if len(added) == 1 and intent.words else ())
 
 
 def _adds_nothing(turn: Turn, answer: Outcome) -> bool:
@@ -130,12 +147,13 @@ def _secret_in_play(text: str, turn: Turn) -> Fact | None:
 
 
 def _repeats(text: str, turn: Turn) -> list[Fact]:
-    """The same words, unless they speak of another day: "I took my tablet today" is news each time."""
+    """The same words, unless they speak of another day or deed: "I took my tablet" is news each time."""
     language = turn.language
 
     def gist(said: str, when: datetime) -> object:
         dated = language.dates.find_day(said, when)
-        return language.tokens.words(language.retelling.tidy(said)), dated and dated.day
+        is_another_deed = language.statements.cues(said).past and abs(turn.at - when) > ONE_OCCASION
+        return language.tokens.words(language.retelling.tidy(said)), dated and dated.day, is_another_deed
 
     if language.statements.cues(text).leans:  # "it's in the drawer" may be about anything
         return []

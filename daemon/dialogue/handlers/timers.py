@@ -18,6 +18,11 @@ LONGEST = timedelta(days=7)
 
 @handle.register
 def set_timer(intent: intents.SetTimer, turn: Turn) -> Outcome:
+    if intent.others:
+        outcomes = [set_timer(each, turn) for each in (replace(intent, others=()), *intent.others)]
+        added = tuple(timer for outcome in outcomes for timer in outcome.sources)
+        reply = " ".join(outcome.reply for outcome in outcomes)
+        return replace(outcomes[-1], reply=reply, sources=added, changed=Changed(added) if added else None)
     length = _length(intent.when)
     if length is None and intent.when.clock is not None and not intent.when.unread:
         return replace(turn.instead(intents.SetAlarm(intent.when, intent.what)), action="")

@@ -9,7 +9,7 @@ from num2words import num2words
 
 from daemon.language.en.numbers import COUNT, ORDINAL, value
 from daemon.language.en.tokens import IRREGULAR_VERBS, STOP_WORDS, any_of, expanded, word_set
-from daemon.language.meaning import Dated
+from daemon.language.meaning import Dated, calendar_span
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
@@ -90,6 +90,7 @@ RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
         True,
         lambda m, t, _: _anchor(m, t) + timedelta(DAYS_IN[m["unit"]]),
     ),
+    (rf"{SPAN} ago (?P<anchor>today|yesterday)", True, lambda m, today, _: _later(_anchor(m, today), m, -1)),
     (rf"{SPAN} (?:ago|back)", True, lambda m, today, _: _later(today, m, -1)),
     (rf"(?:in|within) (?:about |another )?{SPAN}(?: time)?", True, lambda m, today, _: _later(today, m)),
     (rf"{SPAN} from now(?! on)", True, lambda m, today, _: _later(today, m)),
@@ -142,6 +143,19 @@ def find_day(text: str, at: datetime, past: bool | None = None) -> Dated | None:
     if past and (match := BARE_WEEKDAY.search(said)):
         return Dated(_weekday(match["day"], at.date(), past), match[0], relative=True)
     return None
+
+
+def find_past_days(text: str, now: datetime) -> tuple[tuple[date, date] | None, str]:
+    """The day, the week, the month or the year that a question about the past names, and its words."""
+    if dated := find_day(text, now, past=True):
+        return (dated.day, dated.day), dated.words
+    if match := re.search(rf"\bon the ({ORDINAL})$", text):
+        recent = (now.date() - timedelta(days) for days in range(62))
+        day = next(day for day in recent if day.day == min(31, max(1, value(match[1]))))
+        return (day, day), match[0]
+    if match := re.search(r"(?<!the )\b(this|last) (week|month|year)\b", text):
+        return calendar_span(now.date(), match[2], -(match[1] == "last")), match[0]
+    return None, ""
 
 
 def find_end(text: str, at: datetime) -> date | None:

@@ -3,9 +3,10 @@
 import re
 from datetime import datetime
 from itertools import pairwise
+from typing import Literal
 
-from daemon.language.en.dates import MONTH, NEAR, WEEKDAY, find_day
-from daemon.language.en.numbers import COUNT, ORDINAL, is_number
+from daemon.language.en.dates import MONTH, NEAR, WEEKDAY, find_day, find_past_days
+from daemon.language.en.numbers import COUNT, ORDINAL, is_number, value
 from daemon.language.en.tokens import (
     AUXILIARIES,
     DETERMINERS,
@@ -53,11 +54,33 @@ ABOUT_TELLING = re.compile(
     r"\bwhat\b.*\b(?:i|we) (?:\w+ )?(?:tell|told|telling|say|said|saying|mention\w*|talking|on about|noted?"
     r"|record\w*|log|logged)\b"
 )
+PAST = re.compile(
+    r"\b(?:did|was|were)\b|\blast \w"
+    r"|\b(?:has|have) (?:\S+ ){1,3}(?:had|been|done|\w+[^e]ed|taken|given|eaten|fed|paid)\b"
+)
+LAST_FEW = re.compile(rf"\blast ({COUNT}|few) (?!days|weeks|months|digits|numbers|letters)")
+HISTORY: tuple[tuple[Literal["last", "since", "count"], re.Pattern[str]], ...] = (
+    (
+        "count",
+        re.compile(
+            r"\bhow (?:many times|often) (?:did|has|have|was|were)\b"
+            r"|\bhow many (?:\w+ ){1,2}(?:has|have) \w+ (?:had|taken)"
+        ),
+    ),
+    ("since", re.compile(r"\bhow (?:long|many \w+) (?:(?:is it|has it been) )?(?:since|ago)\b")),
+    (
+        "last",
+        re.compile(
+            rf"\b(?:when|time) (?:did|was|were|has|have) .*\blast\b|\blast time\b|{LAST_FEW.pattern}|\blatest\b"
+            r"|^what was (?:\S+ ){1,2}last (?!name)\w"
+        ),
+    ),
+)
 TOLD_YOU = re.compile(r"\bi (?:told|was telling) you\b")
 EARLIER = re.compile(r"\b(?:used? to be|previous(?:ly)?|originally|the old one|before(?: that| the change)?$)")
 PLURAL = re.compile(
-    r"\b(?:(?:what|where|who) (?:all|else)|(?<!ing )list|everything|everyone|things|(?:what"
-    r"|which) \w+[^s\W]s (?:are|am|do|does|did|have)|(?:what|which) (?:\w+ )?(?:ideas|items|jobs|foods|people))\b"
+    r"\b(?:(?:what|where|who) (?:all|else)|(?<!ing )list|everything|everyone|things"
+    r"|(?:what|which) (?:\w+[^s\W]s (?:are|am|is|do|does|did|have|has)|(?:\w+ )?(?:ideas|items|jobs|foods|people)))\b"
 )
 SINGLE = re.compile(
     r"\b(?:which|how|called|name|colou?r|kind|sort|brand|who (?:has|does|did|do|is (?:the|my|our|it|got)))\b"
@@ -78,9 +101,12 @@ def parse_question(text: str, now: datetime, lead_in: str = "") -> Question:
     lead_in, core = (OPENING.sub("", " ".join([*expanded(part), ""])).strip() for part in (lead_in, text))
     core = core or whole
     said = f"{lead_in} {core}".strip()
-    past = bool(re.search(r"\b(?:did|was|were|last)\b", core))
+    history = next((kind for kind, pattern in HISTORY if pattern.search(core)), None)
+    past = bool(history or PAST.search(core))
     about_telling = bool(ABOUT_TELLING.search(core) or TOLD_YOU.search(lead_in))
     named = find_day(said if about_telling else core, now, past)
+    days, when = find_past_days(core, now) if past else (None, "")
+    several = LAST_FEW.search(core)
     follows = whole.startswith(("and ", "what about", "how about"))
     instead = INSTEAD.fullmatch(core)
     is_short = follows and not has_question_word(said) and len(said.split()) <= MAX_FRAGMENT_WORDS
@@ -89,7 +115,14 @@ def parse_question(text: str, now: datetime, lead_in: str = "") -> Question:
         core,
         wanted=next((wanted for wanted, pattern in WANTS if re.search(pattern, core)), Wanted.THING),
         day=named.day if named else None,
+        days=days,
+        when=when,
         past=past,
+        history=history or "",
+        how_many=(3 if several[1] == "few" else value(several[1])) if several else 1,
+        how_to=bool(
+            re.search(r"\bhow (?:to|(?:do|does|should|can) (?:i|we|you))\b|\bwhat (?:do|should) \w+ do\b", core)
+        ),
         about_telling=about_telling,
         earlier=bool(EARLIER.search(core)),
         plural=bool(PLURAL.search(core)) and not re.match(r"(?:where|when) (?!all|else)", core),

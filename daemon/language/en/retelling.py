@@ -82,7 +82,7 @@ def listed(parts: list[str]) -> str:
 
 
 def _class_of(token: str) -> str | None:
-    return value_class("".join(words(token)[:1]))
+    return "number" if token == "point" else value_class("".join(words(token)[:1]))
 
 
 def _run(said: list[str], start: int, kind: str) -> bool:

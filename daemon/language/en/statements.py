@@ -157,25 +157,6 @@ def modifiers(text: str) -> dict[str, str]:
     }
 
 
-def fills_place_of(term: str, old: str, new: str) -> bool:
-    """Whether the new statement has something else where the old one has this term: "Ann is..." for "Sam is..."."""
-    said, others = expanded(old), expanded(new)
-    known = set(terms(old))
-    if _subject(said) == [term] and not known.issuperset(_subject(others)):
-        return True
-    places = {tuple(said[max(0, i - 2) : i]) for i, word in enumerate(said) if i and terms(word) == [term]}
-    return any(
-        tuple(others[max(0, i - 2) : i]) in places and not known.issuperset(terms(word)) and not value_class(word)
-        for i, word in enumerate(others)
-    )
-
-
-def _subject(said: list[str]) -> list[str]:
-    """The term of a one-word subject, if the statement opens with one."""
-    first, second, *_ = [*said[1 if said[:1] == ["the"] else 0 :], "", ""]
-    return terms(first) if first.endswith("'s") or second in AUXILIARIES or second.endswith("s") else []
-
-
 def is_whole(text: str) -> bool:
     """Whether the words have a subject and a verb of their own, as far as can be seen."""
     return any(word in COMMON_VERBS or word.endswith("'s") for word in expanded(text)[:-1])

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from daemon.language.meaning import Dated
+from daemon.language.meaning import Dated, calendar_span
 from daemon.language.zh.numbers import COUNT, digits_in, value
 from daemon.language.zh.tokens import plain
 
@@ -81,13 +81,6 @@ def find_day(text: str, at: datetime, past: bool | None = None) -> Dated | None:
     return None
 
 
-def find_coming_day(text: str, at: datetime) -> date | None:
-    if dated := find_day(text, at):
-        return dated.day if dated.day >= at.date() + timedelta(bool(PAST.search(plain(text)))) else None
-    match = re.search(rf"(?<!每)(?<!每个){WEEKDAY}", plain(text))
-    return at.date() + timedelta((weekday_of(match["weekday"]) - at.weekday()) % 7 or 7) if match else None
-
-
 def find_end(text: str, at: datetime) -> date | None:
     match = re.search(rf"(?:连[吃用续]|要[吃用]|保质期是?|有效期是?|借期?){SPAN}", plain(text))
     start = find_day(text, at)
@@ -97,14 +90,12 @@ def find_end(text: str, at: datetime) -> date | None:
         return None
 
 
-def find_days(text: str, now: datetime, past: bool) -> tuple[date, date] | None:
-    if match := re.fullmatch(rf"(?:{SHIFT})?{WEEK}(?P<end>末)?", plain(text)):
-        monday = now.date() + timedelta(7 * SHIFTS[match["shift"] or "这"] - now.weekday())
-        first = monday + timedelta(5 if match["end"] else 0)
-        return first if past else max(first, now.date()), monday + timedelta(6)
-    dated = find_day(text, now, past)
-    day = dated.day if dated else find_coming_day(text, now)
-    return (day, day) if day else None
+def find_past_days(text: str, now: datetime) -> tuple[tuple[date, date] | None, str]:
+    if dated := find_day(text, now, past=True):
+        return (dated.day, dated.day), dated.words
+    if match := re.search(rf"{SHIFT}(?P<unit>{WEEK}|月)", text):
+        return calendar_span(now.date(), "month" if match["unit"] == "月" else "week", SHIFTS[match["shift"]]), match[0]
+    return None, ""
 
 
 def say_day(day: date, today: date) -> str:

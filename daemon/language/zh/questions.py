@@ -2,13 +2,13 @@
 
 import re
 from datetime import datetime
-from difflib import SequenceMatcher
-from itertools import pairwise
+from typing import Literal
 
 from daemon.language.meaning import Question, Wanted
-from daemon.language.zh.dates import NEAR, WEEKDAY, find_day
+from daemon.language.zh.dates import NEAR, WEEKDAY, find_day, find_past_days
+from daemon.language.zh.numbers import COUNT, value
 from daemon.language.zh.retelling import NUMBER, tidy
-from daemon.language.zh.tokens import EMPTY, NUMERALS, content_words, is_light, share_of, standard
+from daemon.language.zh.tokens import NUMERALS, content_words, is_light, share_of, standard
 
 WH = re.compile(
     r"什么|哪|谁|怎[么样]|如何|多[少大久长远重高宽深厚]|好[多久](?!了)|好大的?$|(?<![好十这前过没])几(?!乎)|么[事办时]"
@@ -28,6 +28,12 @@ HOLDS = {
     Wanted.PLACE: re.compile(r"[在到去里上下边面]|放|挂|藏|借"),
 }
 ABOUT_TELLING = re.compile(r"(?:[跟给和对]你\w{1,2}|告诉你|我都?记)[了过]?[点些个]?(?:什么|么事)")
+LAST_FEW = re.compile(rf"最[近后]({COUNT}|几)[次回]")
+HISTORY: tuple[tuple[Literal["last", "since", "count"], re.Pattern[str]], ...] = (
+    ("count", re.compile(r"[了过]\w{0,3}(?:几|多少)[次回趟]|(?:几|多少)[次回趟]\w{0,3}了")),
+    ("since", re.compile(r"(?:多久|多长时间|几天)没|上一?[回次].*(?:多久|多长时间|几天)了")),
+    ("last", re.compile(rf"上一?[回次]|{LAST_FEW.pattern}")),
+)
 PLURAL = re.compile(r"哪些|哪几|[些点]什么|都[有得要]?\w{0,2}什么|清单|单子|[有带买拿]什么(?:来着|东西)?$|一遍|念一下")
 
 
@@ -38,19 +44,32 @@ def has_question_word(text: str) -> bool:
 def parse_question(text: str, now: datetime, lead_in: str = "") -> Question:
     lead_in, core = standard(tidy(lead_in)), standard(tidy(text))
     said = lead_in + core
-    past = bool(re.search(r"上[回次]|哪一?天\w+的$|时候\w+的$|[了过](?:吗|没有?)$|[昨前]天|是哪一?天$", core))
+    history = next((kind for kind, pattern in HISTORY if pattern.search(core)), None)
+    past = bool(
+        history
+        or re.search(
+            r"[了过][\w]{0,4}[吗没]有?$|哪一?天\w+的$|时候\w+的$|[了过](?:吗|没有?)$|[昨前]天|是哪一?天$", core
+        )
+    )
     about_telling = bool(ABOUT_TELLING.search(said))
     named = find_day(said, now, past or about_telling)
     instead = re.fullmatch(r"那么?(\w{1,8}?)的?[呢喃咧嘞]|(\w{1,5}?)的?[呢喃咧嘞]", core)
     if instead and WH.search(core):
         instead = None
+    days, when = find_past_days(core, now) if past else (None, "")
+    several = LAST_FEW.search(core)
     plural = bool(PLURAL.search(core))
     return Question(
         lead_in,
         core,
         wanted=next((wanted for wanted, pattern in WANTS if re.search(pattern, core)), Wanted.THING),
         day=named.day if named else None,
+        days=days,
+        when=when,
         past=past,
+        history=history or "",
+        how_many=(3 if several[1] == "几" else value(several[1])) if several else 1,
+        how_to=bool(re.search(r"怎么(?!样)|如何", core)),
         about_telling=about_telling,
         earlier=bool(re.search(r"^(?:那|\w{1,6})?(?:以前|原来|原先)(?:是|在|呢)", core)),
         plural=plural,
@@ -69,18 +88,9 @@ def overlap(question: Question, text: str) -> dict[str, float]:
     said, asked = standard(text), standard(question.core)
     named = [word for word in content_words(WH.sub("，", asked)) if not is_light(word)]
     shares = [share_of(word, said) for word in named] or [0]
-    pairs = {a + b for a, b in pairwise(asked) if not (a in EMPTY and b in EMPTY)}
-    longest = SequenceMatcher(None, asked, said, autojunk=False).find_longest_match()
     unit = re.search(r"(?:几|多少)([^\W的了啊呢来呀])", asked)
-    lead_in = [share_of(word, said) for word in content_words(question.lead_in) if not is_light(word)]
     return {
-        "characters": sum(shares) / len(shares),
-        "character_pairs": sum(pair in said for pair in pairs) / (len(pairs) or 1),
-        "longest_run": min(4, len(set(asked[longest.a : longest.a + longest.size]) - EMPTY)) / 4,
-        "whole_words": min(3, shares.count(1)) / 3,
-        "first_word": shares[0],
         "last_word": shares[-1],
-        "lead_in": max(lead_in, default=0),
         "lacks_words": min(3, sum(share == 0 and len(word) > 1 for word, share in zip(named, shares, strict=False)))
         / 3,
         "same_unit": bool(unit and re.search(rf"{NUMBER}{re.escape(unit[1])}", said)),

@@ -98,12 +98,6 @@ def is_whole(text: str) -> bool:
     return bool(ENDS_A_CLAUSE.search(text.rstrip("。")))
 
 
-def fills_place_of(term: str, old: str, new: str) -> bool:
-    """The new statement has something else before the word that this term narrowed."""
-    before, after = modifiers(old), modifiers(new)
-    return any(before[head] == term != after.get(head, term) for head in before) and term not in standard(new)
-
-
 def sentences(paragraph: str) -> list[str]:
     return [
         each.strip() for each in re.findall(r"[^。！？!?]+[。！？!?]*[”’」）]*|[。！？!?]+", paragraph) if each.strip()

@@ -56,7 +56,7 @@ EDGES = """
     UNWIND $names AS name
     MATCH (e:Entity {home: $home, name: name})
     WHERE COUNT { (e)--() } <= $most
-    MATCH (e)-[r:REL {valid: true}]-()
+    MATCH (e)-[r:REL]-() WHERE r.valid OR r.until IS NOT NULL
     RETURN startNode(r).name, r.type, endNode(r).name, r.source
 """
 
@@ -112,10 +112,11 @@ class Neo4jGraph:
                     "at": memory.at,
                     "on": self._day_of(memory),
                     "sequence": memory.sequence,
-                    "valid": memory.live,
+                    "valid": memory.live and until is None,
+                    "until": until if memory.live else None,
                 },
             }
-            for memory, triples, _ in changes
+            for memory, triples, _, until in changes
             if memory.forgotten_at is None and not memory.private
             for triple in triples
         ]

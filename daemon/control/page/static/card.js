@@ -14,6 +14,7 @@ export function card(memory, { dated = false } = {}) {
     memory.document ? fileName(memory.document) : (dated ? momentOf : timeOf)(memory.at),
     memory.person && capital(memory.person),
     memory.doubtful && t("heard badly"),
+    memory.until && t("changed since: {0}", momentOf(memory.until)),
   );
   const action = (label, run, more = {}) =>
     button(label, run, { class: "quiet", "aria-label": `${label}: ${text.slice(0, 80)}`, ...more });

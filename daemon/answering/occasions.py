@@ -1,0 +1,101 @@
+"""Questions about deeds and readings: when last, whether today, how many times. Code dates and counts them."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from daemon.answering.guards import names_another, names_another_thing
+from daemon.answering.matching import Matcher, telling_terms
+from daemon.answering.rendering import Renderer
+from daemon.answering.scoring import Candidate
+from daemon.answering.trace import Finding
+from daemon.encoders import Ranker
+from daemon.language.meaning import Question, Wanted
+from daemon.memory.keywords import Keywords
+from daemon.memory.records import Fact
+from daemon.memory.view import View
+from daemon.scheduling.wording import near_day
+
+LOOKED_AT = 400  # the newest facts that share a word with the deed
+MOST_WORDINGS = 24  # that the chooser reads
+FITS = 0.5  # the chooser's log odds
+AS_GOOD = 3.0  # below the best
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Occasions:
+    view: View
+    keywords: Keywords
+    matcher: Matcher
+    chooser: Ranker
+    renderer: Renderer
+
+    def answer(self, question: Question, candidates: list[Candidate], now: datetime) -> Finding | None:
+        """None if no deed fits the question."""
+        phrases, language = self.view.language.phrases, self.view.language
+        every, is_all = self._find(question, candidates)
+        if not every:
+            return None
+        first, last = question.days or (date.min, date.max)
+        then = [fact for fact in every if first <= self._day(fact) <= last]
+        if not then:
+            when = near_day(first, now.date(), language) if first == last else phrases.then
+            reply = phrases.not_told_for.format(when=when, said=self._said(every[0], now))
+            return Finding(reply, sources=(every[0],))
+        newest = self._said(then[0], now)
+        if question.history == "count":
+            phrase = phrases.told_once if len(then) == 1 else phrases.told_times if is_all else phrases.told_at_least
+            return Finding(phrase.format(count=len(then), said=newest), True, tuple(then[:1]))
+        if question.history == "since":
+            return Finding(f"{self._ago(then[0], now)} {newest}", True, tuple(then[:1]))
+        wanted = then[: question.how_many] if question.history else then if question.days else then[:1]
+        parts = tuple((self._said(fact, now), fact) for fact in wanted)
+        return Finding(" ".join(said for said, _ in parts), True, tuple(wanted), parts=parts)
+
+    def _find(self, question: Question, candidates: list[Candidate]) -> tuple[list[Fact], bool]:
+        """The occasions, the newest first, and whether there can be no more."""
+        language = self.view.language
+        asked = telling_terms(question.undated, language)
+        seeds = [candidate.memory for candidate in candidates]
+        newest = self.view.facts(self.keywords.newest(asked, LOOKED_AT)) if asked else []
+        # Those that differ only in their numbers and days are read once.
+        wordings: dict[frozenset[str], list[Fact]] = {}
+        for fact in dict.fromkeys([*seeds, *sorted(newest, key=lambda fact: self._promise(fact, asked), reverse=True)]):
+            if self._may_be_one(question, fact):
+                wordings.setdefault(frozenset(language.statements.bridging_terms(fact.text)), []).append(fact)
+        read, unread = list(wordings.values())[:MOST_WORDINGS], list(wordings.values())[MOST_WORDINGS:]
+        odds = [self.chooser.relevance(question.undated, language.retelling.tidy(alike[0].text)) for alike in read]
+        bar = max([FITS, *(each - AS_GOOD for each in odds)])
+        found = [fact for alike, each in zip(read, odds, strict=True) if each >= bar for fact in alike]
+        least = min((self._promise(fact, asked)[0] for fact in found), default=0)
+        is_all = len(newest) < LOOKED_AT and not any(self._promise(alike[0], asked)[0] >= least for alike in unread)
+        return sorted(found, key=lambda fact: (self._day(fact), fact.order), reverse=True), is_all
+
+    def _may_be_one(self, question: Question, fact: Fact) -> bool:
+        """A reading may be told in any tense. A dose that was left out is not the last one given."""
+        language, cues = self.view.language, self.view.language.statements.cues
+        is_a_reading = question.wanted is Wanted.THING and language.questions.holds(fact.text, Wanted.NUMBER)
+        did_not_happen = question.history and cues(fact.text).negative and not cues(question.core).negative
+        if fact.doubtful or did_not_happen or not (cues(fact.text).past or is_a_reading):
+            return False
+        view, matcher = self.view, self.matcher
+        return not (names_another(question, [fact], view) or names_another_thing(question, [fact], matcher, view))
+
+    def _promise(self, fact: Fact, asked: set[str]) -> tuple[int, tuple[datetime, int]]:
+        return len(asked.intersection(self.view.language.tokens.terms(fact.text))), fact.order
+
+    def _day(self, fact: Fact) -> date:
+        dated = self.view.language.dates.find_day(fact.text, fact.at, past=True)
+        return dated.day if dated else fact.at.date()
+
+    def _said(self, fact: Fact, now: datetime) -> str:
+        return self.renderer.with_its_time(fact, now).text
+
+    def _ago(self, fact: Fact, now: datetime) -> str:
+        language, past = self.view.language, now - fact.at
+        if self._day(fact) != fact.at.date() or not timedelta(0) <= past < 2 * DAY:
+            said = language.phrases.days_ago.format(count=(now.date() - self._day(fact)).days)
+        else:
+            minutes = timedelta(minutes=max(1, past // timedelta(minutes=1)))
+            said = language.phrases.ago.format(length=language.times.say_duration(minutes))
+        return language.retelling.sentence(said)

@@ -1,0 +1,55 @@
+"""What later statements have taken off a set: "got the barrier cream", "Lenny can't come after all"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from daemon.answering.matching import Matcher, telling_terms
+from daemon.language.meaning import Question
+from daemon.memory.keywords import Keywords
+from daemon.memory.recall import is_list_order
+from daemon.memory.records import Fact
+from daemon.memory.updates import Updates
+from daemon.memory.view import View
+
+LOOKED_AT = 40
+RELATED_COSINE = 0.35
+
+
+@dataclass(frozen=True)
+class Removals:
+    view: View
+    keywords: Keywords
+    matcher: Matcher
+
+    def left_of(self, members: Sequence[Fact], question: Question) -> tuple[dict[Fact, str], set[Fact]]:
+        """The words that still stand of each member that has any, and the statements that took the rest."""
+        language, asked = self.view.language, set(self.view.language.tokens.terms(question.text))
+        left, taken_off = {}, set()
+        for member in members:
+            text = language.retelling.tidy(member.text)
+            ended = Updates(self.view).latest(member)
+            # Of a statement that stands alone, its end is the answer.
+            ending = [ended.later] if ended and ended.relation == "ends" and members[1:] else []
+            for later in dict.fromkeys([*self._cued(member, asked, question), *ending]):
+                items = language.statements.bridging_terms(text) & language.gathering.removed_terms(later.text) - asked
+                text = language.gathering.without_item(text, items) if items or later not in ending else ""
+                taken_off.add(later)
+            if text:
+                left[member] = text
+        return left, taken_off
+
+    def _cued(self, member: Fact, asked: set[str], question: Question) -> list[Fact]:
+        """The later statements that say they take off something that this one names. They need not name the set."""
+        language, topic = self.view.language, telling_terms(question.text, self.view.language)
+        found = self.keywords.search(language.statements.bridging_terms(member.text) - asked, LOOKED_AT)
+        return [
+            later
+            for later in sorted(self.view.facts(found), key=lambda fact: fact.order)
+            if later.order > member.order
+            and language.statements.cues(later.text).removes
+            and not is_list_order(later)
+            and (
+                topic.intersection(language.tokens.terms(later.text))
+                or self.matcher.similarity(member.text, later.text) > RELATED_COSINE
+            )
+        ]

@@ -1,0 +1,113 @@
+"""What later statements replace, end and add to."""
+
+import random
+
+import pytest
+
+from daemon.memory.updates import Updates
+
+
+def settle(app):
+    while app.answering.linker.advance():
+        pass
+
+
+def test_the_last_of_two_hundred_updates_stands(talk):
+    bays = random.Random(1).sample(range(10, 999), 200)
+    for bay in bays:
+        talk(f"the van is parked in bay {bay}")
+    settle(talk.app)
+    assert talk.answer("where's the van").endswith(f"bay {bays[-1]}.")
+    assert talk.answer("what do you know about the van") == f"the van is parked in bay {bays[-1]}."
+
+
+def test_an_update_counts_before_the_writer_has_seen_it(talk):
+    talk.tell("the spare fuses are in the cellar")
+    talk.then("i've put the spare fuses in the hall cupboard")
+    assert "cellar" not in talk.answer("where are the spare fuses", seconds=2)
+
+
+def test_what_has_ended_is_said_to_have_ended(talk):
+    talk.tell("gran takes amlodipine five milligrams at bedtime", "the nurse has taken gran off the amlodipine")
+    assert "off the amlodipine" in talk.answer("how much amlodipine does gran take")
+
+
+def test_a_set_has_all_that_stand_and_a_long_one_comes_in_parts(talk):
+    dishes = [
+        "a fish pie",
+        "some lentil soup",
+        "a leg of lamb",
+        "a tub of chilli",
+        "a bag of peas",
+        "a loaf",
+        "a curry",
+    ]
+    talk.tell(*(f"there's {dish} in the freezer" for dish in dishes), "there's a trifle in the fridge")
+    talk.tell("we've eaten the fish pie from the freezer")
+    first = talk.answer("what's in the freezer")
+    said = f"{first} {talk.then('go on').reply.lower()}"
+    assert "go on" in first and all(dish in said for dish in dishes[1:])
+    assert "trifle" not in said and "fish pie" not in said
+
+
+def test_erasing_a_step_brings_no_old_value_back(talk):
+    facts = [talk(f"the bike lock code is {code}").sources[0] for code in ("1122", "3344", "5566")]
+    settle(talk.app)
+    talk.app.storage.eraser.erase_now([facts[1]], talk.now)
+    assert Updates(talk.app.journal.all).latest(facts[0]).later.id == facts[2].id
+    assert "5566" in talk.answer("what's the bike lock code")
+
+
+def test_a_private_update_changes_nothing_for_others(talk):
+    old = talk("the ladder is in the garage").sources[0]
+    talk("this is ann the ladder is in the loft now keep that private")
+    settle(talk.app)
+    assert Updates(talk.app.journal.view("ann")).latest(old)
+    assert not Updates(talk.app.journal.view("bob")).latest(old)
+    assert [change.until for change in talk.app.journal.changes(0, 10)] == [None, None]
+
+
+def test_neo4j_holds_until_when_a_statement_stood(neo4j, talk):
+    old = talk("the rake is in the shed").sources[0]
+    new = talk("the rake is in the greenhouse now").sources[0]
+    for fact, place in ((old, "shed"), (new, "greenhouse")):
+        talk.app.journal.set_triples(fact, [("rake", "is in", place)])
+    talk.app.start().settle()
+    query = "MATCH ()-[r:REL]->(o) RETURN o.name, r.valid, r.until IS NOT NULL ORDER BY o.name"
+    assert neo4j.cypher(query) == [["greenhouse", True, False], ["shed", False, True]]
+    talk.app.storage.eraser.retract(new, talk.now)
+    talk.app.start().settle()
+    assert neo4j.cypher(query) == [["shed", True, False]]
+
+
+@pytest.mark.parametrize(
+    ("told", "asked"),
+    [
+        ("locker twenty six has the spare kit", "what's in locker sixty two"),
+        ("my sister's flight lands at four", "when does my brother's flight land"),
+    ],
+)
+def test_another_number_or_person_is_never_given_as_sure(talk, told, asked):
+    talk.tell(told)
+    assert not talk(asked).known
+
+
+def test_a_dose_is_never_cut(talk):
+    talk.tell("bill's lansoprazole is two capsules before breakfast and one before supper")
+    for question in ("how much lansoprazole does bill have", "how many capsules does bill take before breakfast"):
+        assert "two capsules before breakfast and one before supper" in talk.answer(question)
+
+
+def test_a_dose_with_no_unit_is_not_cut_either(talk):
+    talk.tell("bill's gabapentin is three hundred at breakfast and six hundred at night")
+    assert "six hundred at night" in talk.answer("how much gabapentin does bill take")
+
+
+def test_another_medicine_is_never_given_as_sure(talk):
+    talk.tell("dad takes bisoprolol five milligrams", "mum takes sertraline fifty milligrams in the morning")
+    assert not talk("how much bisoprolol does mum take").known
+
+
+def test_an_order_to_stop_a_medicine_is_kept(talk):
+    talk.tell("mum takes ramipril every morning", "stop mum's ramipril the pharmacist says")
+    assert "stop" in talk("is mum still on ramipril").reply.lower()
