@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.households.score import Outcome, judge, summarise
 from benchmarks.replay import TUNED_ON, UNSEEN, replay
 
-SWITCHES = ("graph", "embedder", "comparer", "ranker", "reader", "updates")
+SWITCHES = ("graph", "embedder", "comparer", "ranker", "reader", "updates", "transcriber")
 
 
 def main():
@@ -22,27 +22,30 @@ def main():
     options = parser.parse_args()
     logging.disable(logging.WARNING)
 
-    outcomes, misrouted, kept = [], [], []
+    outcomes, misrouted, kept, played, told = [], [], [], [], {}
     for name in options.households:
         triples = "graph" not in options.without
         for event, response, _ in replay(
             name, options.audio, without=options.without, triples=triples, home=options.home
         ):
+            if event["kind"] == "tell" and response.sources:
+                told[response.sources[0].id] = event["say"]
+            # A recording gives the listener the words as they were spoken, whatever was heard.
+            reply = " ".join([response.reply, *(told.get(each.memory.id, "") for each in response.plays)])
             if event["kind"] == "ask":
-                verdict = judge(event, response.reply, response.known)
-                outcomes.append(Outcome(event, response.reply, verdict, 0))
+                verdict = judge(event, reply, response.known)
+                outcomes.append(Outcome(event, reply, verdict, 0))
+                played.append(bool(response.plays))
                 kept.append(response.intent == "tell")
             else:
                 verdict = "right" if response.intent == event["kind"] else "misrouted"
                 misrouted.append(verdict != "right")
             if options.verbose > (verdict == "right"):
                 expected = [group[0] for group in event.get("expect", [])]
-                print(
-                    name, verdict, event.get("type", event["kind"]), f"{response.heard} -> {response.reply}", expected
-                )
+                print(name, verdict, event.get("type", event["kind"]), f"{response.heard} -> {reply}", expected)
     summary = summarise(outcomes)
     del summary["median_reply_s"]
-    shares = {"misrouted": misrouted, "questions_kept": kept}
+    shares = {"misrouted": misrouted, "questions_kept": kept, "played": played}
     print(json.dumps(summary | {name: round(statistics.mean(flags), 3) for name, flags in shares.items()}))
 
 

@@ -1,5 +1,6 @@
 """Replays households in this process with every model call cached: seconds a household, once the cache is warm."""
 
+import hashlib
 import os
 import subprocess
 import tempfile
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 import diskcache
 
-from audio.clips import hear_clip
+from audio.clips import decode_clip, hear_clip
 from benchmarks.households.score import SETTLE_AFTER_S, read_events
 from daemon.app import App
 from daemon.app.engines import Engines
@@ -104,6 +105,21 @@ class RememberingModel:
         yield output
 
 
+class RememberingTranscriber:
+    def __init__(self):
+        self._model = engines().path("transcriber").name
+
+    def wake(self, stop=never):
+        pass
+
+    def rest(self):
+        pass
+
+    def transcribe(self, clip, prompt, stop=never):
+        key = self._model, hashlib.sha256(decode_clip(clip)[0]).hexdigest(), prompt  # an Ogg file has a random serial
+        return remembered(key, lambda: engines().transcriber.transcribe(clip, prompt, stop))
+
+
 class RememberingEngines(Engines):
     """`without` names roles to leave out, as if their models were absent."""
 
@@ -116,6 +132,8 @@ class RememberingEngines(Engines):
             return None
         if role == "intents":
             return engines(self._language).tagger
+        if role == "transcriber":
+            return RememberingTranscriber()
         return RememberingModel() if role == "llm" else Remembering(role, self._language)
 
 
@@ -158,7 +176,10 @@ def replay(name, clips=None, *, without=(), triples=True, home=None) -> Iterator
         with_triples = triples and name in TUNED_ON and not clips
         for number, event in enumerate(read_events(file_of(name)), 1):
             now = datetime.fromisoformat(event["at"])
-            while with_triples and (now - previous).total_seconds() > SETTLE_AFTER_S and app.extractor.advance(never):
+            is_idle = (now - previous).total_seconds() > SETTLE_AFTER_S
+            while is_idle and clips and app.listener and app.listener.advance(never):
+                pass
+            while is_idle and with_triples and app.extractor.advance(never):
                 pass
             while app.search.vectors.advance() or app.answering.linker.advance():
                 pass

@@ -91,6 +91,7 @@ class ModelSettings(Section):
     reader: str = ""
     updates: str = ""
     llm: str = ""
+    transcriber: str = ""
     budget_s: float = Field(default=2.5, ge=0, le=60)
     threads: int = Field(default=0, ge=0, le=64)
 

@@ -12,9 +12,12 @@ from pydantic import BaseModel
 
 from models import ModelError
 
-Role = Literal["recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "updates", "llm"]
+Role = Literal[
+    "recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "updates", "llm", "transcriber"
+]
 
-NO_LLM = "none"  # as model.llm: nothing then makes triples or guesses, unless a server does
+NONE = "none"  # as the setting of a role that may be turned off
+MAY_BE_OFF = ("llm", "transcriber")
 
 # What an engine opens within a model's folder. The other roles open the folder itself.
 MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
@@ -23,7 +26,7 @@ MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
 class Source(BaseModel, frozen=True, extra="forbid"):
     url: str
     files: dict[str, str]
-    prepare: Literal["keep", "unzip", "smollm-to-gguf", "bert-to-onnx"] = "keep"
+    prepare: Literal["keep", "unzip", "smollm-to-gguf", "bert-to-onnx", "whisper-to-ctranslate2"] = "keep"
 
 
 class Model(BaseModel, frozen=True, extra="forbid"):
@@ -56,7 +59,7 @@ def catalogue() -> dict[str, Model]:
 
 def choose(role: Role, language: str, choice: str) -> Model | Path | None:
     """The model that a setting names: a preset, a path, or else the language's default if it has one."""
-    if role == "llm" and choice == NO_LLM:
+    if role in MAY_BE_OFF and choice == NONE:
         return None
     if "/" in choice:
         return Path(choice).expanduser()
@@ -66,7 +69,7 @@ def choose(role: Role, language: str, choice: str) -> Model | Path | None:
             return model
     if not choice:
         return None
-    names = ", ".join([*(model.name for model in presets), *[NO_LLM] * (role == "llm")])
+    names = ", ".join([*(model.name for model in presets), *[NONE] * (role in MAY_BE_OFF)])
     raise ModelError(f"model.{role}: there is no preset {choice!r}. Use one of {names}, or a full path.")
 
 

@@ -12,6 +12,7 @@ from models.catalogue import Model, Source
 from models.checksums import seal
 from models.download import download
 from models.smollm import smollm_to_gguf
+from models.whisper import whisper_to_ctranslate2
 
 VOSK_ACOUSTIC_MODEL = "am/final.mdl"
 
@@ -87,4 +88,5 @@ PREPARE: dict[str, Callable[[Path, Path], None]] = {
     "unzip": _unzip,
     "bert-to-onnx": bert_to_onnx,
     "smollm-to-gguf": smollm_to_gguf,
+    "whisper-to-ctranslate2": whisper_to_ctranslate2,
 }

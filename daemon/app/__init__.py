@@ -18,10 +18,13 @@ from daemon.appliance.timing import KEPT_TURNS, TurnTimes
 from daemon.dialogue.dialogue import Dialogue
 from daemon.dialogue.turn import Box
 from daemon.errors import MynahError
+from daemon.hearing.listener import Listener
+from daemon.hearing.words import HouseholdWords
 from daemon.language import load_language
 from daemon.llm.server import Server
 from daemon.memory.dictionary import Dictionary
 from daemon.memory.extraction import Extractor
+from daemon.memory.hearings import Hearings
 from daemon.memory.journal import Journal
 from daemon.memory.writer import Job, Writer
 from daemon.settings import Settings
@@ -106,6 +109,14 @@ class App:
         return Extractor(self.journal, self.engines.llm, self.language, dictionary, self.server, elsewhere=elsewhere)
 
     @once
+    def listener(self) -> Listener | None:
+        if not (self.language.hearing and (transcriber := self.engines.transcriber)):
+            return None
+        self._opened.callback(transcriber.rest)
+        words = HouseholdWords(self.journal, self.engines.reader.is_rare, self.settings.memory.names)
+        return Listener(Hearings(self.journal), transcriber, words, self.language.hearing)
+
+    @once
     def writer(self) -> Writer:
         """Earlier jobs go first."""
         storage, search, answering, extractor = self.storage, self.search, self.answering, self.extractor
@@ -113,6 +124,9 @@ class App:
         jobs.append(lambda _: self._heap.trim())
         jobs += [follower.advance for follower in (storage.rotation, storage.mirror) if follower]
         jobs += [answering.linker.advance_on_news, answering.comparer.read_ahead, self.annotator.advance]
+        if listener := self.listener:
+            jobs.append(listener.advance_on_news)
+            jobs.append(lambda stop: not (extractor and extractor.has_news()) and listener.advance(stop))
         jobs.append(lambda stop: not (extractor and extractor.has_news()) and answering.linker.advance(stop))
         jobs.append(lambda _: not (extractor and extractor.has_news()) and search.passage_vectors.advance())
         if extractor:
@@ -125,7 +139,8 @@ class App:
         """A new conversation."""
         storage, scope_of = self.storage, partial(self.answering.scope_of, at_the_box=at_the_box)
         stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
-        controls = self.voice_settings, self.health.report, self.pairing.new_code
+        hearings = self.listener.hearings if self.listener else None
+        controls = self.voice_settings, self.health.report, self.pairing.new_code, hearings
         box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.linker, *controls)
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)

@@ -14,6 +14,7 @@ from typing import Any, cast
 
 from audio import AudioError
 from audio.recognizer import Recognizer
+from audio.transcriber import Transcriber
 from audio.voice import Voice
 from daemon.app.once import once
 from daemon.encoders import Embedder, Ranker, Reader
@@ -85,6 +86,10 @@ class Engines:
         model = self.load("llm")
         return self._open.enter_context(closing(model)) if model else None
 
+    @once
+    def transcriber(self) -> Transcriber | None:
+        return self.load("transcriber") or None
+
     def close(self) -> None:
         self._open.close()
 
@@ -147,6 +152,7 @@ class Engines:
             "reader": Reader,
             "updates": UpdateModel,
             "llm": self._llama,
+            "transcriber": lambda path: Transcriber(path, self.threads),
         }
         return loaders[role](self.path(role))
 

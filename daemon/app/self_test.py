@@ -40,6 +40,9 @@ def self_test(backup: Home, settings: Settings, scratch: Path) -> None:
                 transcription.feed(samples[:, None])
             if not set(app.language.tokens.terms(transcription.finish().text)) & set(app.language.tokens.terms(note)):
                 raise MynahError("it did not understand its own voice")
+        if transcriber := app.engines.transcriber:
+            transcriber.wake()
+            transcriber.rest()
 
 
 def main() -> None:

@@ -212,8 +212,8 @@ class Replier:
                 if "dialogue" in stopwatch.stages and "voice" not in stopwatch.stages:
                     stopwatch.ended("voice")
                     self._times.append(stopwatch.stages)
-        if response.clip:
-            self._play(turn, *decode_clip(response.clip))
+        for recording in response.plays:
+            self._play(turn, *decode_clip(recording.clip))
 
     def _play(self, turn: Press, samples: Samples, rate: int) -> None:
         self._events.put(Sound(turn.number, amplified(samples, self._voice_settings.volume), rate))

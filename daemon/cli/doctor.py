@@ -16,7 +16,7 @@ from daemon.settings import Settings, load_settings
 from daemon.system.egress import what_leaves
 from daemon.system.home import find_home, models_folder
 from models import ModelError
-from models.catalogue import NO_LLM, Model, Role, choose
+from models.catalogue import NONE, Model, Role, choose
 from models.checksums import broken_files
 
 
@@ -77,9 +77,11 @@ def _write(report: Path, text: str) -> None:
 def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ...]:
     from daemon.app.engines import SPEECH, Engines  # slow to import
 
-    if role == "llm" and settings.model.llm == NO_LLM:
+    if role == "llm" and settings.model.llm == NONE:
         instead = "only the model server makes" if settings.server.url else "there are no"
         return "ok", role, f"none, as the settings say, so {instead} triples or guesses"
+    if role == "transcriber" and (settings.model.transcriber == NONE or not choose(role, settings.language, "")):
+        return "ok", role, "none, so what is said is heard only once"
     engines = Engines(find_home(), settings)
     if role not in SPEECH and engines.is_left_out(role):
         has_preset = choose(role, settings.language, "") is not None

@@ -65,8 +65,10 @@ def show(as_json: bool, user: str | None, id: str) -> None:
     with connected(user=user) as box:
         shown = box.show(id)
     triples = (f"  triple: {' | '.join(triple)}" for triple in shown["triples"])
+    heard = (f"  heard: {text}" for text in shown["transcripts"])
+    doubts = (f"  in doubt: {doubt['words']}" for doubt in shown["doubts"])
     others = (f"  {'before' if each['replaced_by'] else 'now'}: {_line(each)}" for each in shown["history"])
-    report(as_json, shown, [_line(shown), *triples, *others, *(shown["read_as"] or "").splitlines()])
+    report(as_json, shown, [_line(shown), *heard, *doubts, *triples, *others, *(shown["read_as"] or "").splitlines()])
 
 
 @click.command()

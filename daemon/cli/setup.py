@@ -10,7 +10,7 @@ from daemon.cli.extras import offer_pictures
 from daemon.settings import load_settings
 from daemon.system.home import find_home, models_folder
 from models import ModelError
-from models.catalogue import NO_LLM, Model, Role, choose, locate, may_be_absent
+from models.catalogue import MAY_BE_OFF, NONE, Model, Role, choose, locate, may_be_absent
 
 NO_VOSK = """\
 Speech recognition is not set up. Typed chat works without it: mynah chat
@@ -33,8 +33,8 @@ def setup(vosk: Path | None, pictures: bool | None) -> None:
     folder = models_folder()
     for role in get_args(Role):
         chosen = choose(role, settings.language, getattr(settings.model, role))
-        if role == "llm" and settings.model.llm == NO_LLM:
-            click.echo("llm: none, as the settings say")
+        if role in MAY_BE_OFF and getattr(settings.model, role) == NONE:
+            click.echo(f"{role}: none, as the settings say")
         elif chosen is None:
             click.echo(f"{role}: there is none for this language, so its signal is left out")
         elif not isinstance(chosen, Model):

@@ -48,6 +48,8 @@ def _backlog_lines(found: Stats | Status) -> Iterator[str]:
 
 def _status_lines(found: Status) -> Iterator[str]:
     yield f"Memories: {found['memories']}"
+    if found["to_hear_again"] is not None:
+        yield f"Waiting to be heard again: {found['to_hear_again']}"
     yield from _backlog_lines(found)
     if (neo4j := found["neo4j"]) is None:
         yield "Graph: embedded"

@@ -60,7 +60,7 @@ class Conversation(Base):
             "known": response.known,
             "reply": " ".join(sentences),
             "sources": list(map(self._source, response.sources)),
-            "plays": [memory.id for memory in response.sources[:1] if response.clip],
+            "plays": [recording.memory.id for recording in response.plays],
         }
         if explain:
             reply["why"] = _considered(response.trace) if response.trace else []

@@ -11,14 +11,17 @@ from daemon.app.search import Stores
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Edge, Entities, Entries, Entry, Erased, Renamed, Shown, Sources
 from daemon.memory.documents.transcripts import as_typed, is_pictured, transcript
+from daemon.hearing.mending import mend
 from daemon.memory.graph import entities
 from daemon.memory.graph.tables import TableGraph
+from daemon.memory.hearings import Hearings, in_doubt
 from daemon.memory.recall import Hit
 from daemon.memory.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
 from daemon.memory.transfer import MAX_NOTE_CHARACTERS, Text
 from daemon.memory.updates import Updates
 
 MOST_LISTED = 1_000
+MAX_MENDED = 500  # characters
 MOST_EDGES = 2_000
 RERANKED_PASSAGES = 10
 
@@ -52,13 +55,27 @@ class Memories(Base):
             each for each in view.with_earlier_wordings([latest]) if each.id != memory.id and not each.forgotten_at
         ]
         history = [self._entry(each) for each in sorted(others, key=lambda each: each.sequence)]
+        heard = [memory.transcripts.first, memory.transcripts.second] if memory.transcripts else []
         read_as = as_typed(transcript(memory, view)) if isinstance(memory, Document) else ""
         return {
             **self._entry(memory),
             "triples": [*view.triples(memory)],
             "history": history,
             "read_as": read_as or None,
+            "transcripts": heard,
         }
+
+    @method
+    def doubts(self, limit: Limit = 50) -> Entries:
+        """The facts that have words in doubt, the newest first."""
+        return {"memories": list(map(self._entry, in_doubt(self._view, limit)))}
+
+    @method
+    def mend(self, id: str, words: str, right: Annotated[Text, Field(min_length=1, max_length=MAX_MENDED)]) -> Entry:
+        """Settle one doubt. `right` may be the same words."""
+        with self._app.journal.transaction():
+            mend(Hearings(self._app.journal), self._find(id), words, right)
+            return self._entry(self._find(id))
 
     @method
     def correct(self, id: str, text: Annotated[Text, Field(min_length=1, max_length=MAX_NOTE_CHARACTERS)]) -> Entry:
@@ -130,6 +147,7 @@ class Memories(Base):
         due = memory.due if isinstance(memory, Reminder) else None
         schedule = memory.schedule if isinstance(memory, Reminder) else None
         change = Updates(self._view).first(memory) if isinstance(memory, Fact) else None
+        doubts = memory.transcripts.doubts if isinstance(memory, Fact) and memory.transcripts else ()
         return {
             **self._source(memory),
             "kind": memory.kind,
@@ -143,4 +161,5 @@ class Memories(Base):
             "clip": self._view.clip(memory) is not None,
             "list_name": memory.list_name if isinstance(memory, Item) else None,
             "pictured": isinstance(memory, Document) and is_pictured(memory, self._view),
+            "doubts": [{"words": doubt.words, "other": doubt.other} for doubt in doubts],
         }

@@ -11,6 +11,11 @@ class Source(TypedDict):
     why: NotRequired[dict[str, float]]
 
 
+class InDoubt(TypedDict):
+    words: str
+    other: str
+
+
 class Entry(Source):
     kind: str
     person: str | None
@@ -23,12 +28,14 @@ class Entry(Source):
     clip: bool
     list_name: str | None
     pictured: bool  # it is a document that was read from a picture
+    doubts: list[InDoubt]
 
 
 class Shown(Entry):
     triples: list[tuple[str, str, str]]
     history: list[Entry]
     read_as: str | None  # the text of such a document
+    transcripts: list[str]  # the first and the second, if it has been heard twice
 
 
 class Entries(TypedDict):
@@ -109,6 +116,7 @@ class BackupStatus(TypedDict):
 class Status(TypedDict):
     memories: int
     extraction: Backlog
+    to_hear_again: int | None  # None if nothing is heard twice
     neo4j: GraphStatus | None
     backup: BackupStatus | None
     troubles: list[str]

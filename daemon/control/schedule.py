@@ -158,7 +158,7 @@ class ScheduleMethods(Base):
                 if not what:
                     raise MynahError("Say what it is about.")
                 with storage.journal.transaction():
-                    reworded = storage.journal.record(replace(reminder, id="", text=what))
+                    reworded = storage.journal.record(replace(reminder, id="", text=what, transcripts=None))
                     storage.journal.supersede(reminder, reworded)
                 return {"reply": language.phrases.kept.format(said=say_what(reworded, language))}
             case "done" if _is_ringing(reminder, now):

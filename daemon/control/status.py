@@ -9,6 +9,7 @@ from daemon.control.results import Backlog, Examined, Stats, Status
 from daemon.control.speed import SpeedTrial
 from daemon.errors import MynahError
 from daemon.language.meaning import ME
+from daemon.memory import hearings
 from daemon.memory.extraction import backlog
 from daemon.memory.graph import entities
 from daemon.memory.records import Kind
@@ -25,6 +26,7 @@ class StatusMethods(Base):
         return {
             "memories": self._view.count(),
             "extraction": self._backlog(),
+            "to_hear_again": None if app.engines.is_left_out("transcriber") else hearings.backlog(app.journal),
             "neo4j": {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads} if mirror else None,
             "backup": {"up_to_date": rotation.up_to_date, "failure": rotation.failure} if rotation else None,
             "troubles": app.health.troubles(self._clock.now()),

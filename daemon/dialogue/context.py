@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
+from daemon.dialogue.response import Recording
 from daemon.language.meaning import Question
 from daemon.memory.records import Fact, Memory, Reminder
 from daemon.understanding.intents import Request
@@ -129,6 +130,7 @@ class Context:
     undoable: Changed | None = None  # a change to a list or a schedule, from before turns that only read
     reading: tuple[Rest, datetime] | None = None  # a lasting one, and when it was last read from
     rang: bool = False  # a reminder has been given since the last turn
+    plays: tuple[Recording, ...] = ()  # what followed the reply
 
     @property
     def cue(self) -> str:

@@ -58,7 +58,7 @@ class Dialogue:
         more = self._noted(outcome.more)
         return Response(
             _category(outcome), outcome.reply, outcome.action, text, outcome.known, outcome.sources, False, more,
-            outcome.clip, outcome.trace,
+            outcome.plays, outcome.trace,
         )  # fmt: skip
 
     def rehearse(self, so_far: str, at: datetime, stop: Stop) -> None:
@@ -82,7 +82,8 @@ class Dialogue:
             context = self._lapsed(at)
             before = [context.reply] if abs(at - context.at) < IN_THE_SAME_REPLY else []
             since = context.at if abs(at - context.at) <= ATTENTION else at  # it does not keep a speaker's name alive
-            self._context = replace(context, at=since, reply=" ".join([*before, *sentences]).strip(), rang=rang)
+            reply, plays = " ".join([*before, *sentences]).strip(), context.plays if before else ()
+            self._context = replace(context, at=since, reply=reply, rang=rang, plays=plays)
 
     def _lapsed(self, at: datetime) -> Context:
         """The context, less what has expired or drew on something that has since been forgotten or hidden."""
@@ -138,7 +139,8 @@ def _following(context: Context, outcome: Outcome, at: datetime) -> Context:
     last = context.changed or context.undoable
     only_read = outcome.action.endswith((".read", ".list"))
     undoable = last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None
-    return Context(context.speaker, at, outcome.reply, outcome.sources, outcome.focus, pending, changed, undoable)
+    following = Context(context.speaker, at, outcome.reply, outcome.sources, outcome.focus, pending, changed, undoable)
+    return replace(following, plays=outcome.plays)
 
 
 def _reading(context: Context, outcome: Outcome, at: datetime) -> tuple[Rest, datetime] | None:

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from daemon.answering.trace import Trace
 from daemon.memory.records import Memory
 
 Category = Literal["tell", "ask", "forget", "command", "unclear"]
+
+
+class Recording(NamedTuple):
+    memory: Memory
+    clip: bytes
 
 
 @dataclass(frozen=True)
@@ -20,5 +25,5 @@ class Response:
     sources: tuple[Memory, ...] = ()
     fault: bool = False  # the box failed, not the speaker
     more: Iterable[str] = ()  # sentences that follow the reply, made as they are read, once
-    clip: bytes | None = None  # to be played after it
+    plays: tuple[Recording, ...] = ()  # after the reply
     trace: Trace | None = None

@@ -12,12 +12,13 @@ from daemon.answering.matching import Matcher
 from daemon.answering.overviews import Overviews
 from daemon.answering.trace import Trace
 from daemon.dialogue.context import Changed, Context, Focus, Pending
-from daemon.dialogue.response import Category
+from daemon.dialogue.response import Category, Recording
 from daemon.language import Language
 from daemon.language.data import Phrases
 from daemon.llm import Stop, never
 from daemon.memory.erasure import Eraser
 from daemon.memory.facts import Facts
+from daemon.memory.hearings import Hearings
 from daemon.memory.journal import Journal
 from daemon.memory.keywords import Keywords
 from daemon.memory.linker import Linker
@@ -52,6 +53,7 @@ class Box:
     voice_settings: VoiceSettings
     health: Callable[[datetime], str]
     pairing_code: Callable[[], str | None]
+    hearings: Hearings | None = None  # None if nothing is heard twice
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ class Outcome:
     passing: bool = False  # the turn before is still the one that the next refers to
     category: Category | None = None  # if it is not the one that goes with the action
     more: Iterable[str] = ()
-    clip: bytes | None = None
+    plays: tuple[Recording, ...] = ()
     trace: Trace | None = None
 
     def then(self, *sentences: str) -> "Outcome":

@@ -27,6 +27,7 @@ class Language:
     retelling: protocols.Retelling
     speech: protocols.Speech
     papers: protocols.Papers
+    hearing: protocols.Hearing | None = None
 
     @cached_property
     def phrases(self) -> Phrases:

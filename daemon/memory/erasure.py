@@ -17,9 +17,15 @@ GRACE = timedelta(days=1)  # a spoken request may have been misheard
 COMPARED = 20
 BATCH = 200  # a statement's confirmation may wait for this many
 MOST_AT_ONCE = 1000
-TOMBSTONE = {"text": "", "private": False, "loud": False} | dict.fromkeys(
-    "person outdated_by annotation schedule due rung rang_at length remaining list_name recipient yields_to".split()
+TOMBSTONE = (
+    {"text": "", "private": False, "loud": False}
+    | dict.fromkeys(
+        "person outdated_by annotation schedule due rung rang_at length remaining list_name recipient yields_to".split()
+    )
+    | {"transcripts": None}
 )
+# The other items of one order wait with the same sound, which names this one too.
+SAME_SOUND = "DELETE FROM hearings WHERE opus IS NOT NULL AND opus = (SELECT opus FROM hearings WHERE memory = ?)"
 # Whole or broken journals that Mynah has left in the home folder.
 LEFTOVERS = ("damaged-*", "restoring-*", "self-test-*")
 SCRAPPED_BEFORE = f"{HIDDEN} AND id IN (SELECT yields_to FROM memories WHERE replaced_by = ?)"
@@ -121,7 +127,8 @@ class Eraser:
         for start in range(0, len(memories), BATCH):
             with database.transaction() as connection:
                 for memory in memories[start : start + BATCH]:
-                    for table in ("aliases", "clips", "extractions", "names", "triples", "uncompared"):
+                    connection.execute(SAME_SOUND, (memory.sequence,))
+                    for table in ("aliases", "clips", "extractions", "hearings", "names", "triples", "uncompared"):
                         connection.execute(f"DELETE FROM {table} WHERE memory = ?", (memory.sequence,))
                     unlink(self.journal, memory)
                     # It may have been brought back meanwhile, but its index entries are gone.
@@ -189,7 +196,7 @@ class Eraser:
         What passes by itself, such as a timer or a list's item, does not cost the owner that last copy.
         """
         lasting = [memory for memory in memories if not isinstance(memory, Passage | Reminder | Item | Message)]
-        marks = [mark.encode() for memory in lasting for mark in (memory.id, memory.text)]
+        marks = [mark.encode() for memory in lasting for mark in {memory.id, memory.text, memory.first_heard}]
         for pattern in LEFTOVERS if marks else ():
             for folder in self.journal.path.parent.glob(pattern):
                 contents = (file.read_bytes() for file in folder.rglob("journal.db*"))

@@ -18,15 +18,23 @@ MOST_EVENTS = 2000
 class Facts:
     journal: Journal
 
-    def add(self, fact: Fact, *, replacing: Sequence[Memory] = (), clip: bytes | None = None, name: str = "") -> Fact:
-        """`name` was spelt out in it. What a private fact replaces becomes private too."""
+    def add(
+        self,
+        fact: Fact,
+        *,
+        replacing: Sequence[Memory] = (),
+        clip: bytes | None = None,
+        name: str = "",
+        whole: bool = False,
+    ) -> Fact:
+        """`name` was spelt out in it, and `whole` is of its clip. What a private fact replaces becomes private too."""
         journal = self.journal
         with journal.transaction():
             fact = journal.record(fact)
             if name:
                 journal.set_name(fact, name)
             if clip:
-                journal.set_clip(fact, clip)
+                journal.set_clip(fact, clip, whole=whole)
             for older in replacing:
                 journal.supersede(older, fact)
                 if fact.private:
@@ -39,7 +47,7 @@ class Facts:
             if not (text and (standing := self.journal.all.facts([fact.id]))):
                 raise MynahError("Only a fact that still stands can be corrected, and only to some words.")
             blank = replace(standing[0], id="", text=text, doubtful=False, outdated_by=None, annotation=None)
-            self.journal.supersede(fact, new := self.journal.insert(blank))
+            self.journal.supersede(fact, new := self.journal.insert(replace(blank, transcripts=None)))
         return new
 
     def confirm(self, fact: Fact, replacing: Memory | None) -> None:

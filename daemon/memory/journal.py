@@ -78,6 +78,7 @@ class Journal:
         with self.database.transaction() as connection:
             connection.execute("UPDATE home SET epoch = ?", (epoch,))
             connection.execute("UPDATE extractions SET attempts = 0, failure = NULL")
+            connection.execute("UPDATE hearings SET attempts = 0, heard_at = NULL WHERE attempts > 0")
         self._home["epoch"] = epoch
 
     def reindex(self) -> None:
@@ -85,7 +86,7 @@ class Journal:
         if self._home["language"] != self.language.code:
             with self.database.transaction() as connection:
                 for memory in self.all.select(Memory, "text != ''"):
-                    self._index(memory)
+                    self.index(memory)
                 connection.execute("UPDATE home SET language = ?", (self.language.code,))
             self._home["language"] = self.language.code
 
@@ -109,7 +110,7 @@ class Journal:
                 self.lock_unowned_secrets()
                 (memory,) = self.all.get([memory.id], type(memory))
             if memory.text:
-                self._index(memory)
+                self.index(memory)
                 if extract or isinstance(memory, Fact):
                     connection.execute("INSERT INTO extractions (memory) VALUES (?)", (memory.sequence,))
                 if isinstance(memory, Fact):
@@ -127,7 +128,7 @@ class Journal:
             for each in self.all.with_earlier_wordings(self.all.get([memory.id], Memory)):
                 if each.text:
                     rows.revise(self.database, each, person=person, private=private)
-                    self._index(replace(each, person=person))
+                    self.index(replace(each, person=person))
         return replace(memory, person=person, private=private)
 
     def supersede(self, memory: Memory, newer: Memory | None) -> None:
@@ -149,9 +150,12 @@ class Journal:
                 connection.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?, ?)", values)
                 rows.revise(self.database, memory)
 
-    def set_clip(self, memory: Memory, opus: bytes) -> None:
+    def set_clip(self, memory: Memory, opus: bytes, *, whole: bool = False) -> None:
+        """It then waits to be heard again, unless it has been. `whole` says that none of the sound was dropped."""
         with self.database.transaction() as connection:
             connection.execute("INSERT INTO clips VALUES (?, ?)", (memory.sequence, opus))
+            waiting = memory.sequence, whole, memory.sequence if memory.transcripts else None
+            connection.execute("INSERT INTO hearings (memory, whole, heard_at) VALUES (?, ?, ?)", waiting)
 
     def set_name(self, memory: Memory, name: str) -> None:
         """Note a name that was spelt out for this memory. It is forgotten with it."""
@@ -178,15 +182,18 @@ class Journal:
         query = f"SELECT count(*) FROM memories WHERE {_of(kind)} AND revision > ?"
         return int(self.database.read(query, (after,))[0][0])
 
-    def _index(self, memory: Memory) -> None:
+    def index(self, memory: Memory) -> None:
+        """Make the keyword indexes match its words."""
         language = self.language
         # So that Ann's "my passport" is found as "Ann's passport".
         text = language.people.said_of(memory.text, memory.person) if memory.person else memory.text
         if isinstance(memory, Passage):  # it is found by its document's name too
             text = " ".join([*(each.title for each in self.all.get([memory.part_of or ""], Document)), text])
+        heard = [memory.transcripts.first, memory.transcripts.second] if memory.transcripts else []
         with self.database.transaction() as connection:
             for table in rows.INDEXES.get(memory.kind, ()):
-                terms = language.sounds.keys(text) if table == "sounds" else language.tokens.terms(text)
+                split = language.sounds.keys if table == "sounds" else language.tokens.terms
+                terms = [*split(text), *sorted({term for each in heard for term in split(each)} - {*split(text)})]
                 entry = (memory.sequence, " ".join(terms))
                 connection.execute(f"INSERT OR REPLACE INTO {table} (rowid, terms) VALUES (?, ?)", entry)
 

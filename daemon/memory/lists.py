@@ -38,7 +38,8 @@ class Lists:
         with self.journal.transaction():
             listed = items(view, item.list_name)
             # A private item must not keep the household's off the list.
-            if any(key(e.as_said, language) == key(item.text, language) and e.private <= item.private for e in listed):
+            held = (text for e in listed if e.private <= item.private for text in (e.as_said, e.first_heard))
+            if key(item.text, language) in (key(text, language) for text in held):
                 return None
             if len(listed) >= MOST_ITEMS or (not listed and len(names(self.journal.all)) >= MOST_LISTS):
                 raise ListLimitError(f"There may be {MOST_LISTS} lists, of {MOST_ITEMS} items each.")

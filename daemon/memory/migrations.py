@@ -135,6 +135,18 @@ MIGRATIONS = (
     CREATE INDEX updates_by_later ON updates (later);
     CREATE TABLE uncompared (memory INTEGER PRIMARY KEY REFERENCES memories) STRICT;
     INSERT INTO uncompared SELECT sequence FROM memories WHERE kind = 'fact' AND text != '';
+
+    ALTER TABLE memories ADD COLUMN transcripts TEXT;
+    CREATE TABLE hearings (
+        memory INTEGER PRIMARY KEY REFERENCES memories,
+        opus BLOB,  -- an item's or a reminder's, only until it has been heard again. A fact's is in `clips`
+        whole INTEGER NOT NULL DEFAULT 0,  -- it is known that the card dropped none of the sound
+        attempts INTEGER NOT NULL DEFAULT 0,
+        heard_at INTEGER  -- the journal's last revision at the time. NULL while it waits
+    ) STRICT;
+    CREATE INDEX hearings_waiting ON hearings (memory) WHERE heard_at IS NULL;
+    CREATE INDEX hearings_with_sound ON hearings (memory) WHERE opus IS NOT NULL;
+    INSERT INTO hearings (memory) SELECT memory FROM clips;
     """,
 )
 

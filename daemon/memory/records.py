@@ -23,6 +23,20 @@ class Kind(StrEnum):
     MESSAGE = "message"
 
 
+class Doubt(BaseModel, frozen=True):
+    words: str  # a run of the memory's text
+    other: str = ""  # what the other hearing had there, if it differed
+
+
+class Transcripts(BaseModel, frozen=True):
+    """What two recognisers made of the same sound. The memory's text is the best of both."""
+
+    first: str
+    second: str
+    doubts: tuple[Doubt, ...] = ()
+    mended: tuple[Doubt, ...] = ()  # the words that a person gave for a doubt, each with a mishearing of them
+
+
 @dataclass(frozen=True, kw_only=True)
 class Memory:
     """What every record has. Once erased it is a tombstone, with an empty text."""
@@ -40,11 +54,17 @@ class Memory:
     clock_mark: str | None = None  # set while `at` is in doubt. See `Clock.mark`
     person: str | None = None  # None is the household
     private: bool = False
+    transcripts: Transcripts | None = None  # once it has been heard again
     verbatim: str | None = None  # if a view has reworded `text`. Never stored
 
     @property
     def as_said(self) -> str:
         return self.verbatim or self.text
+
+    @property
+    def first_heard(self) -> str:
+        """The live recogniser tends to hear the same words in the same wrong way."""
+        return self.transcripts.first if self.transcripts else self.as_said
 
     @property
     def order(self) -> tuple[datetime, int]:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from daemon.memory.database import Database
-from daemon.memory.records import TYPES, Annotation, Fact, Kind, Memory
+from daemon.memory.records import TYPES, Annotation, Fact, Kind, Memory, Transcripts
 from daemon.times.recurrence import Schedule
 
 STANDING = "replaced_by IS NULL AND forgotten_at IS NULL"
@@ -30,6 +30,7 @@ DECODERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("length", "remaining"), lambda seconds: timedelta(seconds=seconds)),
     "schedule": lru_cache(1024)(Schedule.parse),
     "annotation": Annotation.model_validate_json,
+    "transcripts": Transcripts.model_validate_json,
 }
 
 
@@ -46,7 +47,7 @@ def encoded(value: Any) -> Any:
             return value.total_seconds()
         case Schedule():
             return str(value)
-        case Annotation():
+        case Annotation() | Transcripts():
             return value.model_dump_json(exclude_defaults=True)
     return value
 

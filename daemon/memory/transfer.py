@@ -14,7 +14,7 @@ from daemon.memory.erasure import Eraser
 from daemon.memory.journal import Journal
 from daemon.memory.local_time import LocalTime
 from daemon.memory.migrations import old_length, old_schedule
-from daemon.memory.records import TYPES, Annotation, Document, Kind, Memory, Reminder, Timer, Triple
+from daemon.memory.records import TYPES, Annotation, Document, Kind, Memory, Reminder, Timer, Transcripts, Triple
 from daemon.memory.reminders import pending
 from daemon.memory.topics import Topic, topics_in
 from daemon.memory.view import View
@@ -71,6 +71,7 @@ class Record(BaseModel):
     list_name: Text = Field(default="", max_length=100)
     recipient: Text = Field(default="", max_length=100)
     annotation: Annotation | None = None
+    transcripts: Transcripts | None = None
 
     @model_validator(mode="after")
     def _has_what_its_kind_needs(self) -> Self:
@@ -172,7 +173,7 @@ def _memory(record: Record, id: str, now: datetime) -> Memory:
     values |= {name: timedelta(seconds=values[name]) for name in LENGTHS if values[name]}
     values |= {"id": id, "at": at, "clock_mark": ANOTHER_BOOT if record.undated else None}
     if record.forgotten_at:
-        values |= {"text": ""}
+        values |= {"text": "", "transcripts": None}
     if record.schedule:
         values["schedule"] = Schedule.parse(record.schedule)
     elif next_time:

@@ -86,3 +86,13 @@ def unlink(journal: Journal, memory: Memory) -> None:
     with journal.database.transaction() as connection:
         connection.execute(bridge, (memory.sequence,))
         connection.execute("DELETE FROM updates WHERE memory = ?1 OR later = ?1", (memory.sequence,))
+
+
+def compare_again(journal: Journal, fact: Fact) -> None:
+    """For a fact whose words have changed. Links to what no longer stands could not be made again, so they stay."""
+    standing = f"EXISTS (SELECT 1 FROM memories WHERE sequence = memory + later - ?1 AND {LIVE_FACT})"
+    with journal.database.transaction() as connection:
+        for earlier in Updates(journal.all).before(fact):
+            revise(journal.database, earlier)
+        connection.execute(f"DELETE FROM updates WHERE (memory = ?1 OR later = ?1) AND {standing}", (fact.sequence,))
+        connection.execute("INSERT OR IGNORE INTO uncompared VALUES (?)", (fact.sequence,))

@@ -123,8 +123,9 @@ class Vectors:
         assert self._shard
         live = {memory.id: memory.text for memory, *_ in changes if memory.live}
         with self._watched():
-            # A memory's text never changes, so neither does its vector.
-            held = {str(point.id) for point in self._shard.retrieve([*live], False, False)}
+            # Only a second hearing changes a memory's text, and so its vector.
+            unchanged = [memory.id for memory, *_ in changes if memory.live and not memory.transcripts]
+            held = {str(point.id) for point in self._shard.retrieve([*unchanged], False, False)}
             if ids := list(live.keys() - held):
                 vectors = self._cores.map(self._embedder.embed, (live[id] for id in ids))
                 new = [qdrant.Point(id, vector.tolist()) for id, vector in zip(ids, vectors, strict=True)]

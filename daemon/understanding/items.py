@@ -44,7 +44,7 @@ def find_items(said: Sequence[str], items: Sequence[Item], language: Language) -
     fits, alike = {}, {}
     for words in said:
         key, bare = lists.key(words, language), _bare(words, language)
-        same = [item for item in items if lists.key(item.text, language) == key]
+        same = [item for item in items if key in (lists.key(each, language) for each in (item.text, item.first_heard))]
         same = same or [item for item in items if _bare(item.text, language) == bare]
         if same := same or [item for item in items if _sounds_like(item.text, words, language)]:
             fits[words] = same

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from audio.clips import hear_clip
-from daemon.memory.records import Fact, Kind, Triple
+from daemon.memory.records import Doubt, Fact, Kind, Transcripts, Triple
 from tests.documents.making import encoded, photo
 from tests.rig import CHINESE, files_with, free_port
 from tests.rig.commands import as_json
@@ -339,3 +339,24 @@ def test_a_photo_is_read_shown_corrected_and_answered_from(served, open_phone):
     phone.go("Ask")
     phone.enter("Your words", "when does the coach leave")
     expect(phone.log).to_contain_text("From a picture, trip letter: The coach leaves at 8:45.")
+
+
+def test_words_in_doubt_stand_beside_their_clip_and_are_mended_in_a_tap(served, open_phone):
+    journal, clip = served.app.journal, hear_clip(served.app.engines.recognizer, wav(np.zeros(48_000))).clip
+    doubts = Doubt(words="sersha", other="sir sha"), Doubt(words="fifty", other="fifteen")
+    heard = Transcripts(first="sir sha owes me fifteen pounds", second="sersha owes me fifty pounds", doubts=doubts)
+    journal.set_clip(journal.record(Fact(text=heard.second, at=MONDAY, transcripts=heard)), clip)
+    journal.record(Fact(text=heard.second, at=MONDAY, transcripts=heard, person="ann", private=True))
+    served.note("the rake is in the shed")
+    phone = open_phone("memories", width=320)
+    phone.tap("Words in doubt")
+    expect(phone.cards).to_have_text([heard.second])
+    expect(phone.page.get_by_label("The recording")).to_be_visible()
+    phone.look("doubts")
+    phone.tap("fifteen")
+    expect(phone.cards).to_have_text(["sersha owes me fifteen pounds"])
+    phone.tap("Something else")
+    phone.field("The right words").fill("Saoirse")
+    phone.tap("Save")
+    expect(phone.cards).to_have_text(["the rake is in the shed", "Saoirse owes me fifteen pounds"])
+    expect(phone.button("Words in doubt")).to_be_hidden()

@@ -12,7 +12,8 @@ MODELS = CACHE / "models"
 NEO4J_JARS = CACHE / "neo4j-5.26.30"
 LLAMA_CPP = CACHE / "llama.cpp"
 # The small model: these tests check mechanics. Figures come from the benchmarks.
-ENVIRONMENT = {"MYNAH_MODELS": str(MODELS), "MYNAH_MODEL_LLM": "smollm2-360m"}
+ENVIRONMENT = {"MYNAH_MODELS": str(MODELS), "MYNAH_MODEL_LLM": "smollm2-360m", "MYNAH_MODEL_TRANSCRIBER": "none"}
+HEARS_TWICE = {"MYNAH_MODEL_TRANSCRIBER": "whisper-tiny-en"}
 CHINESE = {"MYNAH_LANGUAGE": "zh", "MYNAH_MODEL_LLM": ""}
 
 

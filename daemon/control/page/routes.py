@@ -26,7 +26,7 @@ from daemon.settings import PageSettings
 # Not `identify`, so the page browses as the household does, and sees nothing private.
 METHODS = frozenset(
     "say search find memories show correct forget entities around stats status pulse index_passages"
-    " lists add_item tick scheduled schedule leave_message reschedule".split()
+    " lists add_item tick scheduled schedule leave_message reschedule doubts mend".split()
 )
 CODE = ("index", "static", "words")
 OPEN_TO_ALL = (*CODE, "pair")

@@ -23,6 +23,13 @@ def stamped(memory: M, turn: Turn) -> M:
     return replace(memory, person=person, private=private, clock_mark=turn.clock.mark())
 
 
+def hear_again_later(memories: Sequence[Memory], turn: Turn) -> None:
+    """For items and reminders, which have no clips. Their sound is kept only until then."""
+    heard, hearings = turn.request.heard, turn.box.hearings
+    if heard and hearings and turn.box.settings.memory.clips:
+        hearings.expect([memory for memory in memories if memory.text in turn.request.text], heard.clip)
+
+
 def with_owner(outcome: Outcome, turn: Turn) -> Outcome:
     """For what was just kept: says if it is private, and asks whose it is if that matters."""
     memory, phrases = outcome.sources[0], turn.phrases

@@ -52,7 +52,8 @@ def set_clock(intent: intents.SetClock, turn: Turn) -> Outcome:
 
 @handle.register
 def repeat(intent: intents.Repeat, turn: Turn) -> Outcome:
-    return Outcome(turn.context.reply or turn.phrases.nothing_recent, turn.context.sources, passing=True)
+    context = turn.context
+    return Outcome(context.reply or turn.phrases.nothing_recent, context.sources, passing=True, plays=context.plays)
 
 
 @handle.register

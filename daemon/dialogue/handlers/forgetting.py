@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Secret, Told, WipeCode
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
 from daemon.dialogue.handlers.documents import named_documents
+from daemon.dialogue.response import Recording
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists, reminders
 from daemon.memory.documents.library import document_of, name_of
@@ -89,7 +90,7 @@ def play(intent: intents.Play, turn: Turn) -> Outcome:
         return Outcome(reply, category="command", passing=True)
     clip = turn.view.clip(told[0])
     reply = turn.phrases.playing if clip else turn.phrases.no_clip.format(words=told[0].as_said.rstrip("."))
-    return Outcome(reply, (told[0],), category="command", clip=clip)
+    return Outcome(reply, (told[0],), category="command", plays=(Recording(told[0], clip),) if clip else ())
 
 
 def _undo(changed: Changed, turn: Turn) -> Outcome:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.context import Changed, Listed, Missing, Rest
-from daemon.dialogue.handlers.common import confirm, in_parts, offer, stamped, with_owner
+from daemon.dialogue.handlers.common import confirm, hear_again_later, in_parts, offer, stamped, with_owner
 from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists
@@ -34,6 +34,7 @@ def add_items(intent: intents.AddItems, turn: Turn) -> Outcome:
         with turn.box.journal.transaction():
             new = (stamped(Item(text=text, at=turn.at, list_name=name, private=private), turn) for text in intent.items)
             results = {item.text: turn.box.lists.add(turn.view, item) for item in new}
+            hear_again_later([item for item in results.values() if item], turn)
     except ListLimitError:
         return Outcome(phrases.list_is_full, category="command")
     added, there = tuple(filter(None, results.values())), [text for text, item in results.items() if item is None]

@@ -9,7 +9,9 @@ from daemon.answering.trace import Finding
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
 from daemon.dialogue.handlers.common import PART, known_people, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
+from daemon.dialogue.handlers.recordings import in_own_voice
 from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.hearing.questions import as_learnt
 from daemon.language.meaning import Question, Wanted
 from daemon.memory import lists, reminders
 from daemon.memory.documents.passages import parts_of
@@ -43,7 +45,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     outcome = Outcome(found.reply, found.sources, found.known, Asked(question), trace=found.trace)
     if found.known and found.parts[PART + 1 :]:
         outcome = replace(recite(found.parts, turn), focus=outcome.focus, trace=found.trace)
-    return with_rest(with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None), found, turn)
+    outcome = with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None)
+    return with_rest(in_own_voice(outcome, question, turn), found, turn)
 
 
 def rehearse(intent: intents.Ask, turn: Turn) -> None:
@@ -57,7 +60,10 @@ def rehearse(intent: intents.Ask, turn: Turn) -> None:
 def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], bool]:
     """The whole question, the fact that it leans on, and whether it leans on the last turn at all."""
     context, language = turn.context, turn.language
-    asked = language.questions.parse_question(intent.core, turn.at, intent.lead_in)
+    core, lead_in = intent.core, intent.lead_in
+    if turn.request.heard and turn.box.hearings:
+        core, lead_in = (as_learnt(part, turn.view, turn.scope.matcher.is_rare) for part in (core, lead_in))
+    asked = language.questions.parse_question(core, turn.at, lead_in)
     question = replace(asked, spoken=turn.request.heard is not None)
     if asked.leans and isinstance(context.focus, Asked):
         question = completed(question, context.focus.question, turn.scope.matcher, language)

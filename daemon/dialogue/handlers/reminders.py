@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import cast
 
 from daemon.dialogue.context import Changed, Choice, Missing, Scheduled
-from daemon.dialogue.handlers.common import stamped, with_owner
+from daemon.dialogue.handlers.common import hear_again_later, stamped, with_owner
 from daemon.dialogue.handlers.events import change_event
 from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.handlers.questions import answer_or
@@ -71,6 +71,7 @@ def add(reminder: Reminder, turn: Turn, replaces: Memory | None = None) -> Outco
         return Outcome(turn.phrases.too_many_reminders)
     with turn.box.journal.transaction():
         reminder = turn.box.journal.record(stamped(replace(reminder, due=reminder.schedule.start), turn))
+        hear_again_later([] if isinstance(reminder, Timer) else [reminder], turn)
         if replaces:
             turn.box.journal.supersede(replaces, reminder)
     return with_owner(replace(confirmation(reminder, turn), changed=Changed(added=(reminder,))), turn)

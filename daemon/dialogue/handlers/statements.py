@@ -53,7 +53,8 @@ def keep(
     clip = heard.clip if heard and turn.box.settings.memory.clips else None
     clip = turn.view.clip(corrects) if name and corrects else clip  # a spelling leaves the statement's own sound
     replacing = [*repeated, corrects] if corrects and not doubtful else repeated
-    fact = turn.box.facts.add(stamped(fact, turn), replacing=replacing, clip=clip, name=name)
+    whole = heard is not None and not heard.gaps and not corrects
+    fact = turn.box.facts.add(stamped(fact, turn), replacing=replacing, clip=clip, name=name, whole=whole)
     phrase = turn.phrases.heard_badly if doubtful else turn.phrases.kept
     reply = phrase.format(said=language.retelling.retell(wording or text).rstrip("!?"))
     pending = Hearing(fact, corrects) if doubtful else None
@@ -158,4 +159,6 @@ def _repeats(text: str, turn: Turn) -> list[Fact]:
     if language.statements.cues(text).leans:  # "it's in the drawer" may be about anything
         return []
     alike = turn.view.facts(turn.scope.keywords.search(language.tokens.terms(text), COMPARED))
-    return [fact for fact in alike if gist(fact.text, fact.at) == gist(text, turn.at)]
+    return [
+        fact for fact in alike if gist(text, turn.at) in (gist(fact.text, fact.at), gist(fact.first_heard, fact.at))
+    ]

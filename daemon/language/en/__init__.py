@@ -5,6 +5,7 @@ from daemon.language.en import (
     dates,
     entities,
     gathering,
+    hearing,
     papers,
     people,
     questions,
@@ -17,5 +18,6 @@ from daemon.language.en import (
 )
 
 LANGUAGE = Language(
-    "en", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech, papers
-)
+    "en", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech,
+    papers, hearing,
+)  # fmt: skip

@@ -3,6 +3,7 @@
 import { call, caller } from "./box.js";
 import { button, dialog, fill, html, notice, soft, words } from "./common.js";
 import { checkText } from "./transcript.js";
+import { doubts, recording } from "./doubts.js";
 import { capital, fileName, momentOf, t, timeOf } from "./words.js";
 
 export function card(memory, { dated = false } = {}) {
@@ -50,7 +51,7 @@ export function card(memory, { dated = false } = {}) {
     return dialog(t("Forget this?"), warning, [{ label: t("Erase"), danger: true, run }]);
   }
 
-  return html("li", { class: "card" }, words(text), html("div", { class: "row" }, about, actions), details);
+  return html("li", { class: "card" }, words(text), doubts(memory), html("div", { class: "row" }, about, actions), details);
 }
 
 function history(shown) {
@@ -60,8 +61,8 @@ function history(shown) {
       {},
       soft(each.replaced_by ? t("Earlier wording: {0}", momentOf(each.at)) : t("Told: {0}", momentOf(each.at))),
       each !== shown && words(each.text),
-      each.clip &&
-        html("audio", { controls: "", preload: "metadata", src: `/clip/${each.id}`, "aria-label": t("The recording") }),
+      each.transcripts?.length > 0 && soft(t("First heard as: {0}", each.transcripts[0])),
+      each.clip && recording(each),
     ),
   );
 }

@@ -18,11 +18,16 @@ export function memories() {
   const field = html("input", { type: "search", maxlength: 2000, oninput: () => query && !field.value && search() });
   const [results, summary] = [html("ul", { class: "plain" }), html("p", { class: "lead", "aria-live": "polite" })];
   const more = button(t("Show older"), older, { hidden: "" });
-  let [query, wanted, shown] = ["", PAGE, 0];
+  const filter = button(t("Words in doubt"), onlyDoubts, { class: "quiet", "aria-pressed": "false", hidden: "" });
+  let [query, wanted, shown, doubted] = ["", PAGE, 0, false];
 
   const refresh = inTurn(async () => {
     const [asked, count] = [query, wanted];
-    const all = asked ? (await call("find", { query: asked })).memories : await newest("fact", count + 1);
+    const unsure = (await call("doubts", { limit: doubted ? Math.min(MOST_AT_ONCE, count + 1) : 1 })).memories;
+    doubted &&= unsure.length > 0 && !asked;
+    [filter.hidden, filter.ariaPressed] = [!unsure.length || Boolean(asked), String(doubted)];
+    let all = unsure;
+    if (!doubted) all = asked ? (await call("find", { query: asked })).memories : await newest("fact", count + 1);
     const found = all.slice(0, count);
     const isNewDay = (memory, place) => !asked && (!place || dayOf(memory.at) !== dayOf(found[place - 1].at));
     const rows = found.flatMap((memory, place) => [
@@ -43,6 +48,11 @@ export function memories() {
     return refresh();
   }
 
+  function onlyDoubts() {
+    [doubted, wanted] = [!doubted, PAGE];
+    return refresh();
+  }
+
   async function older() {
     const first = shown;
     wanted = shown + PAGE;
@@ -53,7 +63,7 @@ export function memories() {
   return {
     title: t("Memories"),
     lead: t("What the household has told it. Private memories are not shown here."),
-    view: [form(labelled(t("Search"), field), t("Search"), search), summary, results, more],
+    view: [form(labelled(t("Search"), field), t("Search"), search), filter, summary, results, more],
     refresh,
   };
 }

@@ -1,0 +1,147 @@
+"""Hears each clip again while the box is idle."""
+
+import logging
+import time
+from dataclasses import dataclass, field
+
+from audio import AudioError
+from audio.transcriber import BadClipError, StoppedError, Transcriber
+from daemon.errors import MynahError
+from daemon.hearing.alignment import carried_over, nearest
+from daemon.hearing.hints import WORTH_A_HINT, Hinter, Spoken
+from daemon.hearing.mending import annotation_for
+from daemon.hearing.merging import Merged, Merger
+from daemon.hearing.words import HouseholdWords, Lesson, may_teach
+from daemon.language.data import read_items
+from daemon.language.protocols import Hearing
+from daemon.llm import Stop
+from daemon.memory.hearings import Hearings, Waiting, in_doubt
+from daemon.memory.records import Fact, Item, Memory, Transcripts
+
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 2
+MAX_CLIP_S = 240  # short of the watchdog
+RETRY_S = 600  # for a model that can't be loaded
+MOST_REVISITED = 500
+
+
+@dataclass
+class Listener:
+    hearings: Hearings
+    transcriber: Transcriber
+    words: HouseholdWords
+    hearing: Hearing
+    _lessons: list[Lesson] = field(default_factory=list)  # that earlier doubts have not been held against
+    _broken: tuple[str, float] | None = None
+
+    def advance_on_news(self, stop: Stop) -> bool:
+        return self._hear(self.hearings.next(self.hearings.journal.just_told()), stop)
+
+    def advance(self, stop: Stop) -> bool:
+        """A job for the writer."""
+        if self._hear(self.hearings.next(), stop):
+            return True
+        self.transcriber.rest()
+        return self._read_on() or self._revisit(stop)
+
+    def _read_on(self) -> bool:
+        lessons = self.words.read_on()
+        self._lessons += [lesson for lesson in lessons or () if lesson.vouched]
+        return lessons is not None
+
+    def _revisit(self, stop: Stop) -> bool:
+        """A word that has been vouched for may be one that was in doubt before."""
+        if not self._lessons:
+            return False
+        lesson, tokens = self._lessons[-1], self.hearings.journal.language.tokens
+        for fact in in_doubt(self.hearings.journal.all, MOST_REVISITED, heard_before=lesson.revision):
+            if stop():
+                return True
+            assert fact.transcripts
+            heard = [run for doubt in fact.transcripts.doubts for run in (doubt.words, doubt.other)]
+            if fact.transcripts.mended or not may_teach(lesson, fact):  # what a person has mended is left alone
+                continue
+            forms = [*lesson.vouched, *(was for was, _ in lesson.mended)]
+            if any(
+                nearest(tokens.words(r), form, self.hearing.likeness) >= WORTH_A_HINT for r in heard for form in forms
+            ):
+                self.hearings.again(fact)
+        self._lessons.pop()
+        return True
+
+    def _hear(self, waiting: Waiting | None, stop: Stop) -> bool:
+        if waiting is None or self._read_on():
+            return waiting is not None
+        if waiting.attempts >= MAX_ATTEMPTS:
+            log.warning("Memory %s could not be heard again, and keeps its words", waiting.memories[0].id)
+            self.hearings.set_aside(waiting)
+            return True
+        if not self._wake(stop):
+            return True
+        # Recorded first: a clip that takes all of the board's memory must not do so at every start.
+        self.hearings.count_attempt(waiting, +1)
+        deadline = time.monotonic() + MAX_CLIP_S
+        try:
+            results = self._results(waiting, lambda: stop() or time.monotonic() > deadline)
+        except StoppedError:
+            if time.monotonic() <= deadline:
+                self.hearings.count_attempt(waiting, -1)
+        except BadClipError:
+            pass
+        else:
+            with self.hearings.journal.transaction():
+                for memory, (text, transcripts) in zip(waiting.memories, results, strict=True):
+                    self.hearings.finish(memory, text, transcripts, annotation_for(memory, text))
+        return True
+
+    def _wake(self, stop: Stop) -> bool:
+        if self._broken and time.monotonic() < self._broken[1]:
+            raise MynahError(self._broken[0])
+        try:
+            self.transcriber.wake(stop)
+        except AudioError as error:
+            self._broken = str(error), time.monotonic() + RETRY_S
+            raise MynahError(str(error)) from error
+        except StoppedError:
+            return False
+        return True
+
+    def _results(self, waiting: Waiting, stop: Stop) -> list[Merged]:
+        view, memory = self.hearings.journal.all, waiting.memories[0]
+        if original := self._corrected_by_voice(memory):
+            # Its own clip is only "no, Wednesday". The rest of its words are in the statement's.
+            (heard,) = self._merged([original], view.clip(original) or b"", stop, cautious=True)
+            text = carried_over(memory.first_heard, original.first_heard, heard.text)
+            return [Merged(text, Transcripts(first=memory.first_heard, second=""))]
+        return self._merged(waiting.memories, waiting.clip, stop, cautious=not isinstance(memory, Fact))
+
+    def _corrected_by_voice(self, memory: Memory) -> Memory | None:
+        """The first wording, if this one was put together from it and a correction."""
+        view = self.hearings.journal.all
+        earlier = [each for each in view.with_earlier_wordings([memory]) if each.text and isinstance(each, Fact)]
+        first = min(earlier, key=lambda each: each.sequence, default=memory)
+        is_its_own = first.first_heard == memory.first_heard or view.clip(first) == view.clip(memory)
+        return None if is_its_own or not isinstance(memory, Fact) else first
+
+    def _merged(self, memories: list[Memory], clip: bytes, stop: Stop, *, cautious: bool) -> list[Merged]:
+        view, known = self.hearings.journal.all, self.words.known_for(memories[0])
+        first = " ".join(memory.first_heard for memory in memories)
+
+        def transcribed(hints: list[str]) -> Spoken:
+            if not clip:
+                return []
+            return self.hearing.as_spoken(self.transcriber.transcribe(clip, self.hearing.prompt(hints), stop), first)
+
+        second = transcribed([])
+        usual = read_items(view.language.code) if isinstance(memories[0], Item) else self.hearing.medicines()
+        hinter = Hinter(self.hearing, self.words.is_rare, known)
+        if hints := hinter.hints(first, second, usual, stop):
+            hinted = transcribed(hints)
+            said = " ".join(word.removesuffix("'s") for word, _ in hinted)
+            second = hinted if any(f" {hint} " in f" {said} " for hint in hints) else second
+        second = hinter.respelt(second)
+        spelt = {name for each in view.with_earlier_wordings(memories) for name in view.names(each)}
+        fixed = spelt | (known.vouched & set(first.split()) & set(view.names()))
+        merger = Merger(self.hearing, view.language.tokens, self.words.is_rare, known.vouched, fixed, cautious)
+        return [merger.merge(memory.first_heard, second) for memory in memories]

@@ -1,0 +1,102 @@
+"""Makes one text of two transcripts, and says which of its words are in doubt."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from daemon.hearing.alignment import Block, blocks, joined, runs
+from daemon.language.protocols import Hearing, Tokens
+from daemon.memory.records import Doubt, Transcripts
+
+# Whisper's chances, below which a word is in doubt. They were set on the voices that `benchmarks.hearing` tunes on.
+IF_AGREED = 0.15
+IF_DISPUTED = 0.7
+SAME_SOUND = 0.9
+SOME_LIKENESS = 0.3
+MOST_ADDED = 2  # words. Vosk swallows a short one or two, and never a whole phrase
+
+
+class Merged(NamedTuple):
+    text: str
+    transcripts: Transcripts
+
+
+class Piece(NamedTuple):
+    words: str
+    other: str = ""
+    in_doubt: bool = False
+    unheard: bool = False  # the second hearing has nothing for it
+
+
+@dataclass(frozen=True)
+class Merger:
+    hearing: Hearing
+    tokens: Tokens
+    is_rare: Callable[[str], bool]
+    vouched: Collection[str] = ()  # words whose spelling a person has given
+    fixed: Collection[str] = ()  # words of the first transcript that must stay
+    cautious: bool = False  # there is no recording to fall back on, so a disputed number stays as it was confirmed
+
+    def merge(self, first: str, second: Sequence[tuple[str, float]]) -> Merged:
+        """`second` may hold more than `first`, which can be one item of an order, or lack "keep this private"."""
+        heard, again = first.split(), [word for word, _ in second]
+        lined_up = [self._trimmed(block, heard, again) for block in blocks(heard, again)]
+        pieces = [piece for block in lined_up for piece in self._pieces(block, heard, second)]
+        if 2 * sum(len(piece.words.split()) for piece in pieces if piece.unheard) > len(heard):
+            return Merged(first, Transcripts(first=first, second=""))  # it is no transcript of these words
+        text = " ".join(piece.words for piece in pieces if piece.words) or first
+        doubts = tuple(Doubt(words=p.words or text, other=p.other if p.words else first) for p in pieces if p.in_doubt)
+        used = " ".join(joined(again, block.other) for block in lined_up if block.other)
+        return Merged(text, Transcripts(first=first, second=used, doubts=doubts))
+
+    def _trimmed(self, block: Block, heard: list[str], again: list[str]) -> Block:
+        """At either end, only as much of the second transcript as stands for words of the first."""
+        at_start, at_end = block.one.start == 0, block.one.stop == len(heard)
+        if block.same or not (at_start or at_end):
+            return block
+        if not block.one:
+            return block._replace(other=range(0))
+        said, other = joined(heard, block.one), block.other
+        if len(other) <= len(block.one):
+            return block
+        inward = (
+            run
+            for run in runs(other, len(block.one) + MOST_ADDED)
+            if (at_start or run.start == other.start) and (at_end or run.stop == other.stop)
+        )
+        return block._replace(other=max(inward, key=lambda run: self.hearing.likeness(said, joined(again, run))))
+
+    def _pieces(self, block: Block, heard: list[str], second: Sequence[tuple[str, float]]) -> Iterator[Piece]:
+        words = [second[place] for place in block.other]
+        if block.same:
+            yield from (Piece(word, in_doubt=chance < IF_AGREED and self._may_be_wrong(word)) for word, chance in words)
+        elif block.one or words:
+            yield self._disputed(joined(heard, block.one), words)
+
+    def _disputed(self, first: str, words: list[tuple[str, float]]) -> Piece:
+        hearing, second = self.hearing, " ".join(word for word, _ in words)
+        if any(word.removesuffix("'s") in self.fixed for word in first.split()):
+            return Piece(first)
+        if _letters(first) == _letters(second):
+            return Piece(min(second, first, key=lambda text: (text.count(" "), "'" not in text)))
+        alike = hearing.likeness(first, second)
+        other_number = hearing.figures(first) != hearing.figures(second)
+        other_sense = hearing.is_negative(first) != hearing.is_negative(second)
+        is_dropped = alike < SOME_LIKENESS and len(second) < len(first) / 2 and bool(self.tokens.claims(first))
+        if is_dropped:
+            return Piece(first, second, in_doubt=True, unheard=True)
+        loses_a_number = len(hearing.figures(first)) - len(hearing.figures(second)) > 1
+        is_invented = len(words) > len(first.split()) + MOST_ADDED and alike < 2 * SOME_LIKENESS
+        if loses_a_number or is_invented or (self.cautious and (other_number or other_sense)):
+            return Piece(first, second, in_doubt=True)
+        unsure = any(
+            self._may_be_wrong(word) and (chance < IF_DISPUTED or self.is_rare(word)) for word, chance in words
+        )
+        return Piece(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))
+
+    def _may_be_wrong(self, word: str) -> bool:
+        return any(each not in self.vouched for each in self.tokens.content_words(word))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
