@@ -10,8 +10,8 @@ from pydantic import Field
 from daemon.app.search import Stores
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Edge, Entities, Entries, Entry, Erased, Renamed, Shown, Sources
-from daemon.memory.documents.transcripts import as_typed, is_pictured, transcript
 from daemon.hearing.mending import mend
+from daemon.memory.documents.transcripts import as_typed, is_pictured, transcript
 from daemon.memory.graph import entities
 from daemon.memory.graph.tables import TableGraph
 from daemon.memory.hearings import Hearings, in_doubt

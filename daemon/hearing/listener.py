@@ -143,5 +143,8 @@ class Listener:
         second = hinter.respelt(second)
         spelt = {name for each in view.with_earlier_wordings(memories) for name in view.names(each)}
         fixed = spelt | (known.vouched & set(first.split()) & set(view.names()))
-        merger = Merger(self.hearing, view.language.tokens, self.words.is_rare, known.vouched, fixed, cautious)
+        expected = {*usual, *known.familiar}
+        merger = Merger(
+            self.hearing, view.language.tokens, self.words.is_rare, known.vouched, expected, fixed, cautious
+        )
         return [merger.merge(memory.first_heard, second) for memory in memories]

@@ -11,6 +11,7 @@ from daemon.memory.records import Doubt, Transcripts
 # Whisper's chances, below which a word is in doubt. They were set on the voices that `benchmarks.hearing` tunes on.
 IF_AGREED = 0.15
 IF_DISPUTED = 0.7
+MERE_GUESS = 0.5
 SAME_SOUND = 0.9
 SOME_LIKENESS = 0.3
 MOST_ADDED = 2  # words. Vosk swallows a short one or two, and never a whole phrase
@@ -34,6 +35,7 @@ class Merger:
     tokens: Tokens
     is_rare: Callable[[str], bool]
     vouched: Collection[str] = ()  # words whose spelling a person has given
+    expected: Collection[str] = ()  # words that are likelier than Whisper thinks
     fixed: Collection[str] = ()  # words of the first transcript that must stay
     cautious: bool = False  # there is no recording to fall back on, so a disputed number stays as it was confirmed
 
@@ -89,9 +91,12 @@ class Merger:
         is_invented = len(words) > len(first.split()) + MOST_ADDED and alike < 2 * SOME_LIKENESS
         if loses_a_number or is_invented or (self.cautious and (other_number or other_sense)):
             return Piece(first, second, in_doubt=True)
-        unsure = any(
-            self._may_be_wrong(word) and (chance < IF_DISPUTED or self.is_rare(word)) for word, chance in words
-        )
+        chance = min((chance for word, chance in words if self._may_be_wrong(word)), default=1)
+        # Vosk writes only real words. Where it has as few as Whisper, it has not broken up one that it lacks.
+        is_a_guess = chance < MERE_GUESS and not any(each in self.expected for each in (second, *second.split()))
+        if is_a_guess and (self.cautious or 0 < len(first.split()) <= len(words)):
+            return Piece(first, second, in_doubt=True)
+        unsure = chance < IF_DISPUTED or any(self._may_be_wrong(word) and self.is_rare(word) for word, _ in words)
         return Piece(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))
 
     def _may_be_wrong(self, word: str) -> bool:

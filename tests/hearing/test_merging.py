@@ -25,7 +25,8 @@ def test_the_second_hearing_mends_a_word_and_an_unusual_one_stays_in_doubt_until
 def test_a_common_word_is_in_doubt_only_if_the_second_hearing_is_unsure_of_it():
     both = "the key is under the blue part", "The key is under the blue pot."
     assert merged(*both, chance=0.95) == ("the key is under the blue pot", [])
-    assert merged(*both, chance=0.2) == ("the key is under the blue pot", ["pot"])
+    assert merged(*both, chance=0.2) == ("the key is under the blue part", ["part"])
+    assert merged(*both, chance=0.6) == ("the key is under the blue pot", ["pot"])
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,8 @@ from tests.rig.person import wav
 from tests.rig.talk import MONDAY
 
 TABLET = "My tablet for cholesterol is atorvastatin"
-CLEANER = "The window cleaner is called Kovalenko"
+CLEANER = "The window cleaner is called Vasilenko"
+BUCKET = "The bucket belongs to Vasilenko"
 WHO = "What is the window cleaner called"
 
 
@@ -96,7 +97,7 @@ def test_a_medicine_is_mended_found_by_either_hearing_exported_and_erased(ssd, a
 
 
 def test_an_answer_in_doubt_is_played_until_it_is_mended_and_the_name_is_then_known(ann):
-    earlier, shown = ann.tells("My ladder is with Kovalenko"), ann.tells(CLEANER)
+    earlier, shown = ann.tells(BUCKET), ann.tells(CLEANER)
     (doubt,) = shown["doubts"]
     asked = ann.says(WHO)
     assert asked["known"] and asked["plays"] == [shown["id"]] and doubt["words"] not in asked["reply"]
@@ -106,20 +107,20 @@ def test_an_answer_in_doubt_is_played_until_it_is_mended_and_the_name_is_then_kn
 
     with pytest.raises(MynahError, match="not in doubt"):
         ann.box.mend(shown["id"], "window", "door")
-    assert ann.box.mend(shown["id"], doubt["words"], "Kovalenko")["doubts"] == []
+    assert ann.box.mend(shown["id"], doubt["words"], "Vasilenko")["doubts"] == []
     asked = ann.says(WHO)
-    assert asked["plays"] == [] and "Kovalenko" in asked["reply"]
-    assert "kovalenko" in ann.tells("The bucket belongs to Kovalenko")["text"]
-    assert "kovalenko" not in earlier["text"] and "kovalenko" in ann.box.show(earlier["id"])["text"]
+    assert asked["plays"] == [] and "Vasilenko" in asked["reply"]
+    assert ann.tells("The mop belongs to Vasilenko")["text"].endswith("vasilenko")
+    assert "vasilenko" not in earlier["text"] and "vasilenko" in ann.box.show(earlier["id"])["text"]
 
 
 def test_a_private_recording_is_its_owners_and_a_private_name_teaches_nobody(app, person):
     ann, bob = Speaker(app, person, "ann"), Speaker(app, person, "bob")
     secret = ann.says(CLEANER)["sources"][0]["id"]
     ann.types("keep that private", seconds=5)
-    ann.types("my friend kovalenko has my savings keep this private")
-    assert "kovalenko" not in bob.tells("The bucket belongs to Kovalenko")["text"]
-    assert "kovalenko" in ann.box.show(secret)["text"]
+    ann.types("my friend vasilenko has my savings keep this private")
+    assert "vasilenko" not in bob.tells(BUCKET)["text"]
+    assert "vasilenko" in ann.box.show(secret)["text"]
     assert bob.says(WHO)["plays"] == [] == bob.says("Play what I said about the window cleaner")["plays"]
     assert ann.says("Play what I said about the window cleaner")["plays"] == [secret]
 
@@ -127,23 +128,23 @@ def test_a_private_recording_is_its_owners_and_a_private_name_teaches_nobody(app
 def test_no_correction_is_undone(app, ann):
     with app.writer.giving_way():
         typed = ann.box.correct(ann.says(TABLET)["sources"][0]["id"], "my tablet for cholesterol is Lipitor")
-        ann.says(CLEANER)
-        spelt = ann.types("that's spelt k o v a l y e n k o", seconds=5)["sources"][0]
-        ann.says(f"{TABLET} and I take it on Monday")
+        ann.says(f"{BUCKET} until Monday")
         spoken = ann.says("No, I meant Friday", seconds=5)["sources"][0]
+        ann.says(CLEANER)
+        spelt = ann.types("that's spelt v a s s i l e n k o", seconds=5)["sources"][0]
     ann.box.settle()
     assert ann.box.show(typed["id"])["text"] == typed["text"]
-    assert ann.box.show(spelt["id"])["text"] == "the window cleaner is called kovalyenko"
-    assert "atorvastatin" not in spoken["text"]
-    assert ann.box.show(spoken["id"])["text"].endswith("atorvastatin and i take it on friday")
+    assert ann.box.show(spelt["id"])["text"] == "the window cleaner is called vassilenko"
+    assert "vassilenko" not in spoken["text"]
+    assert ann.box.show(spoken["id"])["text"] == "the bucket belongs to vassilenko until friday"
 
 
 def test_items_and_reminders_are_mended_and_their_sound_is_then_dropped(app, ann):
     ann.says("Remind me to collect the amoxicillin tomorrow at noon")
-    ann.says("Put courgettes on the shopping list")
+    ann.says("Add tahini to the shopping list")
     ann.box.settle()
     assert [each.text for each in app.journal.all.newest(Kind.REMINDER, 9)] == ["collect the amoxicillin"]
-    assert [item["text"] for item in ann.box.lists("shopping")["lists"][0]["items"]] == ["courgettes"]
+    assert [item["text"] for item in ann.box.lists("shopping")["lists"][0]["items"]] == ["tahini"]
     assert not app.journal.database.read("SELECT 1 FROM hearings WHERE opus IS NOT NULL")
 
 

@@ -1,5 +1,6 @@
 """Where the words that answer are in doubt, the user's own recording takes the place of a guess."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.response import Recording
@@ -9,26 +10,42 @@ from daemon.language.meaning import Question, Wanted
 from daemon.memory.records import Doubt, Memory
 from daemon.scheduling.wording import near_day
 
+MOST_PLAYED = 2
 WAS_ASKED = 0.7  # a likeness of sound
 FIGURED = (Wanted.DAY, Wanted.CLOCK, Wanted.NUMBER)
 
 
 def in_own_voice(outcome: Outcome, question: Question, turn: Turn) -> Outcome:
-    doubts = {each: found for each in outcome.sources if (found := _doubts(each, outcome.reply, question, turn))}
-    if not (outcome.known and doubts):
+    """Each sentence that is in doubt is left out, and its recording follows the others."""
+    if not outcome.known:
         return outcome
-    (memory, *more), claims = doubts, turn.language.tokens.claims
-    sentences = turn.language.statements.sentences(outcome.reply)
-    doubted = {claim for doubt in doubts[memory] for claim in claims(doubt.words)}
-    unsaid = [sentence for sentence in sentences if doubted & claims(sentence)]
-    others = {claim for each in outcome.sources if each != memory for claim in claims(each.text)} - claims(memory.text)
-    # A sentence that was put together from several statements has no one recording. A typed turn may have no speaker.
-    clip = turn.view.clip(memory) if turn.request.heard and not (more or others & claims(" ".join(unsaid))) else None
-    if clip is None:
-        words = turn.language.retelling.listed([doubt.words for each in doubts.values() for doubt in each])
-        return outcome.then(turn.phrases.may_have_misheard.format(words=words))
-    said = replace(outcome, reply=" ".join(each for each in sentences if each not in unsaid))
-    return replace(said.then(*_introduction(memory, turn)), plays=(Recording(memory, clip),))
+    sentences, plays, unplayed = turn.language.statements.sentences(outcome.reply), list[Recording](), list[str]()
+    for memory in outcome.sources:
+        doubts = _doubts(memory, " ".join(sentences), question, turn)
+        own = _sentences_of(memory, doubts, sentences, outcome.sources, turn)
+        # A typed turn may have no speaker to play it on.
+        clip = turn.view.clip(memory) if own and turn.request.heard and len(plays) < MOST_PLAYED else None
+        if clip and not (plays and _introduction(memory, turn) != _introduction(plays[0].memory, turn)):
+            sentences = [sentence for sentence in sentences if sentence not in own]
+            plays.append(Recording(memory, clip))
+        else:
+            unplayed += [doubt.words for doubt in doubts]
+    if unplayed:
+        sentences.append(turn.phrases.may_have_misheard.format(words=turn.language.retelling.listed(unplayed)))
+    if plays:
+        sentences += _introduction(plays[0].memory, turn)
+    return replace(outcome, reply=" ".join(sentences), plays=tuple(plays)) if plays or unplayed else outcome
+
+
+def _sentences_of(
+    memory: Memory, doubts: list[Doubt], sentences: list[str], sources: Sequence[Memory], turn: Turn
+) -> list[str]:
+    """Those with its doubts. None, if they also draw on other statements: no one recording says what they do."""
+    claims = turn.language.tokens.claims
+    doubted = {claim for doubt in doubts for claim in claims(doubt.words)}
+    found = [sentence for sentence in sentences if doubted & claims(sentence)]
+    others = {claim for each in sources for claim in claims(each.text)} - claims(memory.text)
+    return [] if others & claims(" ".join(found)) else found
 
 
 def _doubts(memory: Memory, reply: str, question: Question, turn: Turn) -> list[Doubt]:
