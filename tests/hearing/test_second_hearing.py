@@ -141,10 +141,10 @@ def test_no_correction_is_undone(app, ann):
 
 def test_items_and_reminders_are_mended_and_their_sound_is_then_dropped(app, ann):
     ann.says("Remind me to collect the amoxicillin tomorrow at noon")
-    ann.says("Add tahini to the shopping list")
+    ann.says("Put mascarpone on the shopping list")
     ann.box.settle()
     assert [each.text for each in app.journal.all.newest(Kind.REMINDER, 9)] == ["collect the amoxicillin"]
-    assert [item["text"] for item in ann.box.lists("shopping")["lists"][0]["items"]] == ["tahini"]
+    assert [item["text"] for item in ann.box.lists("shopping")["lists"][0]["items"]] == ["mascarpone"]
     assert not app.journal.database.read("SELECT 1 FROM hearings WHERE opus IS NOT NULL")
 
 
