@@ -35,7 +35,7 @@ class Transcriber:
     """For one thread. The process starts with the first clip, and stays until `rest`."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        self._command = [sys.executable, "-m", "audio.whisper", str(folder), str(threads)]
+        self._command = [sys.executable, "-P", "-m", "audio.whisper", str(folder), str(threads)]
         self._folder = folder
         self._child: subprocess.Popen[bytes] | None = None
 

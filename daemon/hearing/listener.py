@@ -43,7 +43,7 @@ class Listener:
         if self._hear(self.hearings.next(), stop):
             return True
         self.transcriber.rest()
-        return self._read_on() or self._revisit(stop)
+        return bool(in_doubt(self.hearings.journal.all, 1)) and (self._read_on() or self._revisit(stop))
 
     def _read_on(self) -> bool:
         lessons = self.words.read_on()
