@@ -20,7 +20,7 @@ TOLD = {
     "i put the spare key under the blue pot": [("spare key", "is under", "blue pot")],
     "dad takes two tablets with breakfast": [("dad", "takes", "two tablets")],
     "dad's doctor is mister hale of the riverside surgery": [("dad", "doctor", "mister hale of the riverside surgery")],
-    "dad keeps the spare key for the shed": [("dad", "keeps", "spare key")],
+    "dad paid five pounds for the spare key": [("dad", "paid for", "spare key")],
 }
 
 
@@ -66,7 +66,7 @@ def test_each_section_on_the_narrowest_phone(served, open_phone):
     phone.go("Memories")
     expect(page.get_by_text(ODD)).to_be_visible()
     phone.look("memories")
-    page.get_by_role("button", name="Details: dad keeps").press("Enter")
+    page.get_by_role("button", name="Details: dad paid").press("Enter")
     page.wait_for_function("() => document.querySelector('audio')?.duration > 0.9")
     phone.enter("Search", "doctor")
     expect(phone.cards.first).to_contain_text("mister hale")
@@ -148,6 +148,24 @@ def test_older_memories_come_once_on_a_slow_link_and_a_search_gives_just_its_mat
     expect(phone.cards).to_have_text([re.compile("walnuts")] * 25)
     phone.field("Search").fill("")
     expect(phone.cards).to_have_count(50)
+
+
+def test_what_has_changed_is_shown_as_past_and_a_corrections_old_words_can_be_asked_for(served, open_phone):
+    said = {"dad lives in leeds": ("dad", "lives in", "leeds"), "dad has moved to york": ("dad", "moved to", "york")}
+    for memory in served.note(*said):
+        served.app.journal.set_triples(memory, [Triple(*said[memory.text])])
+    served.app.answering.linker.catch_up()
+    phone = open_phone("graph/dad")
+    expect(phone.main.get_by_role("listitem")).to_have_text(
+        ["dad has moved to york", "dad lives in leedsPast: until Monday, March 2, 2026"]
+    )
+    expect(phone.page.get_by_role("link", name="leeds:")).to_have_count(0)
+
+    served.box.correct(served.note("the gate code is 4471")[0].id, "the gate code is 9926")
+    phone.go("Ask")
+    phone.enter("Your words", "what is the gate code")
+    phone.enter("Your words", "what was it before")
+    expect(phone.log.locator(".words")).to_have_text([re.compile("4471"), re.compile("9926")])
 
 
 # It never loses what was typed, and never destroys a document unasked.

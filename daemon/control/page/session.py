@@ -10,7 +10,7 @@ from typing import Any
 from daemon.app import App
 from daemon.control.base import Utterance, method
 from daemon.control.importing import Result, refusal, take_file
-from daemon.control.memories import MOST_LISTED
+from daemon.control.memories import MOST_EDGES, MOST_LISTED
 from daemon.control.page.wording import translated
 from daemon.control.results import Entry, Erased
 from daemon.control.session import Session
@@ -18,10 +18,12 @@ from daemon.errors import CHANGED, MynahError
 from daemon.memory.dictionary import Dictionary
 from daemon.memory.documents.contents import Progress
 from daemon.memory.documents.store import digest_of
+from daemon.memory.graph.tables import TableGraph
 from daemon.memory.recall import is_list_order
 from daemon.memory.records import Document, Kind, Memory
 
 NEAREST = 15
+MOST_PAST = 100
 
 _shelving = threading.Lock()  # two phones may send the same name at once
 
@@ -74,12 +76,13 @@ class PageSession(Session):
 
     @method
     def around(self, name: str) -> dict[str, Any]:
-        """By any of the entity's names. It gives the one that the graph uses."""
+        """By any of the entity's names. It gives the one that the graph uses, and what no longer holds of it."""
         usual = Dictionary(self._view, self._app.language, self._app.settings.memory.aliases).entity(name)
-        for each in (name, usual, name.casefold()):
-            if (found := super().around(each))["edges"]:
-                break
-        return {**found, "name": each}
+        graph = TableGraph(self._view)
+        name = next((each for each in (name, usual, name.casefold()) if graph.edges([each], MOST_EDGES)), name)
+        told = map(self._entry, self._view.facts({edge.memory for edge in graph.edges([name], MOST_EDGES)}))
+        past = sorted((each for each in told if each["until"]), key=lambda each: each["at"], reverse=True)
+        return {**super().around(name), "name": name, "past": past[:MOST_PAST]}
 
     @method
     def correct_document(self, id: str, text: str) -> str:

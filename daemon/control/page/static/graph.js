@@ -1,8 +1,8 @@
 // One entity and its neighbours. Following a neighbour puts it in the middle.
 
 import { call, inTurn } from "./box.js";
-import { empty, form, html, labelled, patch, svg } from "./common.js";
-import { t } from "./words.js";
+import { empty, form, html, labelled, patch, soft, svg } from "./common.js";
+import { dayOf, t } from "./words.js";
 
 const MOST_DRAWN = 8;
 const MOST_LISTED = 100;
@@ -33,19 +33,20 @@ export function graph() {
   };
 }
 
-function neighbourhood({ name, edges }) {
+function neighbourhood({ name, edges, past }) {
   if (!name) return empty(t("No links yet. They are drawn while the box is idle."));
-  if (!edges.length) return empty(t("Nothing is linked to that."));
+  if (!edges.length && !past.length) return empty(t("Nothing is linked to that."));
   const told = [...new Set(edges.map((edge) => edge.text))].slice(0, MOST_LISTED);
   return html(
     "div",
     {},
-    html("div", { class: "card" }, picture(name, edges)),
+    edges.length && html("div", { class: "card" }, picture(name, edges)),
     html("h2", {}, t("What was said of {0}", name)),
     html(
       "ul",
       { class: "plain" },
       told.map((text) => html("li", { class: "card" }, text)),
+      past.map(({ text, until }) => html("li", { class: "card" }, text, soft(t("Past: until {0}", dayOf(until))))),
     ),
   );
 }
