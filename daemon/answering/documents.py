@@ -27,9 +27,13 @@ READ = 3
 LINES_A_PASSAGE = 3
 HOPELESS = 6  # the ranker's log odds, below the best passage's
 SURE = 0.65
+CLEARLY_AHEAD = 1.8  # times the next line's chance
+LIKELY = 0.3  # enough for the only line with all of the question's words, or to offer any other with a doubt
 MAX_WORDS = 36
 SHORTEST_SENTENCE = 4  # words. A shorter line is a heading
 LABEL = re.compile(r"\w(?:: |：)\S")
+FIGURED_DAY = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4})\b")
+CODE = re.compile(r"[a-z]{1,2}\d{1,3}")
 ENTRY = re.compile(r"[^.:]{1,40}: .{1,40}")  # a label with its value
 
 Covered = Callable[[str], float]
@@ -39,6 +43,8 @@ class Quote(NamedTuple):
     line: Line
     rest: Rest
     is_exact: bool = False
+    terms: frozenset[str] = frozenset()  # its own, and those of the titles over it
+    said: str = ""
 
 
 @dataclass
@@ -50,21 +56,40 @@ class DocumentAnswers:
     renderer: Renderer
     language: Language
 
-    def answer(self, question: Question, of_facts: Finding) -> Finding:
+    def answer(self, question: Question, of_facts: Finding, *, may_doubt: bool = False) -> Finding:
         """What the facts gave, unless a document outweighs it."""
         asked = replace(question, core=self.language.papers.with_codes(question.core, self.keywords.holds))
         asked = replace(asked, lead_in=self.language.papers.with_codes(question.lead_in, self.keywords.holds))
-        quotes = self._quotes(asked, of_facts if of_facts.known else None)
+        # To the models, E3 is much like E4, so a line must have any code that was asked about.
+        terms, as_said = (set(self.language.tokens.terms(each.text)) for each in (asked, question))
+        codes = {term for term in terms if (CODE.fullmatch(term) or term not in as_said) and self.keywords.holds(term)}
+        quotes = [each for each in self._quotes(asked, of_facts if of_facts.known else None) if codes <= each.terms]
         trace = replace(of_facts.trace or Trace(question), lines=tuple(quote.line for quote in quotes))
         chances = self.language.weights.chances("document", [quote.line.measures for quote in quotes])
         ranked = sorted(zip(chances, quotes, strict=True), key=lambda each: each[0], reverse=True)
         # A question that only names a heading leaves nothing to weigh, unless a fact or another heading fits too.
         named = [quote for quote in quotes if quote.is_exact and not of_facts.known]
-        best = ranked[0][1] if ranked and ranked[0][0] >= SURE else named[0] if len(named) == 1 else None
+        best = ranked[0][1] if self._is_sure(ranked, asked, of_facts) else named[0] if len(named) == 1 else None
+        if best is None and may_doubt and not of_facts.sources and ranked and ranked[0][0] >= LIKELY:
+            text, sources = ranked[0][1].line.answer.text, ranked[0][1].line.answer.sources
+            return Finding(self.language.phrases.not_sure_of_document.format(said=text), False, sources, trace)
         if best is None:
             return replace(of_facts, trace=trace)
         best = named[0] if len(named) == 1 and self.language.papers.part_asked_for(asked) else best
         return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, rest=best.rest)
+
+    def _is_sure(self, ranked: list[tuple[float, Quote]], question: Question, of_facts: Finding) -> bool:
+        """A document says a thing in several places, which share the chance that one of them answers."""
+        first, second, *_ = [*(chance for chance, _ in ranked), 0, 0]
+        if first >= SURE or first < LIKELY or of_facts.known:
+            return first >= SURE
+        asked = {t for t in telling_terms(question.text, self.language) if not self.language.papers.is_measure(t)}
+        whole = [asked <= quote.terms for _, quote in ranked]
+        is_ahead = first >= CLEARLY_AHEAD * second and sum(chance for chance, _ in ranked) >= SURE
+        # Two words may meet in a sentence by chance.
+        is_labelled = bool(asked and LABEL.search(ranked[0][1].said))
+        is_telling = len(asked) > 2 or is_labelled or any(map(CODE.fullmatch, asked))
+        return whole[0] and is_telling and (is_ahead or not any(whole[1:]))
 
     def _quotes(self, question: Question, fact: Finding | None) -> list[Quote]:
         language = self.language
@@ -100,6 +125,9 @@ class DocumentAnswers:
         span = self.reader.read(question.text, " ".join(lines))
         read = "\n".join(lines).count("\n", 0, (span.start + span.end) // 2) if self.reader.reads else None
 
+        def terms_of(said: str) -> frozenset[str]:
+            return frozenset(language.tokens.terms(f"{titles}. {said}"))
+
         def line(said: str, reply: str, sources: tuple[Passage, ...], *, is_read: bool) -> Line:
             measures = self._measures(question, f"{titles}. {said}", reply, covered) | {
                 "passage_ranker": scaled(hit.signals["ranker"]),
@@ -119,9 +147,12 @@ class DocumentAnswers:
             heading = "" if section.heading.casefold() == document.title.casefold() else section.heading
             whole = line(said, labelled(heading, said), sources, is_read=True)
             whole = whole._replace(measures={**whole.measures, "is_row": False, "is_labelled": True})
-            return [Quote(whole, rest._replace(parts=rest.parts[count:]), section.is_exact)]
+            return [Quote(whole, rest._replace(parts=rest.parts[count:]), section.is_exact, terms_of(said))]
+        own = set(language.tokens.terms(question.text)) - terms_of("")  # the titles' words tell no line from another
         numbers = sorted(
-            self._rivals(marked, question, titles), key=lambda n: (n == read, covered(lines[n])), reverse=True
+            self._rivals(marked, question, titles),
+            key=lambda n: (n == read, len(own & terms_of(lines[n])), covered(lines[n])),
+            reverse=True,
         )
         found = []
         for number in numbers[:LINES_A_PASSAGE]:
@@ -133,7 +164,9 @@ class DocumentAnswers:
             is_bare = said == lines[number] and self._is_bare(marked[number])
             reply = labelled(headings[-1], said) if headings and is_bare else said
             reply = cells_asked_for(reply, question, titles, language) if ROW.match(said) else reply
-            found.append(Quote(line(said, reply, (passage,), is_read=number == read), rest))
+            found.append(
+                Quote(line(said, reply, (passage,), is_read=number == read), rest, terms=terms_of(said), said=said)
+            )
         return found
 
     def _rivals(self, lines: list[str], question: Question, titles: str) -> list[int]:
@@ -174,13 +207,15 @@ class DocumentAnswers:
 
     def _measures(self, question: Question, titled: str, said: str, covered: Covered) -> dict[str, float]:
         language, labels = self.language, len(LABEL.findall(said))
+        has_kind = language.questions.holds(said, question.wanted)
+        has_kind = has_kind or (question.wanted is Wanted.DAY and bool(FIGURED_DAY.search(said)))
         return {
             "ranker": scaled(self.library.ranker.relevance(question.text, titled)),
             "cosine": self.matcher.similarity(question.text, titled),
             "covers": covered(titled),
             "covers_by_itself": covered(said),
-            "wrong_kind": not language.questions.holds(said, question.wanted),
-            "has_kind": question.wanted in TYPED and language.questions.holds(said, question.wanted),
+            "wrong_kind": not has_kind,
+            "has_kind": question.wanted in TYPED and has_kind,
             "yes_or_no": question.wanted is Wanted.YES_OR_NO,  # which the reader was not taught
             "is_row": labels > 1,  # nor these
             "is_labelled": labels == 1,

@@ -77,6 +77,24 @@ def test_a_label_is_not_its_own_answer(talk):
     assert talk.answer("who is the caretaker").endswith("caretaker: mr osei.")
 
 
+def test_a_code_or_a_dimension_picks_its_own_line(talk):
+    text = "# Fridge\n## Errors\n- E3 - Fan stopped\n- EC - Door open\n- P4 - Ice tray stuck\n## Data\n"
+    shelve(talk.app, "fridge.md", f"{text}Height: 1850 mm\nWidth: 595 mm")
+    assert "door open" in talk.answer("what does e c mean on the fridge")
+    assert "ice tray" in talk.answer("what does p four mean")
+    assert "595" in talk.answer("how wide is the fridge")
+
+
+def test_a_line_that_may_answer_is_offered_with_a_doubt(talk, monkeypatch):
+    monkeypatch.setattr("daemon.answering.documents.SURE", 1.1)
+    shelve(talk.app, "rules.txt", "Guests may stay for up to ten nights.")
+    response = talk("how long can visitors stay")
+    assert (response.known, response.reply) == (
+        False,
+        "I'm not sure. From rules: Guests may stay for up to ten nights.",
+    )
+
+
 def test_what_an_older_release_stored_still_answers_and_what_it_forgot_stays_out(talk):
     journal, words = talk.app.journal, "Kiln\n\nThe kiln takes nine hours to cool."
     old = journal.insert(Document(text="/old/kiln.md", at=MONDAY, digest=digest_of(words)))

@@ -25,6 +25,7 @@ def test_a_table_is_read_as_excel_saves_it():
         ("- [x] book the ferry\n- [ ] pack", ["• ☑ book the ferry", "• ☐ pack"]),
         ("# of keys: 3", ["#\u00a0of keys: 3"]),
         ("Draining\nOpen the tap.", ["###### Draining", "Open the tap."]),
+        ("Meter number\nK0412 77\n\nBand\nC\n\nPay soon.", ["Meter number: K0412 77", "Band: C", "Pay soon."]),
         ("Loft\n====\nIt is boarded.", ["# Loft", "It is boarded."]),
         (
             "Turn the red wheel until the water has\nstopped, then ring the number that is on\nMaria's card.",

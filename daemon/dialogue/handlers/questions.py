@@ -31,12 +31,14 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
     found = scope.answerer.answer(question, focus, turn.at)
+    if question.earlier and not found.known:
+        found = _before_its_correction(focus, turn) or found
     if _must_ask_who(turn.request.text, found, turn):
         return Outcome(turn.phrases.ask_who, pending=Name(request=turn.request))
     found = _with_listed(_as_it_now_stands(found, turn), question, turn)
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
-    found = scope.documents.answer(question, found)
+    found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
     if intent.may_be_news and not (found.known or found.sources or leans):
         return turn.instead(intents.Tell(in_doubt=True))
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
@@ -130,6 +132,16 @@ def _guess(question: Question, turn: Turn, *, with_notes: bool) -> Outcome | Non
     return Outcome(turn.phrases.guess, sources, focus=Asked(question), more=sentences)
 
 
+def _before_its_correction(focus: list[Fact], turn: Turn) -> Finding | None:
+    """Recall finds only what stands, so a corrected fact's old words come from its history."""
+    wordings = [each for each in turn.view.with_earlier_wordings(focus) if not each.forgotten_at]
+    older = [each for each in wordings if each.replaced_by and each.text != focus[0].text]
+    if not older:
+        return None
+    last = max(older, key=lambda each: each.sequence)
+    return Finding(turn.phrases.before_correction.format(said=turn.language.retelling.retell(last.text)), True, (last,))
+
+
 def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
     """An event that has been moved or called off is given as the calendar has it."""
     source = found.sources[0] if found.known else None
@@ -142,7 +154,8 @@ def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
         event = calendar.as_imported(source, turn.at)  # its words give its rule, or only one of its days
     if event is None or (found.trace and found.trace.question.earlier):
         return found
-    if source == event.sources[-1]:  # "it's moved to half past three" leaves out the day
+    # "It's moved to half past three" leaves out the day.
+    if source == event.sources[-1] and not source.annotation.schedule:
         kinds = (Wanted.DAY, Wanted.CLOCK)[: 1 + event.timed]
         is_whole = event.cancelled or all(turn.language.questions.holds(source.text, kind) for kind in kinds)
         asks_when = found.trace and found.trace.question.wanted in kinds

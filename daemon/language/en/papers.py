@@ -16,7 +16,8 @@ ASKS_FOR = {
     Part.STEPS: re.compile(
         r"\bhow (?:to|(?:do|does|can|should|would|shall) (?:i|we|you|one))\b|\bhow is .+ (?:made|done|cooked)\b"
         r"|\bwhat (?:to do|(?:do|should|shall|must) (?:i|we|you) (?:have to |need to )?do)\b"
-        r"|\b(?:steps|instructions|directions|method|procedure|recipe)\b|\b(?:talk|walk|take) (?:me|us) through\b"
+        r"|\b(?:steps|first step|instructions|directions|method|procedure|recipe)\b"
+        r"|\b(?:talk|walk|take) (?:me|us) through\b"
     ),
 }
 NAMES = {
@@ -28,9 +29,11 @@ NAMES = {
 FRAMING = frozenset(
     terms(
         "ingredients need make made bake cook prepare put goes steps instructions directions method procedure recipe"
-        " read say says tell talk walk list manual guide leaflet document section please done"
+        " read say says tell talk walk list manual guide leaflet document section please done first"
     )
 )
+MEASURES = frozenset(terms("long often far mean means"))
+DIMENSIONS = {"wide": "width", "tall": "height", "high": "height", "deep": "depth", "heavy": "weight", "loud": "noise"}
 READING_ON = frozenset(
     terms("next step steps one part bit ingredient ingredients comes read tell say give please done")
 )
@@ -60,12 +63,18 @@ def is_framing(term: str) -> bool:
     return term in FRAMING
 
 
+def is_measure(term: str) -> bool:
+    """Whether it says what kind of answer is wanted, as in "how often", so that the answer need not have it."""
+    return term in MEASURES
+
+
 def is_a_kind_of_document(term: str) -> bool:
     return term in KINDS
 
 
 def with_codes(text: str, is_written: Callable[[str], bool]) -> str:
-    """The text with each code spelt as some document spells it: "f twenty two" as "f22"."""
+    """The text with each code spelt as some document spells it: "f twenty two" as "f22", and "wide" as "width"."""
+    text = re.sub(r"\bhow (\w+)", lambda how: _as_a_noun(how[1], is_written), text)
     said, found, place = text.split(), [], 0
     while place < len(said):
         spelt = (
@@ -80,6 +89,11 @@ def with_codes(text: str, is_written: Callable[[str], bool]) -> str:
         found.append(word)
         place += size
     return " ".join(found)
+
+
+def _as_a_noun(word: str, is_written: Callable[[str], bool]) -> str:
+    noun = DIMENSIONS.get(word)
+    return f"what {noun}" if noun and all(map(is_written, terms(noun))) else f"how {word}"
 
 
 def _codes(said: list[str]) -> list[str]:

@@ -18,6 +18,7 @@ NAMES = {
     Part.STEPS: re.compile(r"^(?:做法|步骤|(?:制作|操作)(?:方法|步骤))"),
 }
 FRAMING = frozenset(terms("材料，配料，原料，用料，食材，准备，步骤，做法，方法，如何，说明书，菜谱，念，读"))
+MEASURES = frozenset(terms("意思，多久，多长时间，时间"))
 KINDS = frozenset(terms("文件，文档，说明书，手册，菜谱，照片，图片，通知"))
 CODE = re.compile(r"(?i)(?<![a-z])([a-z]{1,2}) ?([\d零幺一二两三四五六七八九十百]{1,5})")
 
@@ -38,6 +39,10 @@ def asks_to_read_on(text: str) -> bool:
 
 def is_framing(term: str) -> bool:
     return term in FRAMING
+
+
+def is_measure(term: str) -> bool:
+    return term in MEASURES
 
 
 def is_a_kind_of_document(term: str) -> bool:

@@ -18,6 +18,8 @@ DANGLES = re.compile(
     r"(?:[,，、&]|\b(?:the|an?|of|to|and|or|but|with|for|from|by|at|in|is|are|be|not|your|than|that|Mrs?|Dr))$"
 )
 LABELLED = re.compile(r"[^\W\d][^.,:：]{0,30}(?:: |：)\S")
+ONLY_A_LABEL = re.compile(r"[A-Z][A-Za-z']*(?: [A-Za-z']+){0,3}:?")
+ONLY_A_VALUE = re.compile(r"[A-Z]|[A-Z£$€/-]{0,6} ?\d[A-Z\d ,./%-]{0,24}")
 UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 KEEPS_ITS_HYPHEN = re.compile(r"(?i)\b(?:self|non|anti|well|half|\w+-\w+|\w*\d|\w|(?:twen|thir|for|fif)ty)-$")
 CORROBORATING = 2  # lines that plainly run on, after which the margin is believed
@@ -46,7 +48,7 @@ def typed_lines(text: str) -> list[Line]:
 
 
 def paragraphs(lines: Sequence[Line], *, find_headings: bool = True) -> list[Block]:
-    joined = _with_lists(list(_unwrapped(lines)))
+    joined = _with_lists(_with_values(list(_unwrapped(lines))))
     blocks = [Block(line.text, line.level, line.pictured) for line in joined]
     for place, (line, following) in enumerate(pairwise(joined) if find_headings else ()):
         if not line.level and _heads(line, following, joined[place - 1] if place else None):
@@ -129,6 +131,18 @@ def _runs_on(line: Line, following: Line, *, ends: bool, is_wrapped: bool) -> bo
         return line.full or (text[0].isupper() and not LISTED.match(text) and not LABELLED.match(text))
     is_hanging = start.islower() and LISTED.match(text)
     return line.full and bool(is_hanging or (ends and (is_wrapped or text[0].islower() or not start.isupper())))
+
+
+def _with_values(lines: list[Line]) -> list[Line]:
+    """A bill or a form puts a label over its value, and sets the two apart."""
+    found: list[Line] = []
+    for line, following in pairwise([*lines, Line("", apart=True)]):
+        label = found[-1] if found and found[-1].apart and not (found[-1].level or line.apart or line.level) else None
+        if label and following.apart and ONLY_A_LABEL.fullmatch(label.text) and ONLY_A_VALUE.fullmatch(line.text):
+            found[-1] = label._replace(text=f"{label.text.rstrip(':')}: {line.text}")
+        else:
+            found.append(line)
+    return found
 
 
 def _with_lists(lines: list[Line]) -> list[Line]:
