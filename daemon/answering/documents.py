@@ -85,11 +85,14 @@ class DocumentAnswers:
             return first >= SURE
         asked = {t for t in telling_terms(question.text, self.language) if not self.language.papers.is_measure(t)}
         whole = [asked <= quote.terms for _, quote in ranked]
+        has_a_rival = any(
+            w and not q.line.measures["wrong_kind"] for w, (_, q) in zip(whole[1:], ranked[1:], strict=True)
+        )
         is_ahead = first >= CLEARLY_AHEAD * second and sum(chance for chance, _ in ranked) >= SURE
         # Two words may meet in a sentence by chance.
         is_labelled = bool(asked and LABEL.search(ranked[0][1].said))
         is_telling = len(asked) > 2 or is_labelled or any(map(CODE.fullmatch, asked))
-        return whole[0] and is_telling and (is_ahead or not any(whole[1:]))
+        return whole[0] and is_telling and (is_ahead or not has_a_rival)
 
     def _quotes(self, question: Question, fact: Finding | None) -> list[Quote]:
         language = self.language
