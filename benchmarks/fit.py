@@ -22,8 +22,8 @@ WITH_A_SHELF = 6  # households without documents, whose questions a shelf of boo
 PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
 # What is known beforehand: these can only count against an answer, and the other measures only for it.
-AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "answer_is_asked", "nothing_exact", "fact", "about_the_")
-EITHER_WAY = ("bias", "chain", "same_breath", "cosine_usual", "meaning_usual", "ranker_usual", "has_kind")
+AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "nothing_exact", "fact", "about_the_")
+EITHER_WAY = ("bias", "chain", "same_breath", "has_kind")
 
 
 def cases(name, clips, **how):

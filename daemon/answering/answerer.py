@@ -12,6 +12,7 @@ from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
 from daemon.answering.sets import Sets
 from daemon.answering.trace import Finding, Option, Trace
+from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
 from daemon.memory.records import Fact
 from daemon.memory.view import View
@@ -19,7 +20,7 @@ from daemon.memory.view import View
 log = logging.getLogger(__name__)
 
 # Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
-SURE = 0.45
+SURE = 0.55
 WORTH_MENTIONING = 0.15
 CLOSE_SECOND = 0.25
 MAX_CHAIN_WORDS = 36
@@ -65,7 +66,7 @@ class Answerer:
                 return _hedged(phrases.not_sure, options[0].answer, trace)
         if not own:
             return Finding(phrases.not_told, trace=trace)
-        best = self.sets.joined(replace(trace, options=tuple(own)), now) or _with_its_chain(own)
+        best = self.sets.joined(replace(trace, options=tuple(own)), now) or _with_its_chain(own, self.view.language)
         facts = [source for source in best.answer.sources if isinstance(source, Fact)]
         if best.chance < WORTH_MENTIONING:
             return Finding(phrases.not_told, trace=trace)
@@ -109,13 +110,13 @@ def _hedged(phrase: str, answer: Answer, trace: Trace | None) -> Finding:
     return Finding(phrase.format(said=answer.text), False, answer.sources, trace)
 
 
-def _with_its_chain(options: list[Option]) -> Option:
+def _with_its_chain(options: list[Option], language: Language) -> Option:
     """The best option. If the next best is the other link of the same chain, both are said."""
     best, *others = options
     for rival in others[:1]:
         for start, end in ((best, rival), (rival, best)):
             text = f"{start.answer.text} {end.answer.text}"
-            is_chain = end.answer.sources[1:] == start.answer.sources[:1] and not end.candidates[0].features["changes"]
+            is_chain = end.answer.sources[1:] == start.answer.sources[:1] and not language.statements.cues(text).changes
             if is_chain and rival.chance > CLOSE_SECOND * best.chance and len(text.split()) <= MAX_CHAIN_WORDS:
                 answer = Answer(text, end.answer.sources, f"{start.answer.computed} {end.answer.computed}")
                 return Option(answer, (*start.candidates, *end.candidates), best.chance)

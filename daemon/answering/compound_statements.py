@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.matching import Matcher, telling_terms, weight
 from daemon.answering.scoring import Candidate
+from daemon.encoders import Reader
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
 
@@ -14,6 +15,7 @@ CUT = 0.5
 @dataclass
 class CompoundStatements:
     matcher: Matcher
+    reader: Reader
     language: Language
 
     def half(self, candidate: Candidate, question: Question) -> str | None:
@@ -57,10 +59,11 @@ class CompoundStatements:
         here, there = ([term for term in asked if term.stem in stems] for stems in (own - others, others - own))
         kinds = [question.wanted] if question.wanted in TYPED else [Wanted.NUMBER, Wanted.DAY]
         both_hold = any(language.questions.holds(half, kind) and language.questions.holds(rest, kind) for kind in kinds)
+        span = self.reader.read(question.text, candidate.text)
         is_second = not candidate.text.startswith(half)
         return {
             "names_nothing": own.isdisjoint(term.stem for term in candidate.matched),
-            "read_here": candidate.text[candidate.span.start : candidate.span.end] in half,
+            "read_here": candidate.text[span.start : span.end] in half,
             "named_here": min(1, weight(here)),
             "named_there": min(1, weight(there)),
             # The second half leaves out what it shares with the first, so any word of its own points to it.

@@ -9,25 +9,19 @@ UNREAD_ODDS = -10
 class Features(TypedDict, total=False):
     """How well a fact answers a question."""
 
-    # The models' scores, and their usual level among the candidates
-    ranker: float
-    reader: float
-    cosine: float
-    cosine_alone: float
-    meaning: float
-    ranker_usual: float
-    cosine_usual: float
-    meaning_usual: float
+    # The models' scores
+    chooser: float
+    meaning: float  # by the comparer
+    cosine: float  # by the index's embedder
     covers: float
     # The last turn
     in_focus: float
     follows_focus: float
     # Being reached through another fact
     chain: float
+    chooser_with_start: float
     chain_gain: float
-    chain_strength: float
     chain_in_graph: float
-    chain_answers: float
     same_breath: float
     only_a_step: float
     # Signs that it is about something else
@@ -37,13 +31,10 @@ class Features(TypedDict, total=False):
     lacks_known_name: float
     lacks_head: float
     other_modifier: float
-    other_name: float
     other_sound: float
     # Its form
     wrong_kind: float
-    answer_is_asked: float
     both_negative: float
-    changes: float
 
 
 def scaled(log_odds: float) -> float:

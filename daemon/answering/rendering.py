@@ -103,7 +103,7 @@ class Renderer:
 
     def _excerpt(self, candidate: Candidate, question: Question) -> str:
         """As much of the statement as the question needs. In doubt, all of it."""
-        language, text, span = self._language, candidate.text, candidate.span
+        language, text = self._language, candidate.text
         if half := self.compounds.half(candidate, question):
             return half
         if question.how_to or holds_a_dose(text, language):
@@ -112,6 +112,9 @@ class Renderer:
         parts = [text[start:end] for start, end in bounds]
         asked = {term.stem for term in candidate.matched}
         upshot = language.statements.upshot(text)
+        if upshot == text and len(text.split()) <= SHORT_WORDS:
+            return text
+        span = self._reader.read(question.text, text)
         if (
             asked
             and asked & set(language.tokens.terms(text)) <= set(language.tokens.terms(upshot))

@@ -52,8 +52,8 @@ class Resolver:
         ends = bool(update and update.relation == "ends")
         return {
             "stored": log_odds(min(chance, 1 - NO_SIGN)) / 4,
-            "chooser": new.features["ranker"],
-            "chooser_gap": min(0, new.features["ranker"] - old.features["ranker"]),
+            "chooser": new.features["chooser"],
+            "chooser_gap": min(0, new.features["chooser"] - old.features["chooser"]),
             "shares": weight(new.matched & old.matched) / (weight(old.matched) or 1),
             "changes": language.statements.cues(new.text).changes,
             "typed": question.wanted in TYPED,

@@ -100,7 +100,6 @@ class Sets:
             "adds": cues.adds,
             "seed_adds": seeds.adds,
             "changes": cues.changes or seeds.changes,
-            "a_deed": cues.past and not (seeds.past or question.past),
             "stored_adds": bool(link and link.relation == "adds"),
             "same_breath": in_one_breath(fact, seed.memory),
             "plural": question.plural,

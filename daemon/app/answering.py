@@ -51,11 +51,11 @@ class Answering:
         language, engines, search, model = view.language, self._engines, self._search, self._model_for(view)
         keywords, graph, dictionary, recall, library = search.stores(view)
         matcher = Matcher(keywords, search.embed, engines.reader, language)
-        renderer = Renderer(engines.reader, CompoundStatements(matcher, language), language)
+        renderer = Renderer(engines.reader, CompoundStatements(matcher, engines.reader, language), language)
         answerer = Answerer(
             view,
             Retriever(view, recall, keywords, graph, matcher, language, self.linker),
-            Scorer(matcher, self.comparer, engines.ranker, engines.reader, language, dictionary, search.cores),
+            Scorer(matcher, self.comparer, engines.ranker, language, dictionary, search.cores),
             Resolver(view, Updates(view), renderer),
             renderer,
             Sets(view, keywords, matcher, self.comparer, engines.ranker, Removals(view, keywords, matcher), renderer),
