@@ -181,7 +181,8 @@ def replay(name, clips=None, *, without=(), triples=True, home=None) -> Iterator
                 pass
             while is_idle and with_triples and app.extractor.advance(never):
                 pass
-            while app.search.vectors.advance() or app.answering.linker.advance():
+            answering = app.answering
+            while app.search.vectors.advance() or answering.linker.advance() or answering.comparer.read_ahead(never):
                 pass
             previous = now
             response = dialogue.respond(hear(clips / name / f"{number:03}.wav") if clips else event["say"], now)

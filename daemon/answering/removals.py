@@ -27,16 +27,20 @@ class Removals:
         left, taken_off = {}, set()
         for member in members:
             text = language.retelling.tidy(member.text)
+            topic = asked.union(*(language.tokens.terms(other.text) for other in members if other != member))
             ended = Updates(self.view).latest(member)
             # Of a statement that stands alone, its end is the answer.
             ending = [ended.later] if ended and ended.relation == "ends" and members[1:] else []
-            for later in dict.fromkeys([*self._cued(member, asked, question), *ending]):
-                items = language.statements.bridging_terms(text) & language.gathering.removed_terms(later.text) - asked
-                text = language.gathering.without_item(text, items) if items or later not in ending else ""
+            for later in dict.fromkeys([*self._cued(member, topic, question), *ending]):
+                items = language.statements.bridging_terms(text) & language.gathering.removed_terms(later.text) - topic
+                rest = language.gathering.without_item(text, items) if items or later not in ending else ""
+                if items and rest == text:  # then both are said
+                    left[later] = language.retelling.tidy(later.text)
+                text = rest
                 taken_off.add(later)
             if text:
                 left[member] = text
-        return left, taken_off
+        return dict(sorted(left.items(), key=lambda each: each[0].order)), taken_off
 
     def _cued(self, member: Fact, asked: set[str], question: Question) -> list[Fact]:
         """The later statements that say they take off something that this one names. They need not name the set."""

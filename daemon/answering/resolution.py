@@ -65,11 +65,12 @@ class Resolver:
     ) -> Answer | None:
         current = self._current(candidate, candidates, question)
         if question.earlier:
-            older = [other for other in candidates if self._changes(current, other, question)]
-            fitting = [other for other in older if self.view.language.questions.holds(other.text, question.wanted)]
-            if not fitting:
+            holds = self.view.language.questions.holds
+            older = [o for o in candidates if self._changes(current, o, question) and holds(o.text, question.wanted)]
+            if not older:
                 return None
-            current = max(fitting, key=lambda other: other.memory.order)
+            before = self.updates.before(current.memory)
+            current = max(older, key=lambda other: (other.memory in before, other.odds))
         return self.renderer.answer(current, question, now)
 
     def _current(self, chosen: Candidate, candidates: list[Candidate], question: Question) -> Candidate:

@@ -6,6 +6,7 @@ from datetime import datetime
 from daemon.answering.matching import Matcher, Term, coverage
 from daemon.language import Language
 from daemon.language.meaning import ME, Question
+from daemon.memory.comparer import Comparer
 from daemon.memory.graph import Graph
 from daemon.memory.keywords import Keywords
 from daemon.memory.linker import Linker
@@ -14,8 +15,9 @@ from daemon.memory.records import Fact
 from daemon.memory.updates import Updates
 from daemon.memory.view import View
 
-RECALLED = 8
-RERANKED = 11
+RECALLED = 7
+RERANKED = 8
+BY_MEANING = 3  # for a question that shares no word with its answer
 CHAIN_STARTS = 3
 CHAINED = 4
 COMPARED = 10
@@ -49,10 +51,13 @@ class Retriever:
     matcher: Matcher
     language: Language
     linker: Linker
+    comparer: Comparer
 
     def retrieve(self, question: Question, focus: list[Fact], now: datetime) -> Retrieved:
         terms = self.matcher.terms(question)
         recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now, RERANKED)]
+        nearest = self.view.facts(self.comparer.nearest(question.text, BY_MEANING))
+        recalled += [fact for fact in nearest if fact not in recalled and not is_list_order(fact)]
         links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
         linked = [fact for fact in self.view.facts(links) if fact not in recalled and not is_list_order(fact)]
         strongest = sorted(linked, key=lambda memory: (links[memory.id].strength, memory.order))[-COMPARED:]

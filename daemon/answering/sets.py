@@ -23,7 +23,7 @@ from daemon.memory.view import View
 MOST_MEMBERS = 48
 AT_A_TIME = 8  # that the models read. They go on for as long as members turn up
 CUE_BONUS = 0.25
-BELONGS = 0.4
+BELONGS = 0.45
 AFTERTHOUGHTS = 3
 FULL_WORDS = 38
 
@@ -50,13 +50,18 @@ class Sets:
                 break
             members += found
         members = self._as_they_stand(self._with_afterthoughts(members))
+        if question.single and not members[1:]:
+            return None
         left, taken_off = self.removals.left_of(members, question)
         is_whole = [*left.values()] == [language.retelling.tidy(best.answer.sources[0].text)]
         counted = [option for option in trace.options if option.answer.sources[0] in {*members, *taken_off}]
         if not left or is_whole or best not in counted:
             return None
         candidates = tuple(candidate for option in counted for candidate in option.candidates)
-        return Option(self._said(left, question, now), candidates, sum(option.chance for option in counted))
+        # Notes that are only alike are rivals, and their chances say nothing for each other.
+        is_a_set = question.plural or taken_off or any(language.statements.cues(fact.text).adds for fact in members)
+        chance = sum(option.chance for option in counted if is_a_set or option.candidates[0].odds > 0)
+        return Option(self._said(left, question, now), candidates, max(chance, best.chance))
 
     def seed(self, trace: Trace) -> Candidate | None:
         """The likeliest member, if the question may be for a set."""

@@ -54,7 +54,7 @@ class Answering:
         renderer = Renderer(engines.reader, CompoundStatements(matcher, engines.reader, language), language)
         answerer = Answerer(
             view,
-            Retriever(view, recall, keywords, graph, matcher, language, self.linker),
+            Retriever(view, recall, keywords, graph, matcher, language, self.linker, self.comparer),
             Scorer(matcher, self.comparer, engines.ranker, language, dictionary, search.cores),
             Resolver(view, Updates(view), renderer),
             renderer,

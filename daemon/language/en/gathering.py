@@ -27,7 +27,7 @@ def removed_terms(text: str) -> set[str]:
 
 
 def without_item(text: str, stems: set[str]) -> str:
-    """The text less the item that has these terms. Empty if that was its only item."""
+    """The text less the item that has these terms. Empty if that was its only item, and whole if it can't be cut."""
     said = text.split()
     hits = [position for position, word in enumerate(said) if stems.intersection(terms(word))]
     if not hits:
@@ -42,6 +42,9 @@ def without_item(text: str, stems: set[str]) -> str:
             if is_a_run and len(hits) == 1 and _introduces(said[-4]) and not _introduces(said[-3])
             else ""
         )
+    first = [hit for hit in hits if hit <= joints[0]]
+    if first and first[-1] - first[0] > len(first):  # they are all over the opening, and no item
+        return text
     for start, end in reversed(_item_bounds(said, hits, joints)):
         del said[start:end]
     kept = re.sub(r"(?:,| and)+$|(?<=\band )and ", "", " ".join(said))
@@ -58,7 +61,9 @@ def _item_bounds(said: list[str], hits: list[int], joints: list[int]) -> list[tu
         articles = [i for i in range(max(low + 1, start - ITEM_REACH), start) if said[i].lower() in DETERMINERS]
         start = articles[-1] if articles else start
         rest = said[end:high]
-        if rest and (rest[0] in AUXILIARIES or rest[-1].endswith("ing")):  # "the gate wants painting"
+        # A later item runs from its "and". So does what is said of it: "the gate wants painting".
+        start = low + 1 if low >= 0 and high == len(said) and start - low <= ITEM_REACH + 2 else start
+        if rest and (start == low + 1 > 0 or rest[0] in AUXILIARIES or rest[-1].endswith("ing")):
             end = high
         if said[end : end + 1] == ["and"] and low < 0 and (articles or _introduces(said[start - 1])):
             end += 1
