@@ -87,6 +87,14 @@ def descend(
         yield number
 
 
+def load(model: nn.Module, file: Path, rename: Callable[[str], str]) -> None:
+    """Go on from an adapter that `save` wrote."""
+    with np.load(file) as saved:
+        for name, parameter in model.named_parameters():
+            if parameter.requires_grad:
+                parameter.data = torch.tensor(saved[rename(name)], dtype=parameter.dtype)
+
+
 def save(model: nn.Module, file: Path, outputs: dict[str, Any], rename: Callable[[str], str]) -> None:
     """What was trained, under the names by which `models.bert` merges it."""
     tensors = {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, PreTrainedTokenizerFast
 
 from models.bert import bert_name
 from training.adapters import ADAPTERS, QUICK, adapt, base_of, descend, precision, save, surprise
@@ -29,7 +29,7 @@ LENGTHS = 3  # a batch is padded in so many groups
 class SentenceEncoder(nn.Module):
     def __init__(self, folder: str, rank: int, bf16: bool) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(folder)
+        self.tokenizer = PreTrainedTokenizerFast(tokenizer_file=f"{folder}/tokenizer.json", pad_token="<pad>")
         self.model = AutoModel.from_pretrained(folder, add_pooling_layer=False, **QUICK)
         adapt(self.model, rank, bf16)
 

@@ -7,7 +7,7 @@ The dialogue's context goes in as the token type.
 import argparse
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +16,10 @@ from tokenizers import Tokenizer, pre_tokenizers
 from torch import Tensor, nn
 from transformers import BertModel
 
-from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, precision, save, surprise
+from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, load, precision, save, surprise
 from training.augmentation import Augmenter
-from training.examples import CONTEXTS, SLOTS, Example, households, requests, utterances
+from training.examples import CONTEXTS, SLOTS, STATEMENTS, Example, households, requests, utterances
+from training.notes import sayings
 
 RANKS = {"en": 32, "zh": 16}  # each makes a file of under 3 MB
 # "提醒我去…" has a slot begin within one of the vocabulary's words, unless the pronoun is cut off first.
@@ -31,6 +32,7 @@ TAG_WEIGHT = 2.0
 MAX_TOKENS = 128
 TWICE = ("emergency", "forget", "list.add")  # the costliest to miss, and the most to learn of words
 PUBLIC_SHARE = 0.35
+QUESTIONS = ("ask", "ask.next", "ask.until", "ask.about", "list.read")
 
 
 class Tagger(nn.Module):
@@ -122,6 +124,17 @@ def calibrate(model: Tagger, held_out: Sequence[Example]) -> float:
     return float(temperature)
 
 
+def notes(language: str) -> Iterator[Example]:
+    """They mark no slots, and show how much of every kind a household tells and asks."""
+    for text, is_a_question in sayings(language):
+        labels = QUESTIONS if is_a_question else (*STATEMENTS.split(), "list.add", "list.remove")
+        yield Example((("", text),), labels, unmarked=frozenset(("when", "what", "lead", "slip", "item", "list")))
+
+
+def _saved_name(name: str) -> str:
+    return name.removeprefix("bert.").replace("head.", "qa_outputs.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", choices=RANKS)
@@ -129,6 +142,8 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--notes", type=int, default=0, help="so many of the chooser's notes and questions an epoch")
+    parser.add_argument("--start", type=Path, metavar="ADAPTER", help="go on from this one")
     parser.add_argument("--out", type=Path, default=ADAPTERS)
     parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
     options = parser.parse_args()
@@ -140,8 +155,9 @@ def main() -> None:
     augmenter, sampler = Augmenter(marked, options.language, options.seed), random.Random(options.seed)
     always = [*marked, *households(options.language), *(each for each in marked if each.labels[0] in TWICE)]
     # The public requests teach no slots, and most are for things that Mynah does not do, so a share is enough.
+    shares = (public, round(PUBLIC_SHARE * len(public))), (list(notes(options.language)), options.notes)
     epochs = [
-        list(map(augmenter.vary, always + sampler.sample(public, round(PUBLIC_SHARE * len(public)))))
+        list(map(augmenter.vary, always + [each for pool, count in shares for each in sampler.sample(pool, count)]))
         for _ in range(options.epochs)
     ]
     labels = sorted({example.labels[0] for example in marked})
@@ -152,12 +168,14 @@ def main() -> None:
         ISOLATED[options.language],
         options.bf16,
     )
+    if options.start:
+        load(model, options.start, _saved_name)
     print(f"{len(epochs[0])} examples an epoch, {len(model.labels)} labels", flush=True)
     train(model, epochs, held_out, options.seed)
     print(f"temperature {calibrate(model, held_out):.2f}")
     outputs = {"labels": model.labels, "tags": TAGS, "contexts": CONTEXTS, "isolated": model.isolated}
     file = options.out / f"intents-{options.language}.npz"
-    save(model, file, outputs, lambda name: name.removeprefix("bert.").replace("head.", "qa_outputs."))
+    save(model, file, outputs, _saved_name)
 
 
 if __name__ == "__main__":

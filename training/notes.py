@@ -26,6 +26,8 @@ BOTH_STAND = ("adds", "unrelated")
 HELD_OUT = 20  # one block in so many
 FEW_NOTES = 4  # in a scene. A larger one gives each question two wrong notes
 LIKE_QUESTIONS = 12  # that are drawn, to find one of the same form
+LONGEST_RESTATED = 12  # words
+NOW = {"en": ("{}", "{} now"), "zh": ("{}", "现在{}")}
 MISHEARD = 0.12
 ANY_TIME = datetime(2026, 3, 2)
 
@@ -89,14 +91,30 @@ class Notes:
                     and (other := self._swapped(later, earlier, "name"))
                 ):
                     yield Pair(tidy(earlier), tidy(other), BOTH_STAND)
+            yield from self._restated(tidy(earlier))
             rivals = (
                 self._random.choice(block)[1] for block in self._random.choices(blocks, k=30) if block[0][1] != earlier
             )
             nearest = max(rivals, key=lambda later: min(1, self._shared(earlier, later)))
             yield Pair(tidy(earlier), tidy(nearest), BOTH_STAND)
         for scene in _split(self._scenes, held_out):
+            yield from self._restated(self._random.choice(scene.notes))
             pairs = list(permutations(scene.notes, 2))
             yield from (Pair(*pair, BOTH_STAND) for pair in self._random.sample(pairs, min(3, len(pairs))))
+
+    def _restated(self, note: str) -> Iterator[Pair]:
+        """The same words with another last value, and with another subject. Written pairs seldom repeat themselves."""
+        language, words = self._language, self._language.tokens.words(note)
+        places = [place for place, word in enumerate(words) if word.removesuffix("'s") in self._kind_of]
+        if len(places) < 2 or places[-1] < len(words) - 2 or len(words) > LONGEST_RESTATED:
+            return
+        if language.statements.cues(note).negative or not (later := self._swapped(note, words[places[-1]])):
+            return
+        cue = self._random.choice(NOW[language.code])
+        is_a_deed = language.statements.cues(note).past and cue == "{}"
+        yield Pair(note, cue.format(later), ("replaces", "adds") if is_a_deed else ("replaces",))
+        if self._random.random() < 0.5 and (other := self._swapped(later, words[places[0]])):
+            yield Pair(note, cue.format(other), BOTH_STAND)
 
     def _scene(self, lines: list[str]) -> Scene:
         """With its texts as the box gives them to the model."""
@@ -143,6 +161,14 @@ class Notes:
             return self._random.choice(others) if others and self._random.random() < 0.2 else word[0]
 
         return re.sub(r"[a-z']+", heard, text) if self._random.random() < MISHEARD else text
+
+
+def sayings(code: str) -> Iterator[tuple[str, bool]]:
+    """Every note and first question as it was written, and whether it is a question. Documents' lines are left out."""
+    for lines in (*_blocks(code, "scenes"), *_blocks(code, "updates")):
+        for mark, text in (line.split(" ", 1) for line in lines):
+            if not re.search(r"[.:>。：]", text):
+                yield text, mark in ("?", "!", "+")
 
 
 def _blocks(code: str, kind: str) -> Iterator[list[str]]:

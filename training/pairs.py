@@ -8,6 +8,7 @@ import argparse
 import random
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from transformers import AutoModelForSequenceClassification
 
 from daemon.encoders.relations import RELATIONS
 from models.bert import bert_name
-from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, precision, save, surprise
+from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, load, precision, save, surprise
 from training.notes import ANSWERS, Notes, Pair
 
 RANKS = {"chooser-en": 32, "chooser-zh": 16, "updates-en": 16, "updates-zh": 16}  # each makes a file of under 3 MB
@@ -80,6 +81,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
+    parser.add_argument("--start", type=Path, metavar="ADAPTER", help="go on from this one")
     parser.add_argument("--out", type=Path, default=ADAPTERS)
     options = parser.parse_args()
     torch.manual_seed(options.seed)
@@ -88,6 +90,9 @@ def main() -> None:
     name, notes, shuffler = f"{options.job}-{options.language}", Notes(options.language, options.seed), random.Random(0)
     pairs, labels = (notes.questions, ANSWERS) if options.job == "chooser" else (notes.updates, RELATIONS)
     model, held_out = CrossEncoder(base_of(name), RANKS[name], labels, options.bf16), list(pairs(held_out=True))
+    rename = partial(bert_name, family=model.model.base_model_prefix)
+    if options.start:
+        load(model.model, options.start, rename)
     epochs = [batches(pairs(held_out=False), BATCH, model.length, shuffler) for _ in range(options.epochs)]
     print(f"{sum(map(len, epochs[0]))} pairs an epoch", flush=True)
 
@@ -105,8 +110,7 @@ def main() -> None:
     for parameter in model.model.classifier.parameters():
         if parameter.requires_grad:
             parameter.data /= temperature
-    family = model.model.base_model_prefix
-    save(model.model, options.out / f"{name}.npz", {"labels": labels}, lambda each: bert_name(each, family))
+    save(model.model, options.out / f"{name}.npz", {"labels": labels}, rename)
 
 
 if __name__ == "__main__":

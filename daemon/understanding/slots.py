@@ -133,18 +133,10 @@ class Slots:
     def _is_plain_slip(self, slot: Slot) -> bool:
         """The model's word is not enough to drop a number or a name: the speaker must say so, and go on."""
         says_so = held(self.language.vocabulary.repairs, self._words(slot), self.language)
-        says_so = says_so or self._denies_a_number(slot)
         takes_back = self._words(slot).casefold() not in says_so  # a marker alone would join the slip to its repair
         return bool(
             slot.chance >= PLAINLY and says_so and takes_back and self.language.tokens.words(self.utterance[slot.end :])
         )
-
-    def _denies_a_number(self, slip: Slot) -> list[str]:
-        """The bare "no" of "thirty two no thirty four"."""
-        words, holds = self.language.tokens.words, self.language.questions.holds
-        taken, repair = words(self._words(slip)), words(self.utterance[slip.end :])
-        is_between = len(taken) > 1 and all(holds(word, Wanted.NUMBER) for word in (taken[-2], "".join(repair[:1])))
-        return [word for word in taken[-1:] if is_between and word in self.language.vocabulary.exact["no"]]
 
     def _narrowed(self, slip: Slot) -> Slot:
         """In "every Monday, no wait, Thursday" the repair does not say "every" again, so that stays."""
