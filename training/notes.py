@@ -18,6 +18,7 @@ from daemon.encoders.relations import RELATIONS
 from daemon.language import load_language
 from daemon.language.en.dates import WEEKDAYS
 from daemon.language.en.numbers import CARDINALS
+from daemon.language.meaning import Wanted
 from training.examples import UTTERANCES
 
 NOTES = Path(__file__).with_name("notes")
@@ -26,6 +27,7 @@ BOTH_STAND = ("adds", "unrelated")
 HELD_OUT = 20  # one block in so many
 FEW_NOTES = 4  # in a scene. A larger one gives each question two wrong notes
 LIKE_QUESTIONS = 12  # that are drawn, to find one of the same form
+ENDS_IN_A_PLACE = r"\b(?:in|on|under|behind|by) (?:the|my|our) (?:\w+ )?\w+$|在\w{2,6}[里上下]了?$"
 LONGEST_RESTATED = 12  # words
 NOW = {"en": ("{}", "{} now"), "zh": ("{}", "现在{}")}
 MISHEARD = 0.12
@@ -98,7 +100,7 @@ class Notes:
             nearest = max(rivals, key=lambda later: min(1, self._shared(earlier, later)))
             yield Pair(tidy(earlier), tidy(nearest), BOTH_STAND)
         for scene in _split(self._scenes, held_out):
-            yield from self._restated(self._random.choice(scene.notes))
+            yield from (pair for note in scene.notes for pair in self._restated(note))
             pairs = list(permutations(scene.notes, 2))
             yield from (Pair(*pair, BOTH_STAND) for pair in self._random.sample(pairs, min(3, len(pairs))))
 
@@ -107,6 +109,9 @@ class Notes:
         language, words = self._language, self._language.tokens.words(note)
         places = [place for place, word in enumerate(words) if word.removesuffix("'s") in self._kind_of]
         if len(places) < 2 or places[-1] < len(words) - 2 or len(words) > LONGEST_RESTATED:
+            return
+        is_a_place = language.questions.holds(note, Wanted.PLACE) and re.search(ENDS_IN_A_PLACE, note)
+        if self._kind_of.get(words[places[-1]]) not in ("number", "day", *["thing"] * bool(is_a_place)):
             return
         if language.statements.cues(note).negative or not (later := self._swapped(note, words[places[-1]])):
             return

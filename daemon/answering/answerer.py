@@ -80,6 +80,7 @@ class Answerer:
         """What it has replaced may name the thing for it."""
         sources = option.answer.sources
         behind = [*sources, *(fact for each in option.candidates for fact in (each.memory, each.support) if fact)]
+        behind = [fact for fact in behind if not names_another(question, [fact], self.view)]
         is_another_thing = names_another_thing(question, behind, self.scorer.matcher, self.view)
         return is_another_thing or names_another(question, sources, self.view)
 

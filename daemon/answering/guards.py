@@ -57,12 +57,12 @@ def _people(text: str, view: View) -> set[str]:
 def _numbered(text: str, language: Language) -> dict[str, set[str]]:
     """For each word that a number follows, those numbers: "bay" and "forty four"."""
     found: dict[str, set[str]] = {}
-    before = ""
+    before, tokens = "", language.tokens
     for is_number, run in groupby(
-        language.tokens.terms(text), lambda term: language.questions.holds(term, Wanted.NUMBER)
+        tokens.content_words(text), lambda word: language.questions.holds(word, Wanted.NUMBER)
     ):
-        words = list(run)
-        if is_number and before and words != language.tokens.terms("1"):  # "one" is as often a pronoun
-            found.setdefault(before, set()).add(" ".join(words))
-        before = words[-1]
+        terms = tokens.terms(" ".join(run))
+        if is_number and before and terms != tokens.terms("1"):  # "one" is as often a pronoun
+            found.setdefault(before, set()).add(" ".join(terms))
+        before = "".join(terms[-1:])
     return found

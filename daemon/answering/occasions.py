@@ -74,7 +74,8 @@ class Occasions:
     def _may_be_one(self, question: Question, fact: Fact) -> bool:
         """A reading may be told in any tense. A dose that was left out is not the last one given."""
         language, cues = self.view.language, self.view.language.statements.cues
-        is_a_reading = question.wanted is Wanted.THING and language.questions.holds(fact.text, Wanted.NUMBER)
+        wants_a_value = question.wanted in (Wanted.THING, Wanted.NUMBER) and question.history in ("", "last")
+        is_a_reading = wants_a_value and language.questions.holds(fact.text, Wanted.NUMBER)
         did_not_happen = question.history and cues(fact.text).negative and not cues(question.core).negative
         if fact.doubtful or did_not_happen or not (cues(fact.text).past or is_a_reading):
             return False

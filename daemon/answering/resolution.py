@@ -15,6 +15,7 @@ from daemon.memory.view import View
 
 NEGLIGIBLE = 0.01  # a candidate with less chance is not followed
 BEARS_ON_IT = 0.3  # low, since giving an outdated answer costs more than giving a related one
+PLAINLY_ENDS = 0.9
 NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
 
 
@@ -79,8 +80,18 @@ class Resolver:
         return self._current(newest, candidates, question) if newest else chosen
 
     def _changes(self, new: Candidate, old: Candidate, question: Question) -> bool:
+        if self._ends_all_of(old, new):
+            return True
         measures = self.measures(new, old, question)
         return measures is not None and self.view.language.weights.chances("change", [measures])[0] > BEARS_ON_IT
+
+    def _ends_all_of(self, old: Candidate, new: Candidate) -> bool:
+        """What has ended is said to have ended, whatever the question. One item's end leaves the others standing."""
+        language, update = self.view.language, self.updates.between(old.memory, new.memory)
+        if not (update and update.relation == "ends" and update.chance >= PLAINLY_ENDS):
+            return False
+        named = language.statements.bridging_terms(old.text) & language.gathering.removed_terms(new.text)
+        return bool(named) and not language.gathering.without_item(old.text, named)
 
     def _is_another(self, answer: Answer, question: Question) -> bool:
         """ "What about Ann" is not answered by what was just said about Sam."""

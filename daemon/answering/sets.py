@@ -24,6 +24,7 @@ MOST_MEMBERS = 48
 AT_A_TIME = 8  # that the models read. They go on for as long as members turn up
 CUE_BONUS = 0.25
 BELONGS = 0.45
+PLAINLY_ANSWERS, AS_GOOD = 2.5, 1.5  # the chooser's log odds, and how far below the seed's
 AFTERTHOUGHTS = 3
 FULL_WORDS = 38
 
@@ -45,8 +46,7 @@ class Sets:
             return None
         members = [seed.memory]
         for batch in self.batches(trace, seed):
-            chances = (language.weights.chances("member", [self.measures(question, seed, fact)]) for fact in batch)
-            if not (found := [fact for fact, (chance,) in zip(batch, chances, strict=True) if chance > BELONGS]):
+            if not (found := [fact for fact in batch if self._belongs(question, seed, fact)]):
                 break
             members += found
         members = self._as_they_stand(self._with_afterthoughts(members))
@@ -55,7 +55,7 @@ class Sets:
         left, taken_off = self.removals.left_of(members, question)
         is_whole = [*left.values()] == [language.retelling.tidy(best.answer.sources[0].text)]
         counted = [option for option in trace.options if option.answer.sources[0] in {*members, *taken_off}]
-        if not left or is_whole or best not in counted:
+        if not left or (is_whole and not counted[1:]) or best not in counted:
             return None
         candidates = tuple(candidate for option in counted for candidate in option.candidates)
         # Notes that are only alike are rivals, and their chances say nothing for each other.
@@ -110,6 +110,14 @@ class Sets:
             "plural": question.plural,
             "single": question.single,
         }
+
+    def _belongs(self, question: Question, seed: Candidate, fact: Fact) -> bool:
+        """One that plainly answers as well as the seed does is never left out."""
+        language = self.view.language
+        odds = self.chooser.relevance(question.text, language.retelling.tidy(fact.text))
+        if odds >= max(PLAINLY_ANSWERS, seed.odds - AS_GOOD) and not question.single:
+            return True
+        return language.weights.chances("member", [self.measures(question, seed, fact)])[0] > BELONGS
 
     def _takes_off(self, fact: Fact) -> bool:
         updates = Updates(self.view)

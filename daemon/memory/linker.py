@@ -59,11 +59,20 @@ class Linker:
                 return
             earlier, later = sorted((other, fact), key=lambda each: each.order)
             chances = self.model.relate(self._wording(earlier), self._wording(later))
-            if (changes := chances["replaces"] + chances["ends"]) >= WORTH_STORING:
+            changes = (chances["replaces"] + chances["ends"]) * self._may_change(earlier, later)
+            if changes >= WORTH_STORING:
                 found.append(Update(earlier, later, "ends" if chances["ends"] > changes / 2 else "replaces", changes))
             elif chances["adds"] > chances["unrelated"]:
                 found.append(Update(earlier, later, "adds", chances["adds"]))
         updates.store(self.journal, fact, found)
+
+    def _may_change(self, earlier: Fact, later: Fact) -> bool:
+        """A second medicine does not replace the first, unless something in the words says so."""
+        language = self.journal.language
+        bridging, cues = language.statements.bridging_terms, language.statements.cues(later.text)
+        people = language.tokens.terms(" ".join(name for group in language.vocabulary.relatives for name in group))
+        shared = bridging(earlier.text) & bridging(later.text)
+        return bool(not shared or shared.difference(people) or cues.changes or cues.removes or cues.negative)
 
     def _rivals(self, fact: Fact) -> list[Fact]:
         """The nearest of those that have had their own turn and are unchanged, so 200 updates cost no more than 2."""

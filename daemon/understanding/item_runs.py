@@ -31,6 +31,12 @@ def recut(utterance: str, items: Sequence[Slot], language: Language) -> list[Slo
     return [tile for item in joined for tile in _tiles(utterance, item, known, language, is_alone=not joined[1:])]
 
 
+def last_known_item(text: str, language: Language) -> tuple[str, ...]:
+    """The known item that the text ends with, if it ends with one."""
+    endings = (text[unit.start() :].strip(".!。") for unit in list(UNIT.finditer(text))[-LONGEST:])
+    return tuple(ending for ending in endings if _spelling(ending, language) in _known(language.code))[:1]
+
+
 def _tiles(
     utterance: str, item: Slot, known: frozenset[tuple[str, ...]], language: Language, is_alone: bool
 ) -> list[Slot]:

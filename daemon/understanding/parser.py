@@ -15,6 +15,7 @@ from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.intents import Intent, Request
+from daemon.understanding.item_runs import last_known_item
 from daemon.understanding.slots import Slots
 
 # A statement that is taken for anything else is lost, so it needs far less than an even chance.
@@ -50,7 +51,9 @@ def _add(slots: Slots) -> intents.AddItems:
     language = slots.language
     names_a_list = slots.list_name or held(language.vocabulary.list_words, slots.text, language)
     besides = language.statements.bridging_terms(slots.outside)
-    return intents.AddItems(slots.items, slots.list_name, says_more=not names_a_list and len(besides) > 1)
+    unmarked = () if slots.items or names_a_list else last_known_item(slots.text, language)
+    besides -= language.statements.bridging_terms(" ".join(unmarked))
+    return intents.AddItems(slots.items or unmarked, slots.list_name, says_more=not names_a_list and len(besides) > 1)
 
 
 def _timers(slots: Slots) -> intents.SetTimer:
@@ -145,6 +148,7 @@ class Parser:
         is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1
         if is_faint and isinstance(intent, intents.Tell | intents.Ask | intents.Unsupported | intents.Noise):
             intent = intents.Noise(silent=True)  # a knock or a cough
+        is_checked = label in CHECKED_BY_RECALL or (label.endswith(".cancel") and bool(slots["which"]))
         name = slots.speaker
         return Request(
             slots.text,
@@ -154,7 +158,7 @@ class Parser:
             speaker=as_person(slots.utterance[name.start : name.end]) if name else None,
             private=tagging.privacy >= PERHAPS_PRIVATE and label not in ("share", "forget"),
             wording=slots.wording,
-            sure=tagging.chances.get(label, 0) >= SURE and (tagging.clarity >= CLEAR or label in CHECKED_BY_RECALL),
+            sure=tagging.chances.get(label, 0) >= SURE and (tagging.clarity >= CLEAR or is_checked),
             may_be_statement=kinds["tell"] >= WORTH_KEEPING,
         )
 

@@ -76,7 +76,7 @@ def test_a_guessed_date_hides_nothing(talk):
 
 def test_dont_forget_is_a_statement_and_its_mishearing_can_be_undone(talk):
     talk.tell("don't forget the bins go out on monday")
-    assert talk("forget the bins go out on monday").reply == "Forgotten: the bins go out on monday."
+    assert talk.insist("forget the bins go out on monday").reply == "Forgotten: the bins go out on monday."
     assert talk("when do the bins go out").reply == NOT_TOLD
     assert "back" in talk("bring that back", hours=20).reply
     assert "monday" in talk.answer("when do the bins go out")
@@ -87,7 +87,7 @@ def test_what_was_never_told_is_never_a_no(talk):
     talk.tell("i take my tablet with breakfast")
     talk("i took my tablet this morning", days=1)
     assert "took your tablet" in talk.answer("did i take my tablet this morning")
-    assert talk("did i take my tablet this morning", days=1).reply == NOT_TOLD
+    assert talk("did i take my tablet this morning", days=1).reply.startswith("You haven't told me of that today.")
 
 
 @pytest.mark.parametrize("request_", ["what's the weather like in new york", "lock the front door"])

@@ -20,6 +20,13 @@ class Talk:
     def then(self, said):
         return self(said, seconds=5)
 
+    def insist(self, said, **later):
+        """The box may ask before it destroys anything. Then the answer is yes, to what it names first."""
+        response = self(said, **later)
+        return (
+            self.then("the first" if "; or" in response.reply else "yes") if response.reply.endswith("?") else response
+        )
+
     def tell(self, *statements):
         for statement in statements:
             assert self(statement).intent == "tell"

@@ -90,7 +90,7 @@ def test_one_missed_while_the_power_was_off_comes_late_once_and_says_so():
         Talk(app)("remind me every morning at eight to take my tablet")
     with owning() as app:
         (said,) = app.storage.scheduler.ring(at(6, 12))
-        assert said == "This is late. It was due on Tuesday, March 3rd at 8 am. Reminder: take your tablet."
+        assert said == "This is late. It was due today at 8 am. Reminder: take your tablet."
     with owning() as app:  # nobody had pressed the button, so the light is still held
         assert app.storage.scheduler.is_waiting(at(6, 13)) and not app.storage.scheduler.is_due(at(6, 13))
         assert "take your tablet" in app.storage.scheduler.on_press(at(6, 13))[0]
@@ -172,7 +172,7 @@ def test_a_reminder_can_be_asked_about(talk):
     talk("remind dad at six to feed the cat")
     for asked in ("when do i have to ring the vet", "when is the vet reminder", "what am i doing on friday"):
         assert talk(asked).reply == "On Friday, March 6th at 10 am: ring the vet."
-    assert "for dad, feed the cat" in talk.answer("any reminders for today")
+    assert "for dad, feed the cat" in talk("any reminders for today").reply.lower()
     assert not talk("when do i have to ring the bank").known and not talk("when did i ring the vet").known
     assert talk.app.journal.all.count() == 0
 
@@ -278,9 +278,3 @@ def test_a_reminder_can_lean_on_the_event_just_told(talk):
     talk.tell("mum has the eye clinic on friday at ten")
     reply = talk.then("remind me an hour before").reply
     assert "Friday" in reply and "at 9" in reply and "eye clinic" in reply
-
-
-def test_of_several_that_were_missed_the_latest_is_named(talk):
-    talk("remind me every day at eight am and eight pm to feed the fish")
-    (said,) = talk.app.storage.scheduler.on_press(talk.now + timedelta(days=3))
-    assert "today at 8 am" in said

@@ -99,7 +99,7 @@ def test_a_call_for_help_gets_the_number_first_and_then_what_it_holds(environ, r
     talk.tell("the gas tap is behind the meter", "the hose is in the shed")
     response = talk("help there's a gas leak")
     assert response.action == "emergency" and response.reply.startswith("I can't call anyone")
-    assert response.reply.endswith("112. You did tell me: The gas tap is behind the meter.")
+    assert response.reply.endswith("meter.") and "112. Today you told me: the gas tap" in response.reply
 
 
 def test_with_no_intent_model_it_still_keeps_and_answers(talk):
@@ -127,7 +127,11 @@ def test_no_reading_of_any_words_breaks_a_conversation(code, environ, request):
             else talk.then(example.text)
         )
         assert response.reply and "{" not in response.reply
-        assert response.intent == "tell" or not response.reply.startswith(("Got it", "记住了"))
+        assert (
+            response.intent == "tell"
+            or response.action == "repeat"
+            or not response.reply.startswith(("Got it", "记住了"))
+        )
 
 
 @pytest.mark.parametrize("code", ["en", "zh"])

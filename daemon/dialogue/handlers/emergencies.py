@@ -12,6 +12,7 @@ from daemon.understanding import intents
 
 MOST_RECALLED = 2
 ON_THE_MATTER = 0.45  # a cosine
+WORTH_NOTING = 3  # words that name something
 
 
 @handle.register
@@ -26,8 +27,10 @@ def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
         outcome = outcome.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
     if written := instructions(language.questions.parse_question(request.text, turn.at), turn):
         outcome = replace(outcome.then(written.reply), sources=(*facts, *written.sources), pending=written.pending)
-    # What happened, and when, is what a doctor will ask.
-    tells = language.statements.bridging_terms(request.text) and language.statements.cues(request.text).past
+    # What happened, and when, is what a doctor will ask. And a remark that was mistaken for a call must not be lost.
+    named = language.statements.bridging_terms(request.text)
+    tells = len(named) >= WORTH_NOTING or (named and language.statements.cues(request.text).past)
+    tells = tells and not language.questions.has_question_word(request.text)
     if (request.may_be_statement and not request.sure) or tells:
         kept = keep(turn)
         noted = phrases.noted.format(said=language.retelling.retell(request.wording or request.text))
