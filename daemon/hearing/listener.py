@@ -36,7 +36,11 @@ class Listener:
     _broken: tuple[str, float] | None = None
 
     def advance_on_news(self, stop: Stop) -> bool:
-        return self._hear(self.hearings.next(self.hearings.journal.just_told()), stop)
+        if self._hear(self.hearings.next(self.hearings.journal.just_told()), stop):
+            return True
+        if self.hearings.next() is None:  # before the jobs that come between
+            self.transcriber.rest()
+        return False
 
     def advance(self, stop: Stop) -> bool:
         """A job for the writer."""
@@ -113,7 +117,8 @@ class Listener:
             # Its own clip is only "no, Wednesday". The rest of its words are in the statement's.
             (heard,) = self._merged([original], view.clip(original) or b"", stop, cautious=True)
             text = carried_over(memory.first_heard, original.first_heard, heard.text)
-            return [Merged(text, Transcripts(first=memory.first_heard, second=""))]
+            doubts = tuple(doubt for doubt in heard.transcripts.doubts if f" {doubt.words} " in f" {text} ")
+            return [Merged(text, Transcripts(first=memory.first_heard, second="", doubts=doubts))]
         return self._merged(waiting.memories, waiting.clip, stop, cautious=not isinstance(memory, Fact))
 
     def _corrected_by_voice(self, memory: Memory) -> Memory | None:

@@ -32,7 +32,7 @@ class Transcripts(BaseModel, frozen=True):
     """What two recognisers made of the same sound. The memory's text is the best of both."""
 
     first: str
-    second: str
+    second: str  # empty if the clip is not of these words, as when they were corrected by voice
     doubts: tuple[Doubt, ...] = ()
     mended: tuple[Doubt, ...] = ()  # the words that a person gave for a doubt, each with a mishearing of them
 

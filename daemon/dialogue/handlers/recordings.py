@@ -24,7 +24,8 @@ def in_own_voice(outcome: Outcome, question: Question, turn: Turn) -> Outcome:
         doubts = _doubts(memory, " ".join(sentences), question, turn)
         own = _sentences_of(memory, doubts, sentences, outcome.sources, turn)
         # A typed turn may have no speaker to play it on.
-        clip = turn.view.clip(memory) if own and turn.request.heard and len(plays) < MOST_PLAYED else None
+        can_play = turn.request.heard and memory.transcripts and memory.transcripts.second and len(plays) < MOST_PLAYED
+        clip = turn.view.clip(memory) if own and can_play else None
         if clip and not (plays and _introduction(memory, turn) != _introduction(plays[0].memory, turn)):
             sentences = [sentence for sentence in sentences if sentence not in own]
             plays.append(Recording(memory, clip))
