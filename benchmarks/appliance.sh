@@ -2,21 +2,31 @@
 # Installs Mynah into a clean Debian root, booted under its own systemd, and then ill-treats it. As root, after scripts/test:
 #     benchmarks/appliance.sh bookworm|trixie FOLDER
 # FOLDER is made by debootstrap if it is new. Needs the packages debootstrap and systemd-container.
+# WHEELS may name a folder with a wheel of llama-cpp-python, to save compiling it.
 # shellcheck disable=SC2016  # those commands are expanded inside the container
 set -euo pipefail
 cd "$(dirname "$0")/.."
-suite=$1 root=$2 tests=${XDG_CACHE_HOME:-$HOME/.cache}/mynah-tests
+suite=$1 root=$2 released=ef5cfa4 tests=${XDG_CACHE_HOME:-$HOME/.cache}/mynah-tests
 [[ -d $root ]] || debootstrap --include=systemd,systemd-sysv,dbus,ca-certificates "$suite" "$root"
 
 # The host's certificates and downloads are lent, so that only the building takes time.
 cp /etc/ssl/certs/ca-certificates.crt "$root/usr/local/share/ca-certificates/host.crt"
 cat /etc/ssl/certs/ca-certificates.crt >"$root/etc/ssl/certs/ca-certificates.crt"
-rm -rf "$root/src" && mkdir -p "$root/src" "$root/opt/mynah/models" "$root/mnt/mynah"
+rm -rf "$root"/{src,released} && mkdir -p "$root"/{src,released,wheels,etc/systemd/system.conf.d} "$root/opt/mynah/models" "$root/mnt/mynah"
 git ls-files -co --exclude-standard | tar -c --ignore-failed-read -T - | tar -x -C "$root/src"
-cp -rn "$tests"/models/* "$root/opt/mynah/models/"
+git archive $released | tar -x -C "$root/released"
+lend_models() { mkdir -p "$root/opt/mynah/models" && cp -rn "$tests"/models/* "$root/opt/mynah/models/"; }
+lend_models && rm -r "$root/opt/mynah/models/whisper-tiny-en"
+[[ -z ${WHEELS:-} ]] || cp "$WHEELS"/*.whl "$root/wheels"
+bundle=/etc/ssl/certs/ca-certificates.crt
+lent="PIP_CERT=$bundle REQUESTS_CA_BUNDLE=$bundle PIP_FIND_LINKS=/wheels"
+printf '[Manager]\nDefaultEnvironment=%s\n' "$lent" >"$root/etc/systemd/system.conf.d/lent.conf"
 tar -czf "$root/neo4j.tar.gz" -C "$tests" --transform 's,^neo4j-[^/]*,neo4j-community/lib,' neo4j-5.26.30
-[[ -e $root/var/lib/mynah/config.toml ]] ||
-    install -D -m 600 <(printf '[model]\nllm = "smollm2-360m"\n') "$root/var/lib/mynah/config.toml"
+new_home() {
+    rm -rf "$root/var/lib/mynah"
+    install -D -m 600 <(printf '[model]\nllm = "smollm2-360m"\n%s\n' "${1:-}") "$root/var/lib/mynah/config.toml"
+}
+new_home 'transcriber = "whisper-tiny-en"'
 
 truncate -s 2G "$root.ssd" && mkfs.ext4 -qF "$root.ssd"
 ssd=$(losetup --find --show "$root.ssd")
@@ -26,14 +36,20 @@ container=$!
 trap 'kill $container; wait $container || true; losetup --detach "$ssd"' EXIT
 sleep 5
 init=$(pgrep --parent $container --exact systemd)
-inside() { nsenter --all --target "$init" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin PIP_CERT=/etc/ssl/certs/ca-certificates.crt bash -ec "$1"; }
-soon() { inside "for _ in {1..240}; do { $1; } >/dev/null 2>&1 && exit; sleep 1; done; exit 1"; }
+# shellcheck disable=SC2086
+inside() { nsenter --all --target "$init" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin $lent bash -ec "$1"; }
+soon() { inside "for _ in {1..${2:-240}}; do { $1; } >/dev/null 2>&1 && exit; sleep 1; done; exit 1"; }
 step() { printf '\n#### %s\n' "$1"; }
 tell() { inside "echo '$1' | mynah chat"; }
 
 step "With no SSD"
 inside 'command -v python3 >/dev/null && /src/scripts/install --dry-run | tail -n 3; /src/scripts/install'
 tell "the spare key is under the blue pot"
+
+step "The slow parts follow, are killed, go on, and are taken up with no restart"
+inside 'systemctl kill --signal=KILL mynah-setup; mynah status | grep "Still to set up"; systemctl restart mynah-setup'
+soon "mynah status | grep 'Waiting for extraction: 0' && ! mynah status | grep 'Still to set up'" 3600
+inside 'test $(systemctl show --value -p NRestarts mynah) = 0; mynah status | grep "heard again"'
 
 step "Again, with an SSD. A container has no udev, so it is mounted by hand"
 inside "mount $ssd /mnt/mynah; /src/scripts/install --neo4j /neo4j.tar.gz"
@@ -67,8 +83,33 @@ tell "where is the ladder" | grep barn
 
 step "A sound upgrade is switched to"
 inside 'cp /root/voice.py /src/daemon/cli/; /src/scripts/install 2>&1 | grep ==; ls /opt/mynah/releases'
+inside "sed -i '\$d' /src/daemon/memory/migrations.py"
 tell "where is the ladder" | grep barn
 
 step "Uninstalling keeps the data"
 inside '/src/scripts/install --uninstall; test ! -e /opt/mynah; ls /var/lib/mynah/journal.db /mnt/mynah/backups/latest'
+
+step "The last release is installed, and given memories, a list and a reminder"
+inside 'umount /mnt/mynah'
+new_home && lend_models
+inside '/released/scripts/install 2>&1 | tail -n 1'
+for said in "the passport is in the desk drawer" "add milk to the shopping list" "add eggs to the shopping list" \
+    "remind me every Friday at six pm to put the bins out"; do tell "$said"; done
+all_is_there() {
+    tell "where is the passport" | grep "desk drawer"
+    tell "what is on the shopping list" | grep -i milk | grep eggs
+    tell "what reminders do I have" | grep -i "bins out" | grep Friday
+}
+inside 'mynah export | tail -n +2 >/root/before'
+
+step "An upgrade from it that fails to start is rolled back"
+inside "sed -i 's/notify(\"READY=1\")/raise SystemExit(1)/' /src/daemon/cli/voice.py
+    /src/scripts/install 2>&1 | tail -n 1 | grep 'from before is back'; systemctl is-active mynah
+    mynah export | tail -n +2 | cmp - /root/before"
+all_is_there
+
+step "A sound upgrade from it keeps everything"
+inside 'cp /root/voice.py /src/daemon/cli/; /src/scripts/install 2>&1 | tail -n 1; mynah lists show | grep milk'
+all_is_there
+inside '/src/scripts/install --uninstall'
 step "All held"

@@ -13,16 +13,35 @@ from benchmarks.bench import bench, spoken
 from benchmarks.households.score import read_events
 from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, file_of
 from daemon.control.socket import Client
+from daemon.language.data import read_items
 from tests.rig import ENVIRONMENT
 from tests.rig.person import wav
 
 TURNS, REPORT_EVERY = 2000, 250
 THROUGH_THE_CARD, AS_A_CLIP = 40, 10  # one turn in so many. The others are typed
 IDLE_EVERY, IDLE_S = 20, 1.5  # for the writer
+CHORE_EVERY = 4
+CHORES = (
+    "add {item} to the shopping list",
+    "set a timer for ten minutes",
+    "remind me every Friday at six pm to buy {item}",
+    "what's on the shopping list",
+    "cancel the timer",
+    "what's on this week",
+    "take {item} off the shopping list",
+    "cancel the reminder to buy {item}",
+)
+
+
+def load():
+    """The households' turns, with a list and a schedule kept among them."""
+    said = [event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(file_of(name))]
+    chores = (chore.format(item=item) for item in itertools.cycle(read_items("en")) for chore in CHORES)
+    for number, text in enumerate(itertools.cycle(said)):
+        yield from [text, next(chores)] if number % CHORE_EVERY == 0 else [text]
 
 
 def main(turns):
-    said = (event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(file_of(name)))
     with bench() as rig:
         home, ssd = rig.folder / "home", rig.folder / "ssd"
         ssd.mkdir()
@@ -30,7 +49,7 @@ def main(turns):
         with rig.running(home, neo4j=True) as daemon, closing(Client(home)) as client:
             process = psutil.Process(daemon.process.pid)
             written, resident = process.io_counters().write_bytes, []
-            for number, text in enumerate(itertools.islice(itertools.cycle(said), turns), 1):
+            for number, text in enumerate(itertools.islice(load(), turns), 1):
                 if number % THROUGH_THE_CARD == 1:
                     rig.turn(daemon, text)
                 elif number % AS_A_CLIP == 1:

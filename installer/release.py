@@ -14,15 +14,16 @@ JOURNAL_FILES = ("journal.db-wal", "journal.db-shm", "journal.db")
 
 def build(system: System) -> Path:
     """A release is named for its source and this processor, since llama.cpp is compiled for the board."""
-    features = re.search(r"(?m)^(?:Features|flags).*", Path("/proc/cpuinfo").read_text())
-    board = _digest(features[0].encode() if features else b"", system.ask("/usr/bin/python3", "-V").encode())
     files = sorted(f for pattern in SOURCES for f in PROJECT.glob(pattern) if f.is_file() and f.suffix != ".pyc")
-    release = system.opt / "releases" / f"{_digest(*map(Path.read_bytes, files))}-{board}"
+    release = system.opt / "releases" / f"{_digest(*map(Path.read_bytes, files))}-{_board(system)}"
     if not (release / "installed").exists():
         system.say(f"Building {release}")
-        cache = system.root / "var/cache/mynah" / f"pip-{board}"
-        system.in_project("need_environment", ".", environment={"VENV": release, "PIP_CACHE_DIR": cache})
+        system.in_project("need_environment", ".", environment={"VENV": release, "PIP_CACHE_DIR": pip_cache(system)})
     return release
+
+
+def pip_cache(system: System) -> Path:
+    return system.root / "var/cache/mynah" / f"pip-{_board(system)}"
 
 
 def switch(system: System, release: Path) -> None:
@@ -93,6 +94,11 @@ def _format(folder: Path) -> int:
 
 def _as_service(system: System, *command: str | Path) -> None:
     system.run("runuser", "-u", "mynah", "--", *command)
+
+
+def _board(system: System) -> str:
+    features = re.search(r"(?m)^(?:Features|flags).*", Path("/proc/cpuinfo").read_text())
+    return _digest(features[0].encode() if features else b"", system.ask("/usr/bin/python3", "-V").encode())
 
 
 def _digest(*parts: bytes) -> str:

@@ -8,6 +8,7 @@ from installer import graph, pi, release, ssd
 from installer.system import PROJECT, InstallError, System
 
 JOURNALD = "etc/systemd/journald.conf.d/mynah.conf"
+SETUP_UNIT = "mynah-setup.service"
 COMMAND = "usr/local/bin/mynah"
 
 
@@ -30,16 +31,23 @@ def install(
     pi.keep_memories_out_of_swap(system)
 
     built = release.build(system)
+    # A box that already talks goes on talking through an upgrade, so that is whole before it is tested.
+    quick = not (system.opt / "venv").exists() or any(system.opt.glob("models/.postponed/*"))
+    if (system.units / SETUP_UNIT).exists():
+        system.systemctl("stop", SETUP_UNIT)
     if no_llm:  # set-up and the self-test both go by it
         system.run(built / "bin/mynah", "set", "model.llm=none")
     system.say("Getting the models")
     system.run("install", "-d", system.opt / "models")
     pictures = pictures or any(system.opt.glob("venv/lib/*/site-packages/rapidocr"))
-    system.run(built / "bin/mynah", "setup", *(["--vosk", str(vosk)] if vosk else []), *["--pictures"] * pictures)
+    options = [*(["--vosk", str(vosk)] if vosk else []), *["--pictures"] * pictures, *["--quick"] * quick]
+    system.run(built / "bin/mynah", "setup", *options, environment={"PIP_CACHE_DIR": release.pip_cache(system)})
     system.run("chmod", "-R", "a+rX", system.opt / "models")
     system.write(system.root / JOURNALD, (PROJECT / "systemd/journald.conf").read_text())
     release.switch(system, built)
     system.link(system.root / COMMAND, system.opt / "venv/bin/mynah")
+    if quick:
+        _let_the_slow_parts_follow(system)
 
     # Only now, since the release from before might not have known these settings.
     changes = [f"preset={preset}"] if preset else []
@@ -62,7 +70,7 @@ def install(
 
 
 def uninstall(system: System) -> None:
-    for unit in ("mynah.service", graph.UNIT, ssd.UNIT):
+    for unit in (SETUP_UNIT, "mynah.service", graph.UNIT, ssd.UNIT):
         if (system.units / unit).exists():
             system.systemctl("stop", unit)
             system.systemctl("disable", unit)
@@ -71,6 +79,15 @@ def uninstall(system: System) -> None:
         system.remove(system.root / path)
     system.systemctl("daemon-reload")
     system.say(f"The memories and settings stay in {system.home}, and the backups on the SSD")
+
+
+def _let_the_slow_parts_follow(system: System) -> None:
+    unit = (PROJECT / "systemd" / SETUP_UNIT).read_text()
+    system.write(system.units / SETUP_UNIT, unit.format(cache=release.pip_cache(system)))
+    system.systemctl("daemon-reload")
+    system.systemctl("enable", SETUP_UNIT)
+    system.systemctl("start", "--no-block", SETUP_UNIT)
+    system.say("The box can talk. Keep it online until `sudo mynah status` shows nothing still to set up")
 
 
 def _neo4j(system: System, settings: dict[str, Any], source: Path | None) -> str | None:

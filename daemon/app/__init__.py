@@ -76,10 +76,9 @@ class App:
 
     @once
     def health(self) -> Health:
-        storage, failures, warn = self.storage, self.engines.failures, self.settings.backup.warn
-        return Health(
-            self.home, self.journal, storage.rotation, storage.mirror, self.clock, failures, self.language, warn
-        )
+        storage, engines, warn = self.storage, self.engines, self.settings.backup.warn
+        parts = storage.rotation, storage.mirror, self.clock, engines.failures, engines.postponed
+        return Health(self.home, self.journal, *parts, self.language, warn)
 
     @once
     def notices(self) -> Notices:
@@ -102,35 +101,34 @@ class App:
 
     @once
     def extractor(self) -> Extractor | None:
-        if not (self.engines.llm or self.server):
-            return None
-        dictionary = Dictionary(self.journal.view(at_the_box=False), self.language, self.settings.memory.aliases)
-        elsewhere = is_elsewhere(self.settings.server.url)
-        return Extractor(self.journal, self.engines.llm, self.language, dictionary, self.server, elsewhere=elsewhere)
+        return self._new_extractor()
 
     @once
     def listener(self) -> Listener | None:
-        if not (self.language.hearing and (transcriber := self.engines.transcriber)):
-            return None
-        self._opened.callback(transcriber.rest)
-        words = HouseholdWords(self.journal, self.engines.reader.is_rare, self.settings.memory.names)
-        return Listener(Hearings(self.journal), transcriber, words, self.language.hearing)
+        return self._new_listener()
 
     @once
     def writer(self) -> Writer:
-        """Earlier jobs go first."""
-        storage, search, answering, extractor = self.storage, self.search, self.answering, self.extractor
+        """Earlier jobs go first. The listener and the extractor are looked up each time, since they may come later."""
+        storage, search, answering = self.storage, self.search, self.answering
+        _ = self.extractor, self.listener
+
+        def after_news(job: Job) -> Job:
+            return lambda stop: not (self.extractor and self.extractor.has_news()) and job(stop)
+
         jobs: list[Job] = [lambda _: search.vectors.advance(), storage.housekeeping.advance, search.purge]
-        jobs.append(lambda _: self._heap.trim())
+        jobs += [lambda _: self._heap.trim(), lambda _: self._take_up_models()]
         jobs += [follower.advance for follower in (storage.rotation, storage.mirror) if follower]
-        jobs += [answering.linker.advance_on_news, answering.comparer.read_ahead, self.annotator.advance]
-        if listener := self.listener:
-            jobs.append(listener.advance_on_news)
-            jobs.append(lambda stop: not (extractor and extractor.has_news()) and listener.advance(stop))
-        jobs.append(lambda stop: not (extractor and extractor.has_news()) and answering.linker.advance(stop))
-        jobs.append(lambda _: not (extractor and extractor.has_news()) and search.passage_vectors.advance())
-        if extractor:
-            jobs.append(extractor.advance)
+        jobs += [
+            answering.linker.advance_on_news,
+            answering.comparer.read_ahead,
+            self.annotator.advance,
+            lambda stop: bool(self.listener and self.listener.advance_on_news(stop)),
+            after_news(lambda stop: bool(self.listener and self.listener.advance(stop))),
+            after_news(answering.linker.advance),
+            after_news(lambda _: search.passage_vectors.advance()),
+            lambda stop: bool(self.extractor and self.extractor.advance(stop)),
+        ]
         return self._opened.enter_context(closing(Writer(jobs)))
 
     def dialogue(
@@ -139,7 +137,8 @@ class App:
         """A new conversation."""
         storage, scope_of = self.storage, partial(self.answering.scope_of, at_the_box=at_the_box)
         stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
-        hearings = self.listener.hearings if self.listener else None
+        hears_twice = self.listener or "transcriber" in self.engines.awaited
+        hearings = Hearings(self.journal) if hears_twice else None
         controls = self.voice_settings, self.health.report, self.pairing.new_code, hearings
         box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.linker, *controls)
         scope_of(user)  # loads the models now, and not in the first turn
@@ -175,6 +174,28 @@ class App:
         except (ModelError, MynahError):
             for folder in folders:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def _new_extractor(self) -> Extractor | None:
+        if not (self.engines.llm or self.server):
+            return None
+        dictionary = Dictionary(self.journal.view(at_the_box=False), self.language, self.settings.memory.aliases)
+        elsewhere = is_elsewhere(self.settings.server.url)
+        return Extractor(self.journal, self.engines.llm, self.language, dictionary, self.server, elsewhere=elsewhere)
+
+    def _new_listener(self) -> Listener | None:
+        if not (self.language.hearing and (transcriber := self.engines.transcriber)):
+            return None
+        words = HouseholdWords(self.journal, self.engines.reader.is_rare, self.settings.memory.names)
+        return Listener(Hearings(self.journal), transcriber, words, self.language.hearing)
+
+    def _take_up_models(self) -> bool:
+        role = self.engines.take_up()
+        if role == "llm":
+            self.extractor = self._new_extractor()
+            self.answering.scope_of.cache_clear()
+        elif role == "transcriber":
+            self.listener = self._new_listener()
+        return role is not None
 
     def _finish_housekeeping(self) -> None:
         """A chat may end before the writer has erased what its last turn made overdue."""

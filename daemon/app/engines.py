@@ -3,6 +3,7 @@
 `python -m daemon.app.engines ROLE` loads one and exits, to see whether that kills a process.
 """
 
+import importlib
 import logging
 import os
 import subprocess
@@ -28,6 +29,7 @@ from daemon.settings import Settings, load_settings
 from daemon.system.home import Home, find_home, models_folder
 from models import ModelError
 from models.catalogue import Model, Role, choose, locate, may_be_absent
+from models.postponed import Postponed
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +50,8 @@ class Engines:
         self.forgiving = False  # a command has someone to read its error, and the box has not
         self._open = ExitStack()
         self.failures: dict[Role, str] = {}
+        self.postponed = Postponed(self._folder)
+        self.awaited = self.postponed.roles()
 
     @once
     def recognizer(self) -> Recognizer | None:
@@ -83,14 +87,24 @@ class Engines:
 
     @once
     def llm(self) -> LanguageModel | None:
-        model = self.load("llm")
-        return self._open.enter_context(closing(model)) if model else None
+        return self._open_llm()
 
     @once
     def transcriber(self) -> Transcriber | None:
         return self.load("transcriber") or None
 
+    def take_up(self) -> Role | None:
+        """Load a model that set-up had put off, if it has come since."""
+        role = next((role for role in self.awaited if role not in self.postponed.roles()), None)
+        if role:
+            self.awaited = [other for other in self.awaited if other != role]
+            importlib.invalidate_caches()
+            setattr(self, role, self._open_llm() if role == "llm" else self.load(role))
+        return role
+
     def close(self) -> None:
+        if transcriber := vars(self).get("transcriber"):
+            transcriber.rest()
         self._open.close()
 
     def path(self, role: Role) -> Path:
@@ -99,7 +113,9 @@ class Engines:
         return locate(chosen, self._folder)
 
     def is_left_out(self, role: Role) -> bool:
-        """Whether the language has no such model here, and can do without."""
+        """Whether it is still to come, or the language has no such model here and can do without."""
+        if role in self.awaited:
+            return True
         try:
             self.path(role)
         except ModelError:
@@ -125,6 +141,10 @@ class Engines:
         if role == "llm":  # an instruction that the board lacks is met only when the model computes
             engine.prepare(Task(""))
         return engine
+
+    def _open_llm(self) -> LanguageModel | None:
+        model = self.load("llm")
+        return self._open.enter_context(closing(model)) if model else None
 
     def _chosen(self, role: Role) -> Model | Path | None:
         return choose(role, self._settings.language, getattr(self._settings.model, role))

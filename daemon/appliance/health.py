@@ -13,6 +13,7 @@ from daemon.system.clock import Clock
 from daemon.system.home import Home, free_bytes
 from daemon.system.power import since_sag_s
 from models.catalogue import Role
+from models.postponed import Postponed
 
 UNPROTECTED = timedelta(days=2)
 LOW_DISK_BYTES = 100 << 20
@@ -27,6 +28,7 @@ class Health:
     mirror: MirroredGraph | None
     clock: Clock
     failed_models: Mapping[Role, str]
+    postponed: Postponed
     language: Language
     warn_of_no_backup: bool
 
@@ -52,7 +54,16 @@ class Health:
             phrases.too_hot: board.is_hot(),
         }
         said = [*troubles, *(phrase for phrase, holds in lesser.items() if holds)] or [phrases.well]
-        return " ".join([*said, phrases.holding.format(count=self.journal.view(None).count())])
+        return " ".join([*said, *self._still_to_come(), phrases.holding.format(count=self.journal.view(None).count())])
+
+    def _still_to_come(self) -> list[str]:
+        phrases = self.language.phrases
+        parts = {"transcriber": phrases.the_transcriber, "llm": phrases.the_llm}
+        stages = {"compiling": phrases.compiling, "fetching": phrases.fetching, "failed": phrases.not_fetched}
+        return [
+            stages.get(each["stage"], phrases.to_come).format(part=parts[each["role"]], mb=each["fetched_bytes"] >> 20)
+            for each in self.postponed.progress()
+        ]
 
     def _is_unprotected(self, now: datetime) -> bool:
         if not self.warn_of_no_backup:

@@ -83,6 +83,8 @@ def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ..
     if role == "transcriber" and (settings.model.transcriber == NONE or not choose(role, settings.language, "")):
         return "ok", role, "none, so what is said is heard only once"
     engines = Engines(find_home(), settings)
+    if role in engines.awaited:
+        return "warn", role, "still to be set up", "`mynah status` says how far it has got, and `mynah setup` goes on."
     if role not in SPEECH and engines.is_left_out(role):
         has_preset = choose(role, settings.language, "") is not None
         return (

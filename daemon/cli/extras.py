@@ -1,8 +1,10 @@
-"""Offers the reader of pictures, which is too large to give to everyone."""
+"""The packages that set-up installs itself: llama.cpp, which is slow to build, and the large reader of pictures."""
 
+import os
 import subprocess
 import sys
 from importlib.metadata import requires
+from pathlib import Path
 
 import click
 
@@ -10,6 +12,26 @@ from daemon.errors import MynahError
 from daemon.memory.documents.reading import reads_pictures
 
 OFFER = "Read photos and scanned PDFs too? That takes 270 MB more"
+PIP_INSTALL = [sys.executable, "-m", "pip", "install"]
+# No vision library, and no OpenMP, whose threads spin on after each call.
+CMAKE_ARGS = "-DLLAVA_BUILD=OFF -DLLAMA_BUILD_TOOLS=OFF -DGGML_OPENMP=OFF"
+# Built by Debian 12's compiler, llama.cpp's code for Intel's AMX dies of an illegal instruction.
+WITHOUT_AMX = " -DCMAKE_C_FLAGS=-mno-amx-int8 -DCMAKE_CXX_FLAGS=-mno-amx-int8"
+
+
+def has_llama_cpp() -> bool:
+    """Tried in another process, since a power cut may have left half of it."""
+    return subprocess.run([sys.executable, "-c", "import llama_cpp"], capture_output=True).returncode == 0
+
+
+def build_llama_cpp() -> None:
+    click.echo("Compiling llama.cpp, which takes ten minutes or more")
+    (package,) = (need for need in requires("mynah-voice") or [] if need.startswith("llama-cpp-python"))
+    has_amx = "amx_int8" in Path("/proc/cpuinfo").read_text()
+    environment = os.environ | {"CMAKE_ARGS": CMAKE_ARGS + WITHOUT_AMX * has_amx}
+    for options in (["--ignore-installed", "--no-deps"], []):  # itself, over any half of it; then what it needs
+        if subprocess.run([*PIP_INSTALL, *options, package], env=environment).returncode:
+            raise MynahError("pip could not build llama.cpp. To do without it, run: mynah set model.llm=none")
 
 
 def offer_pictures(wanted: bool | None) -> None:
@@ -17,7 +39,7 @@ def offer_pictures(wanted: bool | None) -> None:
     if reads_pictures():
         click.echo("pictures: the reader is installed")
     elif wanted or (wanted is None and sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(OFFER)):
-        if subprocess.run([sys.executable, "-m", "pip", "install", *packages_for_pictures()]).returncode:
+        if subprocess.run([*PIP_INSTALL, *packages_for_pictures()]).returncode:
             raise MynahError("pip could not install the reader of pictures. It is Mynah's extra named pictures.")
         click.echo("pictures: the reader is installed")
     else:

@@ -48,6 +48,8 @@ def _backlog_lines(found: Stats | Status) -> Iterator[str]:
 
 def _status_lines(found: Status) -> Iterator[str]:
     yield f"Memories: {found['memories']}"
+    for part in found.get("setting_up", ()):
+        yield f"Still to set up: the {part['role']} ({part['stage']}, {part['fetched_bytes'] / 1e6:,.0f} MB fetched)"
     if found["to_hear_again"] is not None:
         yield f"Waiting to be heard again: {found['to_hear_again']}"
     yield from _backlog_lines(found)

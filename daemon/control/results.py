@@ -2,6 +2,8 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from models.postponed import Progress
+
 
 class Source(TypedDict):
     id: str
@@ -117,6 +119,7 @@ class Status(TypedDict):
     memories: int
     extraction: Backlog
     to_hear_again: int | None  # None if nothing is heard twice
+    setting_up: list[Progress]
     neo4j: GraphStatus | None
     backup: BackupStatus | None
     troubles: list[str]

@@ -27,6 +27,7 @@ class StatusMethods(Base):
             "memories": self._view.count(),
             "extraction": self._backlog(),
             "to_hear_again": None if app.engines.is_left_out("transcriber") else hearings.backlog(app.journal),
+            "setting_up": app.engines.postponed.progress(),
             "neo4j": {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads} if mirror else None,
             "backup": {"up_to_date": rotation.up_to_date, "failure": rotation.failure} if rotation else None,
             "troubles": app.health.troubles(self._clock.now()),

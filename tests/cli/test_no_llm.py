@@ -56,4 +56,4 @@ def test_the_installer_sets_it_before_it_gets_the_models(tmp_path):
         system := Rehearsed(tmp_path / "root"), preset=None, partition=None, neo4j=None, vosk=None, no_llm=True
     )
     calls = [line.partition("bin/mynah ")[2] for line in system.commands if "bin/mynah " in line]
-    assert calls[:2] == ["set model.llm=none", "setup"]
+    assert calls[:2] == ["set model.llm=none", "setup --quick"]
