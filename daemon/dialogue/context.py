@@ -24,6 +24,7 @@ class Told:
 @dataclass(frozen=True)
 class Asked:
     question: Question
+    unanswered: Request | None = None  # it may have been a statement, which "remember that" then keeps
 
 
 @dataclass(frozen=True)

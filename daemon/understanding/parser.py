@@ -168,7 +168,9 @@ class Parser:
             return "emergency"
         kind, chance = max(kinds.items(), key=lambda each: each[1])
         is_asked = slots.text.endswith(("?", "？"))
-        if kind == "tell" and is_asked and len(self.language.statements.sentences(slots.text)) == 1:
+        # "The key is in the shed?" asks by its mark alone. "Can you note that it is?" has the form, and yet tells.
+        is_polite = kinds["ask"] < KEEP and self.language.questions.has_question_word(slots.text)
+        if kind == "tell" and is_asked and not is_polite and len(self.language.statements.sentences(slots.text)) == 1:
             kind = "ask"
         elif kind != "ask" or not is_asked:
             says_something = len(self.language.tokens.content_words(slots.text)) > 1

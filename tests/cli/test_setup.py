@@ -102,7 +102,7 @@ def test_a_zip_is_unpacked(server, tmp_path):
 def test_setup_says_how_to_supply_a_vosk_model_that_it_cannot_get(server, tmp_path, monkeypatch, environ):
     (tmp_path / "models").mkdir()
     for folder in MODELS.iterdir():
-        if folder.name in catalogue() and "vosk" not in folder.name:
+        if not folder.name.startswith((".", "vosk")):
             (tmp_path / "models" / folder.name).symlink_to(folder)
     environ({"MYNAH_MODELS": tmp_path / "models"})
     absent = [Source(url=server.url, files={"vosk.zip": HASH})]

@@ -99,7 +99,17 @@ def test_a_call_for_help_gets_the_number_first_and_then_what_it_holds(environ, r
     talk.tell("the gas tap is behind the meter", "the hose is in the shed")
     response = talk("help there's a gas leak")
     assert response.action == "emergency" and response.reply.startswith("I can't call anyone")
-    assert response.reply.endswith("meter.") and "112. Today you told me: the gas tap" in response.reply
+    assert "112. Today you told me: the gas tap is behind the meter." in response.reply and "hose" not in response.reply
+
+
+def test_a_polite_request_to_remember_is_kept_and_a_statement_with_a_question_mark_is_not(talk):
+    assert talk("Could you remember that the bins go out on Friday?").reply.startswith("Got it: the bins go out")
+    assert talk("The key is under the pot?").intent == "ask"
+
+
+def test_what_was_taken_for_a_question_and_got_no_answer_can_still_be_kept(talk):
+    assert not talk("who feeds the fish this term").known
+    assert talk.then("remember that").sources[0].text == "who feeds the fish this term"
 
 
 def test_with_no_intent_model_it_still_keeps_and_answers(talk):

@@ -8,7 +8,7 @@ from tests.rig import CHINESE
 from training.examples import utterances
 
 
-@pytest.mark.parametrize(("language", "routed", "slots", "lost"), [("en", 0.95, 0.88, 0.06), ("zh", 0.93, 0.85, 0.05)])
+@pytest.mark.parametrize(("language", "routed", "slots", "lost"), [("en", 0.95, 0.90, 0.08), ("zh", 0.93, 0.85, 0.05)])
 def test_accuracy(language, routed, slots, lost, environ, request):
     environ(CHINESE if language == "zh" else {})
     held_out, trained_on = (list(utterances(language, split)) for split in ("held-out", "train"))

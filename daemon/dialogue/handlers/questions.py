@@ -44,7 +44,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess
-    outcome = Outcome(found.reply, found.sources, found.known, Asked(question), trace=found.trace)
+    asked = Asked(question, unanswered=None if found.known else turn.request)
+    outcome = Outcome(found.reply, found.sources, found.known, asked, trace=found.trace)
     if found.known and found.parts[PART + 1 :]:
         outcome = replace(recite(found.parts, turn), focus=outcome.focus, trace=found.trace)
     outcome = with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None)

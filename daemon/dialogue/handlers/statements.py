@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from daemon.dialogue.context import Changed, Context, Hearing, Listed, Refused, Scheduled, Told
+from daemon.dialogue.context import Asked, Changed, Context, Hearing, Listed, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
 from daemon.dialogue.handlers.events import with_its_result
 from daemon.dialogue.handlers.overviews import calendar_of
@@ -107,6 +107,8 @@ def amend(intent: intents.Amend, turn: Turn) -> Outcome:
     focus = turn.context.focus
     if intent.how == "keep" and isinstance(focus, Refused):
         return turn.carry_out(replace(focus.request, intent=intents.Tell()))
+    if intent.how == "keep" and isinstance(focus, Asked) and focus.unanswered:
+        return turn.carry_out(replace(focus.unanswered, intent=intents.Tell()))
     if not isinstance(focus, Told):
         return Outcome(turn.phrases.nothing_recent, passing=True)
     if intent.how == "was_question":

@@ -8,6 +8,7 @@ from daemon.language.en.tokens import HESITATIONS, OPENERS, PREPOSITIONS, any_of
 
 LEAD_INS = (
     r"(?:please )?(?:remember|note|make a note)(?: that)?(?= (?!to )\w)",
+    r"(?:can|could|would|will) you (?:please )?(?:remember|note|make a note) that",
     r"(?:don't|do not) (?:let me )?forget(?: that)?",
     "before i forget", "just so you know", "for the record", "by the way", "note to self", "fyi", "guess what",
     r"(?:this is|that's|it's) (?:very |really )?important", r"is this (?:\w+ )?(?:on|working)", "where was i",
