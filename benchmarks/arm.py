@@ -27,7 +27,7 @@ from daemon.app import App
 from daemon.control.session import Session
 from daemon.llm import Task, never
 from daemon.memory.extraction import GRAMMAR, MAX_TOKENS
-from daemon.memory.records import Kind
+from daemon.memory.records import Fact, Kind
 from daemon.settings import load_settings
 from daemon.system.home import Home
 from daemon.understanding.parser import Parser
@@ -35,8 +35,10 @@ from models.catalogue import catalogue
 
 STATEMENT, QUESTION, ANSWER = "the green ladder is in the garden", "where is the ladder", "garden"
 OTHER_NOTES = ("the spare key is under the blue pot", "the ladder cost forty pounds")
+EXTRACTED = "i left the bicycle in the garage"
 NOW = datetime(2026, 3, 2, 9)
-SAMPLE = {"intents": 150, "chooser": 50, "comparer": 25, "updates": 50}
+SAMPLE = {"intents": 160, "chooser": 30, "comparer": 20, "updates": 40}  # each takes about as long, emulated
+MOST_NOTES = 4  # in a scene, since each costs the emulator seconds
 MOST_POINTS_APART = 1
 
 
@@ -89,8 +91,9 @@ def hearing(app, _):
 def extraction(app, _):
     # Emulated, reading the examples could outlast the extractor's limit for one call.
     app.engines.llm.prepare(Task(*app.language.prompts.extraction, GRAMMAR, MAX_TOKENS))
+    fact = app.storage.facts.add(Fact(text=EXTRACTED, at=NOW))
     app.extractor.advance(never)
-    triples = app.journal.all.triples(the_statement(app))
+    triples = app.journal.all.triples(fact)
     return {"triples": triples, "held": bool(triples)}
 
 
@@ -121,7 +124,7 @@ def updates(app, cases):
         yield max(chances, key=chances.get), list(chances.values())
 
 
-# They share a home, and those after the statement need it.
+# They share a home, where the question and the hearing find the statement.
 TURNS = {stage.__name__: stage for stage in (package, statement, question, hearing, extraction)}
 # Each yields a decision and the scores behind it.
 MODELS = {stage.__name__: stage for stage in (intents, chooser, comparer, updates)}
@@ -178,7 +181,7 @@ def held_out(name, seed):
         # A scene's questions stay together, so that the comparer embeds its notes once.
         for scene in shuffled(Notes("en", seed).scenes(held_out=True)):
             for asked, right in scene.answers.items():
-                if right and asked not in scene.halves and len(scene.notes) > 1:
+                if right and asked not in scene.halves and 1 < len(scene.notes) <= MOST_NOTES:
                     yield (asked, scene.notes), right
 
 
@@ -217,7 +220,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if "statement" in options.skip:
-        options.skip += ["question", "hearing", "extraction"]
+        options.skip += ["question", "hearing"]
     with tempfile.TemporaryDirectory() as x86_home, tempfile.TemporaryDirectory() as arm_home:
         sides = {"x86": (sys.executable, x86_home), "ARM": (options.python, arm_home)}
         failed = [name for name in TURNS if name not in options.skip and not compare_turn(name, sides)]
