@@ -4,6 +4,7 @@ import itertools
 import random
 from datetime import datetime, timedelta
 
+from daemon.memory import updates
 from daemon.memory.records import Annotation, Fact, Triple
 
 HUB = "garage"
@@ -57,7 +58,7 @@ def questions(count):
 
 
 def grow(app, size):
-    """Add memories, already extracted, until the home holds this many."""
+    """Add memories, already extracted and compared, until the home holds this many."""
     journal = app.journal
     wanted = itertools.islice(enumerate(memories()), journal.all.count(), size)
     while batch := list(itertools.islice(wanted, 1000)):
@@ -67,5 +68,6 @@ def grow(app, size):
                     Fact(text=text, at=START + timedelta(minutes=30 * number), annotation=Annotation())
                 )
                 journal.set_triples(memory, [Triple(*triple) for triple in triples])
+                updates.store(journal, memory, [])
     while app.search.vectors.advance():
         pass

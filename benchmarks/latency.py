@@ -18,9 +18,9 @@ import numpy as np
 
 from audio.clips import hear_clip
 from benchmarks.bench import CACHE, bench, spoken
-from benchmarks.generated import grow
 from benchmarks.households.score import read_events
 from benchmarks.replay import file_of, new_app
+from benchmarks.scale import generated_home
 from tests.rig.person import wav
 from tests.rig.processes import call
 
@@ -28,21 +28,22 @@ HOUSEHOLD, STATEMENTS_FROM = "en-01", "en-02"
 STATEMENTS = 15
 BACKLOG = 100
 FILLER = BACKLOG + 50  # enough for the backlog to outlast the run
-RUNS = ("mynah", "limit", "backlog", "graph", "vector")
+MANY = 10_000
+RUNS = ("mynah", "limit", "large", "backlog", "graph", "vector")
+MYNAH = ("mynah", "large", "backlog")
 
 
 def events(household, kind):
     return [event for event in read_events(file_of(household)) if event["kind"] == kind]
 
 
-def told_home():
-    """A home that has heard the household's statements, and finished with them."""
-    home = CACHE / "latency"
+def told_home(filler):
+    """A home that has heard the household's statements after so many others, and finished with them."""
+    home = CACHE / f"latency-{filler}"
     if not home.exists():
         shutil.rmtree(partial := home.with_suffix(".partial"), ignore_errors=True)
-        partial.mkdir(parents=True)
+        shutil.copytree(generated_home(filler), partial)
         with closing(new_app(partial)) as app:
-            grow(app, FILLER)
             dialogue = app.dialogue()
             for event in events(HOUSEHOLD, "tell"):
                 heard = hear_clip(app.engines.recognizer, wav(spoken(event["say"])))
@@ -54,8 +55,8 @@ def told_home():
 
 def measure(rig, run, questions, statements):
     """Each kind of turn's rows, in seconds by stage."""
-    home = Path(shutil.copytree(told_home(), rig.folder / run))
-    is_mynah = run in ("mynah", "backlog")
+    home = Path(shutil.copytree(told_home(MANY if run == "large" else FILLER), rig.folder / run))
+    is_mynah = run in MYNAH
     if run == "backlog":
         with closing(sqlite3.connect(home / "journal.db")) as journal, journal:
             journal.execute("INSERT INTO extractions (memory) SELECT sequence FROM memories LIMIT ?", (FILLER,))
@@ -67,7 +68,7 @@ def measure(rig, run, questions, statements):
         time.sleep(10 * is_mynah)  # for the model to read its examples
         for kind, texts in (("questions", questions), ("statements", statements if is_mynah else [])):
             for text in texts:
-                if run == "mynah":
+                if run in ("mynah", "large"):
                     call("settle", home)
                 time.sleep(0.7 * (run == "backlog"))  # so that the press finds the model at work
                 first_word, silence = rig.turn(daemon, text)
@@ -104,7 +105,7 @@ def main():
         for run in options.only:
             rig.neo4j.kill()
             # The others vary little from question to question, and the recipes take ten seconds over each.
-            asked = questions if run in ("mynah", "backlog") else questions[::2]
+            asked = questions if run in MYNAH else questions[::2]
             for kind, rows in measure(rig, run, asked, statements).items():
                 if rows:
                     results[run, kind] = summarise(rows)
