@@ -76,7 +76,7 @@ class DocumentAnswers:
         if best is None:
             return replace(of_facts, trace=trace)
         best = named[0] if len(named) == 1 and self.language.papers.part_asked_for(asked) else best
-        return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, rest=best.rest)
+        return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, rest=best.rest, line=best.said)
 
     def _is_sure(self, ranked: list[tuple[float, Quote]], question: Question, of_facts: Finding) -> bool:
         """A document says a thing in several places, which share the chance that one of them answers."""
@@ -159,13 +159,16 @@ class DocumentAnswers:
         )
         found = []
         for number in numbers[:LINES_A_PASSAGE]:
-            said, rest = self._said(lines, number, question), Rest()
+            is_an_item = marked[number].startswith(BULLET) and self._is_bare(marked[number])
+            said, rest = lines[number] if is_an_item else self._said(lines, number, question), Rest()
             if STEP.match(marked[number]) and sum(bool(STEP.match(each)) for each in marked) == 1:
                 said = marked[number]  # "12. March" is a day
             elif STEP.match(marked[number]) and (steps := self._sections.steps_after(marked[number], passage)):
                 rest = in_parts(steps, language)._replace(at_a_time=1, is_offered=False)
             is_bare = said == lines[number] and self._is_bare(marked[number])
-            reply = labelled(headings[-1], said) if headings and is_bare else said
+            # Without "Never use:" over it, an item says the opposite.
+            is_led = marked[number].startswith(BULLET) and "".join(headings).endswith((":", "："))
+            reply = labelled(headings[-1], said) if headings and (is_bare or is_led) else said
             reply = cells_asked_for(reply, question, titles, language) if ROW.match(said) else reply
             found.append(
                 Quote(line(said, reply, (passage,), is_read=number == read), rest, terms=terms_of(said), said=said)

@@ -1,5 +1,6 @@
 """What code checks of an answer, whatever the models make of it."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -8,6 +9,8 @@ from daemon.language import Language
 from daemon.language.meaning import FirstPerson, Question, Wanted
 from daemon.memory.records import Memory
 from daemon.memory.view import View
+
+IN_A_CODE = re.compile(r"(?i)(?<=\b[a-z])(?=\d)")  # between the E and the 18 of E18
 
 
 def names_another(question: Question, sources: Sequence[Memory], view: View) -> bool:
@@ -58,9 +61,8 @@ def _numbered(text: str, language: Language) -> dict[str, set[str]]:
     """For each word that a number follows, those numbers: "bay" and "forty four"."""
     found: dict[str, set[str]] = {}
     before, tokens = "", language.tokens
-    for is_number, run in groupby(
-        tokens.content_words(text), lambda word: language.questions.holds(word, Wanted.NUMBER)
-    ):
+    words = tokens.content_words(IN_A_CODE.sub(" ", text))
+    for is_number, run in groupby(words, lambda word: language.questions.holds(word, Wanted.NUMBER)):
         terms = tokens.terms(" ".join(run))
         if is_number and before and terms != tokens.terms("1"):  # "one" is as often a pronoun
             found.setdefault(before, set()).add(" ".join(terms))

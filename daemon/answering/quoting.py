@@ -32,6 +32,7 @@ class Rest(NamedTuple):
 @dataclass(frozen=True)
 class Quoted(Finding):
     rest: Rest = Rest()  # noqa: RUF009 (it is a tuple)
+    line: str = ""  # the document's own words, if the answer is one line
 
 
 def quoted(said: str, passage: Passage, view: View) -> str:

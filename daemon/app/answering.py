@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from daemon.answering.amendments import Amendments
 from daemon.answering.answerer import Answerer
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.documents import DocumentAnswers
@@ -68,7 +69,8 @@ class Answering:
         guesser = (
             Guesser(recall, library, overviews, model, language) if self._settings.memory.guesses and model else None
         )
-        return Scope(view, keywords, recall, matcher, answerer, documents, overviews, guesser)
+        amendments = Amendments(view, keywords, matcher, engines.updates, renderer)
+        return Scope(view, keywords, recall, matcher, answerer, documents, amendments, overviews, guesser)
 
     def _model_for(self, view: View) -> LanguageModel | None:
         if self._server is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import singledispatch
 
+from daemon.answering.amendments import Amendments
 from daemon.answering.answerer import Answerer
 from daemon.answering.documents import DocumentAnswers
 from daemon.answering.fallback import Guesser
@@ -66,6 +67,7 @@ class Scope:
     matcher: Matcher
     answerer: Answerer
     documents: DocumentAnswers
+    amendments: Amendments
     overviews: Overviews
     guesser: Guesser | None
 

@@ -64,6 +64,36 @@ def test_a_manual_answers_by_heading_and_by_code_until_it_is_forgotten(talk):
     assert [talk.app.journal.all.count(kind) for kind in (Kind.DOCUMENT, Kind.PASSAGE, Kind.FACT)] == [0, 0, 1]
 
 
+@pytest.mark.parametrize("order", ["delete the dishwasher manual", "forget the tenancy agreement"])
+def test_forgetting_a_document_spares_what_was_just_talked_of(talk, order):
+    shelve(talk.app, "SMS4_en.md", "# Brightwash dishwasher user manual\nAdd salt once a month.")
+    shelve(talk.app, "Tenancy agreement FINAL (2).md", "The deposit is five weeks of rent.")
+    talk.tell("the spare key is under the blue pot")
+    talk("where is the spare key")
+    assert order.split()[2] in talk.then(order).reply.lower()
+    talk.then("yes")
+    assert [talk.app.journal.all.count(kind) for kind in (Kind.DOCUMENT, Kind.FACT)] == [1, 1]
+
+
+def test_an_item_is_said_with_the_words_that_lead_to_it(talk):
+    refused = "Never put in:\n\n- Nappies\n- Wrapping paper\n- Glass of any colour or size"
+    shelve(talk.app, "bins.md", f"# Bins\n## Blue bag\n{refused}")
+    assert "never put in: wrapping paper" in talk("can i put wrapping paper in the blue bag").reply.lower()
+    assert "never put in: glass" in talk("can glass go in the blue bag").reply.lower()
+
+
+def test_a_line_that_was_since_changed_comes_with_the_change(talk):
+    shelve(talk.app, "lease.md", "The rent is £900 a month, and is due on the 3rd.\n\nThe deposit is held by Safehold.")
+    talk.tell("the rent has gone up to nine hundred and fifty a month")
+    assert "nine hundred and fifty" in talk("what day is the rent due").reply
+    assert "rent" not in talk.answer("who holds the deposit")
+
+
+def test_a_remark_on_one_code_is_no_answer_about_another(talk):
+    talk.tell("the oven says f eleven")
+    assert not talk("what does f24 mean on the oven").known
+
+
 def test_a_file_that_is_named_by_a_code_goes_by_its_heading(talk):
     shelve(talk.app, "TW9_EN_v3.md", "# Tumblewell dryer\n**Can I dry wool in it?**\nOnly on the cool setting.")
     assert talk.answer("can i dry wool") == "from tumblewell dryer: can i dry wool in it? only on the cool setting."

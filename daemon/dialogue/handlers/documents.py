@@ -30,17 +30,36 @@ def instructions(question: Question, turn: Turn) -> Outcome | None:
 
 
 def named_documents(words: str, turn: Turn) -> list[Document]:
-    """Those whose name has all of the words, or with "the boiler manual", all but the word for a document.
-
-    Failing that, those whose first heading has them.
-    """
-    language = turn.language
-    asked = telling_terms(words, language)
-    subject = {term for term in asked if not language.papers.is_a_kind_of_document(term)}
-    held = (each for each in turn.view.newest(Kind.DOCUMENT, -1) if isinstance(each, Document))
-    names = {document: telling_terms(document.title, language) for document in held}
+    """Those whose name is these words. With a word for a document, as in "the boiler manual", a part of it will do."""
+    asked, subject = telling_terms(words, turn.language), _subject(words, turn)
+    names = {document: telling_terms(document.title, turn.language) for document in _held(turn)}
     whole = [document for document, name in names.items() if name and name in (asked, subject)]
-    partly = [document for document, name in names.items() if (subject or asked) <= name and subject != asked]
-    if whole or partly or subject == asked or not subject:
-        return whole or partly
-    return [each for each in names if subject <= telling_terms(heading_of(each, turn.view), language)]
+    return whole or (documents_about(words, turn) if subject != asked else [])
+
+
+def documents_about(words: str, turn: Turn) -> list[Document]:
+    """Those whose name has all of the words, or failing that, whose first heading has."""
+    language, held = turn.language, _held(turn)
+    asked = _subject(words, turn) or telling_terms(words, language)
+    by_name = [each for each in held if asked and asked <= telling_terms(each.title, language)]
+    return by_name or [each for each in held if asked and asked <= telling_terms(heading_of(each, turn.view), language)]
+
+
+def documents_in(sentence: str, turn: Turn) -> list[Document]:
+    """For a sentence with a word for a document: those that share a word with it, the best first."""
+    subject = _subject(sentence, turn)
+    if subject == telling_terms(sentence, turn.language):
+        return []
+    names = {each: f"{each.title} {heading_of(each, turn.view)}" for each in _held(turn)}
+    shared = {each: len(subject & telling_terms(name, turn.language)) for each, name in names.items()}
+    return sorted(filter(shared.get, shared), key=shared.__getitem__, reverse=True)
+
+
+def _subject(words: str, turn: Turn) -> set[str]:
+    return {
+        term for term in telling_terms(words, turn.language) if not turn.language.papers.is_a_kind_of_document(term)
+    }
+
+
+def _held(turn: Turn) -> list[Document]:
+    return [each for each in turn.view.newest(Kind.DOCUMENT, -1) if isinstance(each, Document)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Secret, Told, WipeCode
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
-from daemon.dialogue.handlers.documents import named_documents
+from daemon.dialogue.handlers.documents import documents_about, documents_in, named_documents
 from daemon.dialogue.response import Recording
 from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists, reminders
@@ -26,11 +26,13 @@ RIVAL_SHARE = 0.9
 @handle.register
 def forget(intent: intents.Forget, turn: Turn) -> Outcome:
     request, phrases = turn.request, turn.phrases
-    fitting: Sequence[Memory] = request.chosen or _meant(intent.about, turn)
+    about = intent.about if turn.language.tokens.terms(intent.about) else ""
+    fitting: Sequence[Memory] = request.chosen or _meant(about, turn)
     # The model may have missed what it is about, so the whole sentence is tried, and the box asks first.
     says_more = len(turn.language.statements.bridging_terms(request.text)) > MOST_WORDS_OF_FORGETTING
-    by_sentence = _fitting(request.text, turn) if says_more and not (request.chosen or intent.about) else []
-    is_sure = request.sure and (not by_sentence or by_sentence[0].id in {memory.id for memory in fitting})
+    is_missed = says_more and not (request.chosen or about)
+    by_sentence = [*documents_in(request.text, turn), *_fitting(request.text, turn)] if is_missed else []
+    is_sure = request.sure and (not is_missed or bool(_ids(by_sentence[:1]) & _ids(fitting)))
     fitting = by_sentence[:1] or fitting
     if not fitting:
         if request.may_be_statement and not request.sure:
@@ -39,7 +41,7 @@ def forget(intent: intents.Forget, turn: Turn) -> Outcome:
     if request.chosen is None:
         if len(fitting) > 1:
             return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
-        if not (is_sure and _is_exactly(intent.about, fitting[0], turn)):
+        if not (is_sure and _is_exactly(about, fitting[0], turn)):
             return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
     turn.box.linker.catch_up(each for each in fitting if isinstance(each, Fact))  # so that no old value seems to stand
     turn.box.eraser.forget(fitting, turn.at)
@@ -131,17 +133,21 @@ def _undo(changed: Changed, turn: Turn) -> Outcome:
 def _meant(about: str, turn: Turn) -> list[Memory]:
     """With no words of its own, "forget that" means what the last turn was about."""
     context, terms = turn.context, turn.language.tokens.terms
-    if not terms(about):
+    if not about:
         last = list((context.changed and context.changed.added) or context.sources[:1])
         return [document_of(memory, turn.view) if isinstance(memory, Passage) else memory for memory in last]
     fitting: list[Memory] = [*_fitting(about, turn)]
     if documents := named_documents(about, turn):  # "the boiler manual" is not a fact about the boiler
         return [*documents, *(fact for fact in fitting if set(terms(about)) <= set(terms(fact.text)))]
-    if isinstance(context.focus, Told) and context.focus.fact.id in {memory.id for memory in fitting}:
+    if isinstance(context.focus, Told) and context.focus.fact.id in _ids(fitting):
         return [context.focus.fact]
     listed = [item for name in lists.names(turn.view) for item in lists.items(turn.view, name)]
     others = [each for each in (*reminders.pending(turn.view), *listed) if set(terms(about)) <= set(terms(each.text))]
-    return [*fitting, *others]
+    return [*fitting, *others] or [*documents_about(about, turn)]
+
+
+def _ids(memories: Sequence[Memory]) -> set[str]:
+    return {memory.id for memory in memories}
 
 
 def _fitting(about: str, turn: Turn) -> list[Fact]:

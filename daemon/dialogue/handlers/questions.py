@@ -39,6 +39,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
+    found = scope.amendments.added_to(found, turn.at)
     if intent.may_be_news and not (found.known or found.sources or leans):
         return turn.instead(intents.Tell(in_doubt=True))
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)

@@ -23,7 +23,7 @@ ASKS_FOR = {
 NAMES = {
     Part.INGREDIENTS: re.compile(r"(?i)\bingredients?\b|\byou(?: will|'ll|’ll)? need\b"),
     Part.STEPS: re.compile(
-        r"(?i)^(?:the )?(?:method|directions|instructions|steps|preparation|procedure|how to make)\b"
+        r"(?i)^(?:the )?(?:method|directions|instructions|steps|preparation|procedure|how to make|what to do$)\b"
     ),
 }
 FRAMING = frozenset(
