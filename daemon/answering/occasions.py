@@ -17,7 +17,7 @@ from daemon.scheduling.wording import near_day
 
 LOOKED_AT = 400  # the newest facts that share a word with the deed
 MOST_WORDINGS = 24  # that the chooser reads
-FITS = 0.5  # the chooser's log odds
+FITS = 0.0  # the chooser's log odds
 AS_GOOD = 3.0  # below the best
 DAY = timedelta(days=1)
 

@@ -85,7 +85,8 @@ class Scorer:
         text = self.matcher.as_asked(
             terms, self.dictionary.in_terms_of(self.language.retelling.tidy(memory.text), question.text)
         )
-        doubted = {term.stem for term in terms if question.spoken and not term.known}
+        is_by_sound = question.spoken or self.language.sounds.IS_TYPED_BY_SOUND
+        doubted = {term.stem for term in terms if is_by_sound and not term.known}
         return self.language.sounds.in_words_of(text, f"{question.lead_in} {question.core}", doubted)
 
     def _nearness(self, question: Question, text: str) -> Features:

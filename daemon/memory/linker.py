@@ -23,6 +23,7 @@ COMPARED = 4
 NEAR = 0.42  # a cosine, with the bonus
 SHARED_WORD_BONUS = 0.15
 WORTH_STORING = 0.05
+MOVES_IT = 0.8
 MOST_IN_A_TURN = 50
 
 
@@ -60,11 +61,19 @@ class Linker:
             earlier, later = sorted((other, fact), key=lambda each: each.order)
             chances = self.model.relate(self._wording(earlier), self._wording(later))
             changes = (chances["replaces"] + chances["ends"]) * self._may_change(earlier, later)
+            changes = max(changes, MOVES_IT * self._moves(earlier, later))
             if changes >= WORTH_STORING:
                 found.append(Update(earlier, later, "ends" if chances["ends"] > changes / 2 else "replaces", changes))
             elif chances["adds"] > chances["unrelated"]:
                 found.append(Update(earlier, later, "adds", chances["adds"]))
         updates.store(self.journal, fact, found)
+
+    def _moves(self, earlier: Fact, later: Fact) -> bool:
+        """Whether the intent model read one as an event, and the other as a new time for the same."""
+        old, new, terms = earlier.annotation, later.annotation, self.journal.language.tokens.terms
+        if not (old and new and old.role in ("event", "moved") and new.role == "moved"):
+            return False
+        return set(terms(old.subject)) == set(terms(new.subject)) != set()
 
     def _may_change(self, earlier: Fact, later: Fact) -> bool:
         """A second medicine does not replace the first, unless something in the words says so."""

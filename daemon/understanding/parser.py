@@ -21,6 +21,7 @@ from daemon.understanding.slots import Slots
 # A statement that is taken for anything else is lost, so it needs far less than an even chance.
 KEEP = 0.25
 PLAINLY_A_STATEMENT = 0.6
+PERHAPS_NEWS = 0.1  # if it finds nothing as a question
 WORTH_KEEPING = 0.03  # if the other reading comes to nothing
 SURE = 0.85
 CLEAR = 0.6  # of every word's slot
@@ -187,7 +188,7 @@ class Parser:
             return intents.Tell(slots.annotation("tell"), in_doubt=True)
         if not self.language.tokens.words(slots.text) and first == "tell":  # the name or the mark was all
             return intents.Introduce() if slots.speaker else intents.SetPrivacy(private=True)
-        if label == "ask" and self._has_no_form_of_a_question(slots.text):
+        if label == "ask" and self._may_be_news(slots):
             return replace(_ask(slots), may_be_news=True)
         if first != "tell":
             return (BUILDERS.get(label) or BUILDERS[first])(slots, second or first)
@@ -195,10 +196,11 @@ class Parser:
         tell = intents.Tell(slots.annotation(label), in_doubt=kinds["tell"] < PLAINLY_A_STATEMENT)
         return replace(tell, or_ask=_ask(slots)) if kinds["ask"] > kinds["tell"] else tell
 
-    def _has_no_form_of_a_question(self, text: str) -> bool:
-        language = self.language
+    def _may_be_news(self, slots: Slots) -> bool:
+        language, text = self.language, slots.text
         says_much = len(language.tokens.content_words(text)) > MOST_KEYWORDS
-        return says_much and not (text.endswith(("?", "？")) or language.questions.has_question_word(text))
+        has_no_form = says_much and not language.questions.has_question_word(text)
+        return not text.endswith(("?", "？")) and (has_no_form or _by_kind(slots.tagging)["tell"] >= PERHAPS_NEWS)
 
     def _as_question(self, text: str, at: datetime, context: str) -> intents.Ask | None:
         slots = self.slots(text, at, context)

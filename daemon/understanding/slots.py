@@ -57,7 +57,9 @@ class Slots:
             before, after = self.utterance[: slot.start], self.utterance[slot.end :]
             words, rest = self.language.tokens.words, self.language.people.without_introduction(before, after)
             is_introduced = len("".join(words(rest))) < len("".join(words(f"{before} {after}")))
-            if self.tagging.chances.get("introduce", 0) > EVEN or (slot.chance >= EVEN and is_introduced):
+            chances = self.tagging.chances
+            is_all_it_tells = not words(rest) and chances.get("tell", 0) > EVEN  # "I am a teacher"
+            if chances.get("introduce", 0) > EVEN or (slot.chance >= EVEN and is_introduced and not is_all_it_tells):
                 return slot
         return None
 

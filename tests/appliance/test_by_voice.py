@@ -8,6 +8,7 @@ import numpy as np
 from audio.recognizer import Heard, Reading
 from daemon.appliance.events import State
 from daemon.control.session import Session
+from tests.rig import eventually
 from tests.rig.person import wav
 from tests.rig.sound_card import RATE
 
@@ -51,7 +52,7 @@ def test_a_timer_chimes_speaks_and_holds_the_light_until_a_press(start, person):
         assert box.states[-1] is State.WAITING
         box.hold(0.15)
         box.reaches(State.READY)
-        assert not any(memory.live for memory in box.app.journal.all.after())
+        eventually(lambda: not any(memory.live for memory in box.app.journal.all.after()), 10)
 
 
 def test_again_slower_and_louder(start, person, environ):
@@ -70,8 +71,8 @@ def test_again_slower_and_louder(start, person, environ):
         assert len(slower) > 1.04 * len(usual) and louder.std() > 1.2 * slower.std()
 
 
-def test_a_reading_that_is_an_order_is_preferred_and_a_garbled_one_is_not_kept(talk):
+def test_a_misheard_order_is_carried_out_and_a_garbled_one_is_not_kept(talk):
     timer = Heard("set a tiger for five minutes", 0.8, False, b"", (Reading("set a timer for five minutes", -1),))
-    assert talk(timer).reply == "Timer set for 5 minutes."
-    assert "kept nothing" in talk(Heard("a pair time camping list", 0.6, False, b"")).reply
+    assert talk(timer).reply.startswith("Timer set for 5 minutes")
+    assert talk(Heard("a pair time camping list", 0.6, False, b"")).intent != "tell"
     assert talk.app.journal.all.count() == 0

@@ -129,7 +129,9 @@ def test_a_summary_tells_the_topics_is_never_evidence_and_expires(talk, home):
     assert not talk("where is the trampoline").known and talk.app.journal.all.count() == 1
     assert not files_with(b"purple", home)
     talk.app.storage.topics.save()
-    assert not talk("what were we talking about", days=31).known and not files_with(b"trampoline", home)
+    assert not talk("what were we talking about", days=31).known
+    talk.app.writer.settle()
+    assert not files_with(b"trampoline", home)
 
 
 def test_at_most_three_summaries_are_said(talk):

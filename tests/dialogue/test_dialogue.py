@@ -300,10 +300,11 @@ def test_play_what_i_said(environ, person, clips):
         talk(hear_clip(person.ears, wav(person.says("the ladder is in the garden"))))
         played = talk.then("play what i said")
     if clips:
-        assert hear_clip(person.ears, wav(*decode_clip(played.clip))).text == "the ladder is in the garden"
-        assert len(played.clip) < 10_000
+        (recording,) = played.plays
+        assert hear_clip(person.ears, wav(*decode_clip(recording.clip))).text == "the ladder is in the garden"
+        assert len(recording.clip) < 10_000
     else:
-        assert (played.clip, played.reply) == (None, "I have no recording. You said: the ladder is in the garden.")
+        assert (played.plays, played.reply) == ((), "I have no recording. You said: the ladder is in the garden.")
 
 
 def test_an_answer_with_a_word_that_was_never_said_is_withheld(talk, monkeypatch):

@@ -12,6 +12,7 @@ from daemon.cli.access import owning
 from daemon.llm import InterruptedCallError, Task, never
 from daemon.settings import load_settings
 from daemon.system.egress import what_leaves
+from daemon.understanding.intents import Ask
 from tests.rig import LLAMA_CPP, MODELS, eventually, free_port
 from tests.rig.commands import run
 from tests.rig.languages import en
@@ -117,12 +118,17 @@ def test_a_guess_and_an_extraction_fall_back_too_and_a_press_ends_the_wait(relay
     assert "FAIL  model server: HTTP 500" in run("doctor", succeeds=False).stdout
 
 
+def ideas(talk):
+    asked = Ask("any ideas for the necklace", guess="ideas")
+    return next(iter(talk.dialogue.perform(asked, talk.now, asked.core).more))
+
+
 def test_nothing_private_reaches_it(relay):
     with owning() as app:
         talk = Talk(app, "ann")
         (memory,) = talk("keep this private: i left the necklace in the barn").sources
         talk.extract()
-        assert next(iter(talk("any ideas for the necklace").more))
+        assert ideas(talk)
         assert app.journal.all.triples(memory) and relay.received == []
 
 
@@ -139,8 +145,8 @@ def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(rela
     with owning() as app:
         talk = Talk(app)
         talk.tell("i left the necklace in the barn")
-        assert next(iter(talk.then("any ideas for the necklace").more))
+        assert ideas(talk)
         assert not app.extractor.advance(never) and relay.received == []
         monkeypatch.setattr("daemon.memory.journal.JUST_TOLD_S", 0)
-        assert next(iter(talk.then("any ideas for the necklace").more))
+        assert ideas(talk)
         assert b"necklace in the barn" in relay.received[0]

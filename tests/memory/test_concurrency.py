@@ -6,6 +6,7 @@ from datetime import timedelta
 from unittest.mock import patch
 
 from daemon.errors import MynahError
+from daemon.memory.documents.passages import Cut
 from daemon.memory.records import Fact, Kind, Reminder
 from daemon.memory.transfer import Record, take_in
 from daemon.times.recurrence import Schedule
@@ -35,7 +36,7 @@ def twice_at_once(call, owner, method):
 def test_two_imports_of_one_document(app):
     documents, text = app.storage.documents, "The flue is swept in May."
 
-    results = twice_at_once(lambda: documents.add("/stove.txt", text, iter([text]), MONDAY), app.journal, "insert")
+    results = twice_at_once(lambda: documents.add("/stove.txt", text, iter([Cut(text)]), MONDAY), app.journal, "insert")
     assert results == ["added", "unchanged"]
     assert app.journal.all.count(Kind.DOCUMENT) == app.journal.all.count(Kind.PASSAGE) == 1
 

@@ -14,6 +14,7 @@ from daemon.cli.access import owning
 from daemon.cli.service import remove_store
 from daemon.errors import MynahError
 from daemon.memory import database
+from daemon.memory.documents.passages import Cut
 from daemon.memory.records import Document, Fact, Kind, Passage, Reminder, Triple
 from daemon.times.recurrence import Schedule
 from tests.rig import eventually, files_with
@@ -164,7 +165,7 @@ def test_a_document_that_is_forgotten_while_it_is_imported_leaves_nothing(app, s
         for number in range(200):
             if number == 100:
                 session.forget([app.journal.all.after()[0].id])
-            yield f"Tray {number} holds marzipan."
+            yield Cut(f"Tray {number} holds marzipan.")
 
     with pytest.raises(MynahError, match="forgotten while"):
         app.storage.documents.add("/trays.txt", "the whole text", passages(), MONDAY)

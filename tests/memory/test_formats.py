@@ -84,7 +84,8 @@ def test_lists_schedules_events_and_messages_move_to_another_home(way, tmp_path,
         assert "Bob" in ann.say("tell bob that the van is booked")["reply"]
         scheduled = ann.scheduled()["scheduled"]
     assert [each["next"] for each in scheduled] == [
-        None,
+        None,  # the message
+        None,  # the paused timer
         "2026-03-03T07:00:00",
         "2026-04-24T18:00:00",
         "2026-06-10T18:00:00",

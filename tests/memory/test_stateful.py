@@ -15,6 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from daemon.app import App
 from daemon.control.session import Session
 from daemon.memory import lists
+from daemon.memory.documents.passages import Cut
 from daemon.memory.erasure import GRACE
 from daemon.memory.keywords import Keywords
 from daemon.memory.records import Fact, Item, Kind, Memory, Reminder
@@ -159,7 +160,7 @@ class Household(RuleBasedStateMachine):
     @rule()
     def import_a_document(self):
         word = self.word()
-        self.storage.documents.add(word, word, iter([f"{word} one", f"{word} two"]), self.tick())
+        self.storage.documents.add(word, word, map(Cut, [f"{word} one", f"{word} two"]), self.tick())
         self.keep(self.journal.all.newest(Kind.DOCUMENT, 1)[0])
 
     @rule()

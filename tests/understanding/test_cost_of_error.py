@@ -139,7 +139,7 @@ def test_no_reading_of_any_words_breaks_a_conversation(code, environ, request):
         assert response.reply and "{" not in response.reply
         assert (
             response.intent == "tell"
-            or response.action == "repeat"
+            or response.action in ("repeat", "volume", "pace")  # each says the last reply again
             or not response.reply.startswith(("Got it", "记住了"))
         )
 

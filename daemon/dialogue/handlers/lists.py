@@ -7,6 +7,7 @@ from daemon.dialogue.context import Changed, Listed, Missing, Rest
 from daemon.dialogue.handlers.common import confirm, hear_again_later, in_parts, offer, stamped, with_owner
 from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.language.meaning import Wanted
 from daemon.memory import lists
 from daemon.memory.lists import ListLimitError
 from daemon.memory.records import Fact, Item, Memory
@@ -117,6 +118,9 @@ def clear_list(intent: intents.ClearList, turn: Turn) -> Outcome:
 @handle.register
 def read_list(intent: intents.ReadList, turn: Turn) -> Outcome:
     phrases, language = turn.phrases, turn.language
+    is_of_a_place = language.questions.parse_question(turn.request.text, turn.at).wanted is Wanted.PLACE
+    if is_of_a_place and (where := turn.instead(intents.Ask(turn.request.text))).known:  # a list on paper
+        return replace(where, action="ask")
     name = _list(intent.list_name, turn)
     items, names = lists.items(turn.view, name), lists.names(turn.view)
     if intent.how == "send":

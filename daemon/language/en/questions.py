@@ -51,7 +51,7 @@ HOLDS = {
     ),
 }
 ABOUT_TELLING = re.compile(
-    r"\bwhat\b.*\b(?:i|we) (?:\w+ )?(?:tell|told|telling|say|said|saying|mention\w*|talking|on about|noted?"
+    r"\bwhat\b.*\b(?:i|we) (?:\w+ )?(?:tell|told|telling|say|said|saying|mention\w*|on about|noted?"
     r"|record\w*|log|logged)\b"
 )
 PAST = re.compile(

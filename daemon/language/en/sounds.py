@@ -12,6 +12,7 @@ from daemon.language.en.pronunciation import in_words_of as in_words_of
 from daemon.language.en.speech import CODE
 from daemon.language.en.tokens import any_of, content_words, terms, word_set, words
 
+IS_TYPED_BY_SOUND = False
 DIGITS = word_set("zero oh one two three four five six seven eight nine")
 HEARD_FOR_DIGIT = {
     "to": "two",

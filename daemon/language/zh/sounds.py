@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import groupby
 
 from pypinyin import lazy_pinyin
 
 from daemon.language.zh.numbers import digits_in as digits_in
 from daemon.language.zh.tokens import NUMERALS, content_words, cut, plain, terms
 
+IS_TYPED_BY_SOUND = True
 MAX_PIECES = 3  # a name that is not in the dictionary is cut into its characters
 MERGED = ((r"^([zcs])h", r"\1"), (r"ng$", "n"), (r"^l", "n"))
 MIN_SYLLABLES = 2
@@ -44,7 +46,8 @@ def respelt(text: str, word: str) -> str:
 
 
 def in_words_of(text: str, question: str, doubted: Collection[str]) -> tuple[str, float]:
-    mended = mend_hearing(text, doubted)
+    runs = groupby(cut(plain(question)), doubted.__contains__)  # a name comes in pieces
+    mended = mend_hearing(text, [*("".join(run) for is_doubted, run in runs if is_doubted), *doubted])
     return (text, 0.0) if mended == plain(text) else (mended, 1.0)
 
 

@@ -24,7 +24,7 @@ Count = Callable[[str], int]
 
 class Cut(NamedTuple):
     text: str
-    pictured: bool
+    pictured: bool = False
 
 
 class Parts(NamedTuple):
