@@ -32,7 +32,8 @@ def names_another_thing(question: Question, sources: Sequence[Memory], matcher: 
     held, asked = matcher.exact(terms, told), {term.stem for term in terms}
     lacks = any(term.rare and term.known and term not in held and not _people(term.word, view) for term in terms)
     others = (word for word in language.tokens.content_words(told) if asked.isdisjoint(language.tokens.terms(word)))
-    return lacks and any(matcher.is_rare(word) and not _people(word, view) for word in others)
+    has_another = lacks and any(matcher.is_rare(word) and not _people(word, view) for word in others)
+    return has_another or language.name_other_medicines(question.text, told)
 
 
 def is_someone_elses(memory: Memory, asked: str, view: View) -> bool:

@@ -186,7 +186,9 @@ class App:
         if not (self.language.hearing and (transcriber := self.engines.transcriber)):
             return None
         words = HouseholdWords(self.journal, self.engines.reader.is_rare, self.settings.memory.names)
-        return Listener(Hearings(self.journal), transcriber, words, self.language.hearing)
+        return Listener(
+            Hearings(self.journal), transcriber, words, self.language.hearing, self.annotator.parser.is_a_question
+        )
 
     def _take_up_models(self) -> bool:
         role = self.engines.take_up()

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from audio import AudioError
@@ -32,6 +33,7 @@ class Listener:
     transcriber: Transcriber
     words: HouseholdWords
     hearing: Hearing
+    is_a_question: Callable[[str], bool]
     _lessons: list[Lesson] = field(default_factory=list)  # that earlier doubts have not been held against
     _broken: tuple[str, float] | None = None
 
@@ -96,7 +98,8 @@ class Listener:
         else:
             with self.hearings.journal.transaction():
                 for memory, (text, transcripts) in zip(waiting.memories, results, strict=True):
-                    self.hearings.finish(memory, text, transcripts, annotation_for(memory, text))
+                    asks = text != memory.first_heard and self.is_a_question(text)
+                    self.hearings.finish(memory, text, transcripts, annotation_for(memory, text), asks=asks)
         return True
 
     def _wake(self, stop: Stop) -> bool:

@@ -45,6 +45,15 @@ class Language:
     def weights(self) -> Weights:
         return Weights(f"{__name__}.{self.code}")
 
+    def name_other_medicines(self, one: str, other: str) -> bool:
+        """Whether each text names a common medicine, and they have none in common."""
+        ones, others = (self._medicines.intersection(self.tokens.content_words(text)) for text in (one, other))
+        return bool(ones and others) and ones.isdisjoint(others)
+
+    @cached_property
+    def _medicines(self) -> frozenset[str]:
+        return frozenset(self.hearing.medicines() if self.hearing else ())
+
 
 def load_language(code: str) -> Language:
     language: Language = import_module(f"{__name__}.{code}").LANGUAGE

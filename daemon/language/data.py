@@ -42,6 +42,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
 
     exact: dict[str, list[str]]
     repairs: list[str]
+    restating: list[str]
     positions: dict[str, int]
     every: list[str]
     list_words: list[str]

@@ -51,7 +51,10 @@ class Hearings:
         self._update(HEARD, [memory for memory in waiting.memories if isinstance(memory, Fact)])
         self._update("DELETE FROM hearings", [memory for memory in waiting.memories if not isinstance(memory, Fact)])
 
-    def finish(self, memory: Memory, text: str, transcripts: Transcripts, annotation: Annotation | None) -> None:
+    def finish(
+        self, memory: Memory, text: str, transcripts: Transcripts, annotation: Annotation | None, *, asks: bool = False
+    ) -> None:
+        """`asks` says that the new words are a question. It is kept, in doubt, so it settles and changes nothing."""
         with self.journal.database.transaction() as connection:
             statement = f"{HEARD}, attempts = 0 WHERE memory = ? RETURNING whole"
             rows = connection.execute(statement, (memory.sequence,)).fetchall()
@@ -59,8 +62,10 @@ class Hearings:
             is_as_it_was = rows and held.live and (held.text, held.transcripts) == (memory.text, memory.transcripts)
             if is_as_it_was and (text, transcripts) != (held.text, held.transcripts):
                 self.reword(held, text, transcripts, annotation)
+                if isinstance(held, Fact) and asks:
+                    revise(self.journal.database, held, doubtful=True)
                 # Its doubts are now known word by word, unless some of the sound itself is missing.
-                if isinstance(held, Fact) and held.doubtful and rows[0]["whole"] and transcripts.second:
+                elif isinstance(held, Fact) and held.doubtful and rows[0]["whole"] and transcripts.second:
                     revise(self.journal.database, held, doubtful=False)
 
     def reword(self, memory: Memory, text: str, transcripts: Transcripts, annotation: Annotation | None) -> None:

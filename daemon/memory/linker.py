@@ -81,7 +81,8 @@ class Linker:
         bridging, cues = language.statements.bridging_terms, language.statements.cues(later.text)
         people = language.tokens.terms(" ".join(name for group in language.vocabulary.relatives for name in group))
         shared = bridging(earlier.text) & bridging(later.text)
-        return bool(not shared or shared.difference(people) or cues.changes or cues.removes or cues.negative)
+        is_a_second = (shared and shared.issubset(people)) or language.name_other_medicines(earlier.text, later.text)
+        return not is_a_second or cues.changes or cues.removes or cues.negative
 
     def _rivals(self, fact: Fact) -> list[Fact]:
         """The nearest of those that have had their own turn and are unchanged, so 200 updates cost no more than 2."""

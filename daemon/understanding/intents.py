@@ -98,6 +98,7 @@ class Correct(Intent):
 class Spell(Intent):
     action = "tell"
     name: str
+    letters: str = ""  # as they were heard
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "forget": lambda s, _: intents.Forget(s["what"]),
     "forget.all": lambda s, _: intents.ForgetEverything(s.language.sounds.digits_in(s["which"] or s.text)),
     "correct": lambda s, _: intents.Correct(s["what"] or s["when"] or s["item"], s.when, s.items, s["slip"]),
-    "spell": lambda s, _: intents.Spell(s.language.sounds.spelt(s["what"])),
+    "spell": lambda s, _: intents.Spell(s.language.sounds.spelt(s["what"]), s["what"]),
     **dict.fromkeys(("was_question", "important", "keep"), lambda s, how: intents.Amend(how)),
     "scrap": lambda s, _: intents.Scrap(),
     "undo": lambda s, _: intents.Undo(),
@@ -145,7 +145,9 @@ class Parser:
         if label in BARE and context != "rang" and len(self.language.statements.bridging_terms(text)) > MOST_BESIDES:
             intent = intents.Tell(slots.annotation("tell"), in_doubt=True)  # "stop Mum's water tablets, the nurse says"
         if rival and isinstance(intent, intents.Tell) and not intent.or_ask:
-            intent = replace(intent, or_ask=self._as_question(rival, at, context), misheard=True)
+            asked = self._as_question(rival, at, context)
+            is_in_doubt = intent.in_doubt or bool(asked and kinds["ask"] >= KEEP)
+            intent = replace(intent, or_ask=asked, misheard=bool(asked), in_doubt=is_in_doubt)
         is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1
         if is_faint and isinstance(intent, intents.Tell | intents.Ask | intents.Unsupported | intents.Noise):
             intent = intents.Noise(silent=True)  # a knock or a cough
@@ -201,6 +203,10 @@ class Parser:
         says_much = len(language.tokens.content_words(text)) > MOST_KEYWORDS
         has_no_form = says_much and not language.questions.has_question_word(text)
         return not text.endswith(("?", "？")) and (has_no_form or _by_kind(slots.tagging)["tell"] >= PERHAPS_NEWS)
+
+    def is_a_question(self, text: str) -> bool:
+        is_read_so = _by_kind(self.tagger.tag(text, "none"))["ask"] >= SURE
+        return is_read_so and self.language.questions.has_question_word(text)
 
     def _as_question(self, text: str, at: datetime, context: str) -> intents.Ask | None:
         slots = self.slots(text, at, context)

@@ -111,3 +111,13 @@ def test_another_medicine_is_never_given_as_sure(talk):
 def test_an_order_to_stop_a_medicine_is_kept(talk):
     talk.tell("mum takes ramipril every morning", "stop mum's ramipril the pharmacist says")
     assert "stop" in talk("is mum still on ramipril").reply.lower()
+
+
+def test_a_second_medicine_ends_none_and_answers_for_none(talk):
+    talk.tell(
+        "my mom takes five milligrams of amlodipine every morning",
+        "mum takes five hundred milligrams of metformin twice a day with food",
+    )
+    assert not talk("how much aspirin does mom take").known
+    assert "five milligrams" in talk.answer("how much amlodipine does mom take")
+    assert not talk.app.journal.database.read("SELECT 1 FROM updates WHERE relation != 'adds'")

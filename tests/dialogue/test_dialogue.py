@@ -276,6 +276,17 @@ def test_a_spelt_name_mends_the_statement_and_later_ones(talk):
     assert talk(heard("a man he has a cold")).reply == "Got it: imani has a cold."
 
 
+def test_a_statement_that_is_said_again_after_no_i_said_takes_its_place(talk):
+    talk.tell("the neighbour has a spare key")
+    assert talk.then("no i said the nurse has a spare key").reply == "Got it: the nurse has a spare key."
+    assert talk.answer("who has a spare key") == "the nurse has a spare key."
+
+
+def test_a_statement_that_may_be_a_misheard_question_is_never_given_as_sure(talk):
+    talk(Heard("his mom allergic to aspirin", 0.9, False, b"", (Reading("is mom allergic to aspirin", -1),)))
+    assert talk.app.journal.all.count() == 1 and not talk("what is mom allergic to").known
+
+
 def test_names_and_aliases_come_from_the_settings(environ):
     environ({"MYNAH_MEMORY_NAMES": "Imani", "MYNAH_MEMORY_ALIASES": "the beast=tractor"})
     with owning() as app:

@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 import pytest
 
+from audio.clips import hear_clip
 from audio.transcriber import Transcriber
 from daemon.cli.access import owning
 from daemon.control.session import Session
@@ -209,3 +210,14 @@ def test_a_clip_that_is_longer_than_whispers_window_is_heard_to_its_end(person):
     finally:
         transcriber.rest()
     assert {"shed", "garden", "roof"} <= {word.text.strip(".,") for word in words}
+
+
+def test_a_question_that_was_kept_as_a_statement_changes_nothing(app, ann, person):
+    ann.types("the neighbour has the ladder")
+    clip = hear_clip(person.ears, wav(person.says("Who has the ladder"))).clip
+    kept = app.storage.facts.add(
+        Fact(text="hugh has the ladder", at=MONDAY + timedelta(hours=2)), clip=clip, whole=True
+    )
+    ann.box.settle()
+    assert app.journal.all.get([kept.id], Fact)[0].doubtful
+    assert "neighbour" in ann.types("who has the ladder", days=1)["reply"]

@@ -12,6 +12,7 @@ from daemon.dialogue.turn import Outcome, Turn, handle
 from daemon.memory import lists
 from daemon.memory.records import Annotation, Fact, Item, Timer
 from daemon.understanding import intents
+from daemon.understanding.choices import held
 from daemon.understanding.items import find_items
 
 HEARD_WELL = 0.7  # Vosk's mean confidence
@@ -26,7 +27,9 @@ def tell(intent: intents.Tell, turn: Turn) -> Outcome:
     if answer and answer.known and (has_the_form or _adds_nothing(turn, answer)):
         return answer
     events = calendar_of(turn).events() if intent.annotation and intent.annotation.role == "moved" else []
-    kept = keep(turn, annotation=intent.annotation)
+    if intent.misheard and intent.in_doubt:  # "his mum allergic to nuts" may well have been a question
+        return keep(turn, annotation=intent.annotation, doubtful=True)
+    kept = keep(turn, annotation=intent.annotation, corrects=_restated(turn))
     kept = with_its_result(kept, events, turn) if events else kept
     if answer and answer.known:
         return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
@@ -34,13 +37,19 @@ def tell(intent: intents.Tell, turn: Turn) -> Outcome:
 
 
 def keep(
-    turn: Turn, text: str = "", *, annotation: Annotation | None = None, corrects: Fact | None = None, name: str = ""
+    turn: Turn,
+    text: str = "",
+    *,
+    annotation: Annotation | None = None,
+    corrects: Fact | None = None,
+    name: str = "",
+    doubtful: bool = False,
 ) -> Outcome:
     """Keep the turn's words, or else `text`. It confirms only once all of it is on the disk."""
     request, language, heard = turn.request, turn.language, turn.request.heard
     wording = "" if text else request.wording
     text = text or request.text
-    doubtful = heard is not None and not name and (heard.gaps or heard.confidence < HEARD_WELL)
+    doubtful |= heard is not None and not name and (heard.gaps or heard.confidence < HEARD_WELL)
     repeated = [] if doubtful else _repeats(wording or text, turn)
     fact = Fact(text=text, at=turn.at, doubtful=doubtful, annotation=annotation)
     fact = replace(fact, emphasis=language.statements.cues(text).important + sum(f.emphasis + 1 for f in repeated))
@@ -99,7 +108,7 @@ def spell(intent: intents.Spell, turn: Turn) -> Outcome:
         name = intent.name + ("'s" if misheard.endswith("'s") else "")
         text = re.sub(rf"(?<!\S){re.escape(misheard)}(?!\S)", lambda _: name, focus.fact.text)
         return keep(turn, text, corrects=focus.fact, name=intent.name)
-    return keep(turn, name=intent.name)
+    return keep(turn, turn.request.text.replace(intent.letters or intent.name, intent.name), name=intent.name)
 
 
 @handle.register
@@ -132,6 +141,15 @@ def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Item, ...]:
     same = find_items(intent.items[:1], listed, turn.language).fits.values()
     vaguer = (tuple(fits) for fits in same if not fits[1:] and terms(fits[0].text) != terms(intent.items[0]))
     return next(vaguer, added if len(added) == 1 and intent.words else ())
+
+
+def _restated(turn: Turn) -> Fact | None:
+    """The last statement, if this is "no, I said" and the whole of it again."""
+    focus, language, said = turn.context.focus, turn.language, turn.request.text
+    if not (isinstance(focus, Told) and held(language.vocabulary.restating, said, language)):
+        return None
+    bridging = language.statements.bridging_terms
+    return focus.fact if bridging(language.retelling.tidy(said)) & bridging(focus.fact.text) else None
 
 
 def _adds_nothing(turn: Turn, answer: Outcome) -> bool:

@@ -13,6 +13,7 @@ LEAD_INS = (
     "before i forget", "just so you know", "for the record", "by the way", "note to self", "fyi", "guess what",
     r"(?:this is|that's|it's) (?:very |really )?important", r"is this (?:\w+ )?(?:on|working)", "where was i",
     r"i don't know if i(?:'ve)? (?:said|told you|mentioned)(?: this)?(?: but)?", "oh yes", "you know what",
+    r"(?:no,? )+i (?:said|meant)(?: that)?",
 )  # fmt: skip
 LEAD_IN = re.compile(rf"^(?:(?:{any_of(OPENERS - {'look', 'right', 'well'})}|{'|'.join(LEAD_INS)})[ ,.:!]+)+", re.I)
 SOFT_OPENER = re.compile(r"^(?:right|well|look)(?:[,.:!] +| +(?=(?:so|then|now|i|i'\w+|we|the|my|our|that)\b))", re.I)
