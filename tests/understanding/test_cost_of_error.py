@@ -171,3 +171,12 @@ def test_what_patterns_remain_take_linear_time(code):
         unit = joiner.join(chance.choices(pieces, k=chance.randint(1, 3))) + joiner
         short, long = (seconds((unit * size)[:size] + "x") for size in (500, 2000))
         assert long < 10 * short + 0.1, unit
+
+
+def test_a_no_takes_back_the_item_that_it_names_and_asks_how_to_mend_a_statement(talk):
+    talk("add leeks and jam to the shopping list")
+    read_as(talk, "no not the jam", no=1)
+    assert talk.answer("what's on the shopping list") == "on the shopping list: leeks."
+    talk.tell("the ladder is in the barn")
+    assert read_as(talk, "no that's wrong", no=1).reply == talk.app.language.phrases.how_to_mend
+    assert talk.then("scrap that").intent == "forget"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from daemon.dialogue.context import Changed, Choice, Hearing, Missing, Rest, Scheduled, Told
 from daemon.dialogue.handlers.common import in_parts
 from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Memory
+from daemon.memory.records import Item, Memory
 from daemon.understanding import intents
 from daemon.understanding.choices import choose
 
@@ -34,6 +34,11 @@ def agree(intent: intents.Agree, turn: Turn) -> Outcome:
             return turn.instead(intents.Scrap())
         case None if not intent.yes and isinstance(context.focus, Scheduled) and context.changed:
             return turn.instead(intents.Scrap())
+        case None if not intent.yes and (named := _added_and_named(turn)):  # "no, not the jam"
+            removal = intents.RemoveItems((), named[0].list_name)
+            return turn.carry_out(replace(turn.request, intent=removal, chosen=named))
+        case None if not intent.yes and isinstance(context.focus, Told):
+            return Outcome(turn.phrases.how_to_mend, passing=True)
     return Outcome(turn.phrases.done, passing=True)
 
 
@@ -83,6 +88,13 @@ def go_on(intent: intents.GoOn, turn: Turn) -> Outcome:
     if not (parts := tuple(part for part in rest.parts if part[1].id in standing)):
         return Outcome(turn.phrases.no_more, category="command")
     return replace(in_parts(replace(rest, parts=parts), turn), focus=turn.context.focus)
+
+
+def _added_and_named(turn: Turn) -> tuple[Item, ...]:
+    changed, terms = turn.context.changed, turn.language.tokens.terms
+    said = set(terms(turn.request.text))
+    added = (each for each in (changed.added if changed else ()) if isinstance(each, Item))
+    return tuple(item for item in added if terms(item.text) and said.issuperset(terms(item.text)))
 
 
 def _with_chosen(choice: Choice, chosen: tuple[Memory, ...], turn: Turn) -> Outcome:
