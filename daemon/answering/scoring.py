@@ -3,6 +3,7 @@
 import statistics
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import cast
 
 from daemon.answering.features import LOG_ODDS_UNIT, Features, scaled
@@ -10,11 +11,12 @@ from daemon.answering.matching import Matcher, Term, coverage
 from daemon.answering.retrieval import Link, Retrieved
 from daemon.encoders import Ranker
 from daemon.language import Language
-from daemon.language.meaning import Question
+from daemon.language.meaning import Question, Wanted
 from daemon.memory.comparer import Comparer
 from daemon.memory.dictionary import Dictionary
 from daemon.memory.records import Fact
 
+LONG_AFTER = timedelta(days=45)  # so that no day is still called by a word such as "tomorrow"
 MIN_CHAIN_GAIN = 0.1
 WEAK_CHAIN = 0.1  # a link's strength times its gain
 
@@ -57,7 +59,7 @@ class Scorer:
             memory, link = found
             text, alike = self._as_asked(memory, question, retrieved.terms)
             own = cast(Features, self.language.questions.overlap(question, text))  # a language may add measures
-            features = self._nearness(question, text) | own | self._form(question, text)
+            features = self._nearness(question, self._dated(text, memory, question)) | own | self._form(question, text)
             features |= {
                 "meaning": float(asked @ self.comparer.embed(text)),
                 "other_sound": alike and 4 * (1 - alike),
@@ -88,6 +90,12 @@ class Scorer:
         is_by_sound = question.spoken or self.language.sounds.IS_TYPED_BY_SOUND
         doubted = {term.stem for term in terms if is_by_sound and not term.known}
         return self.language.sounds.in_words_of(text, f"{question.lead_in} {question.core}", doubted)
+
+    def _dated(self, text: str, memory: Fact, question: Question) -> str:
+        """To the chooser, "next Thursday" is no answer to "what date"."""
+        if question.wanted is not Wanted.DAY:
+            return text
+        return self.language.dates.with_date(text, memory.at, memory.at.date() + LONG_AFTER)[0]
 
     def _nearness(self, question: Question, text: str) -> Features:
         odds = statistics.fmean(self.chooser.relevance(wording, text) for wording in question.wordings)

@@ -76,7 +76,9 @@ def halves(text: str) -> list[tuple[str, str]]:
     said = cut(text)
     starts = [0, *accumulate(map(len, said))]
     again = [i for i, word in enumerate(said) if any(_echoes(word, earlier) for earlier in said[: max(0, i - 1)])]
+    # The word that tells the two apart stands before the one that they share, and must go with it.
     places = {i - back for i in again for back in range(min(i, SUBJECT_REACH))}
+    places -= {i for i in again if said[i] in said[:i] and not is_number(said[i])}
     places |= {i + 1 for i, word in enumerate(said[:-1]) if word in "，,；;"}
     return [
         (text[: starts[i]].rstrip("，,；;"), without_joiner(text[starts[i] :]))
