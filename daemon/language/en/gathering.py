@@ -19,6 +19,7 @@ REMOVES = re.compile(
 )
 BARE_ITEM_WORDS = 4
 ITEM_REACH = 3  # words back to its article: "a pair of"
+LONGEST_ITEM = 8  # words
 
 
 def removed_terms(text: str) -> set[str]:
@@ -45,10 +46,13 @@ def without_item(text: str, stems: set[str]) -> str:
     first = [hit for hit in hits if hit <= joints[0]]
     if first and first[-1] - first[0] > len(first):  # they are all over the opening, and no item
         return text
-    for start, end in reversed(_item_bounds(said, hits, joints)):
+    bounds = _item_bounds(said, hits, joints)
+    if any(end - start > LONGEST_ITEM for start, end in bounds):  # a clause, without which the rest is nonsense
+        return text
+    for start, end in reversed(bounds):
         del said[start:end]
     kept = re.sub(r"(?:,| and)+$|(?<=\band )and ", "", " ".join(said))
-    return kept if len(_item_bounds(text.split(), hits, joints)) <= len(joints) and content_words(kept) else ""
+    return kept if len(bounds) <= len(joints) and content_words(kept) else ""
 
 
 def _item_bounds(said: list[str], hits: list[int], joints: list[int]) -> list[tuple[int, int]]:
