@@ -201,8 +201,10 @@ class Parser:
     def _may_be_news(self, slots: Slots) -> bool:
         language, text = self.language, slots.text
         says_much = len(language.tokens.content_words(text)) > MOST_KEYWORDS
-        has_no_form = says_much and not language.questions.has_question_word(text)
-        return not text.endswith(("?", "？")) and (has_no_form or _by_kind(slots.tagging)["tell"] >= PERHAPS_NEWS)
+        tells, asks = _by_kind(slots.tagging)["tell"], slots.tagging.chances.get("ask", 0)
+        is_of_the_home = tells + asks >= UNDERSTOOD  # and no request for ideas or general knowledge
+        has_no_form = says_much and is_of_the_home and not language.questions.has_question_word(text)
+        return not text.endswith(("?", "？")) and (has_no_form or tells >= PERHAPS_NEWS)
 
     def is_a_question(self, text: str) -> bool:
         is_read_so = _by_kind(self.tagger.tag(text, "none"))["ask"] >= SURE
