@@ -36,6 +36,7 @@ from daemon.system.voice_settings import VoiceSettings
 from daemon.understanding.annotator import Annotator
 from daemon.understanding.parser import Parser
 from models import ModelError
+from models.catalogue import NONE
 
 NEWS_CHECK_S = 0.2
 
@@ -174,6 +175,11 @@ class App:
         except (ModelError, MynahError):
             for folder in folders:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    @property
+    def makes_triples(self) -> bool:
+        """Whether the settings name a model that will ever work off the extraction queue."""
+        return self.settings.model.llm != NONE or self.server is not None
 
     def _new_extractor(self) -> Extractor | None:
         if not (self.engines.llm or self.server):

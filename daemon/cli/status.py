@@ -52,7 +52,10 @@ def _status_lines(found: Status) -> Iterator[str]:
         yield f"Still to set up: the {part['role']} ({part['stage']}, {part['fetched_bytes'] / 1e6:,.0f} MB fetched)"
     if found["to_hear_again"] is not None:
         yield f"Waiting to be heard again: {found['to_hear_again']}"
-    yield from _backlog_lines(found)
+    if found["makes_triples"]:
+        yield from _backlog_lines(found)
+    else:
+        yield "Triples: none are made, since no language model is set"
     if (neo4j := found["neo4j"]) is None:
         yield "Graph: embedded"
     elif neo4j["failure"]:

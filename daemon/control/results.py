@@ -118,6 +118,7 @@ class BackupStatus(TypedDict):
 class Status(TypedDict):
     memories: int
     extraction: Backlog
+    makes_triples: bool
     to_hear_again: int | None  # None if nothing is heard twice
     setting_up: list[Progress]
     neo4j: GraphStatus | None

@@ -26,6 +26,7 @@ class StatusMethods(Base):
         return {
             "memories": self._view.count(),
             "extraction": self._backlog(),
+            "makes_triples": app.makes_triples,
             "to_hear_again": None if app.engines.is_left_out("transcriber") else hearings.backlog(app.journal),
             "setting_up": app.engines.postponed.progress(),
             "neo4j": {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads} if mirror else None,

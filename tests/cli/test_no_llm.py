@@ -41,6 +41,7 @@ def test_all_but_triples_and_guesses_works():
     assert not general["known"] and en.phrases.guess not in general["reply"]
     assert health["reply"].startswith(en.phrases.well)
     assert status()["troubles"] == [] and status()["extraction"] == {"waiting": 1, "failed": {}}
+    assert "no language model is set" in (shown := run("status").stdout) and "Waiting for extraction" not in shown
     with owning() as app:
         app.become_the_box()
         assert app.engines.llm is None and app.engines.failures == {}

@@ -74,7 +74,7 @@ class Checkup:
             "last_backup": last and last.isoformat(timespec="seconds"),
             "counts": {kind.value: app.journal.view(at_the_box=False).count(kind) for kind in COUNTED},
             "journal_bytes": app.journal.path.stat().st_size,
-            "waiting": backlog(app.journal)[0],
+            "waiting": backlog(app.journal)[0] if app.makes_triples else 0,
         }
 
     def _known(self) -> Iterator[Finding]:
