@@ -12,6 +12,7 @@ from daemon.language import Language
 DIMENSIONS = 384
 BYTES_A_TOKEN = 3
 MIDDLING_ODDS = -5.0
+UNDECIDED_ODDS = -1.0  # much lower, and even a question in the statement's own words finds nothing
 
 
 class ExactWords:
@@ -51,7 +52,7 @@ class NoRanker(Ranker):
         pass
 
     def relevance(self, query: str, text: str) -> float:
-        return MIDDLING_ODDS
+        return UNDECIDED_ODDS
 
 
 class NoReader(Reader):
