@@ -43,11 +43,16 @@ step() { printf '\n#### %s\n' "$1"; }
 tell() { inside "echo '$1' | mynah chat"; }
 
 step "With no SSD"
+# On a quick line, the slow parts end before the installer does.
+inside 'timeout 3600 bash -c "until grep -qs fetching /opt/mynah/models/.postponed/*; do sleep 0.1; done"
+    systemctl kill --signal=KILL mynah-setup' &
+killer=$!
 inside 'command -v python3 >/dev/null && /src/scripts/install --dry-run | tail -n 3; /src/scripts/install'
 tell "the spare key is under the blue pot"
 
-step "The slow parts follow, are killed, go on, and are taken up with no restart"
-inside 'systemctl kill --signal=KILL mynah-setup; mynah status | grep "Still to set up"; systemctl restart mynah-setup'
+step "The slow parts were killed, go on, and are taken up with no restart"
+wait $killer
+inside 'mynah status | grep "Still to set up"; systemctl restart mynah-setup'
 soon "mynah status | grep 'Waiting for extraction: 0' && ! mynah status | grep 'Still to set up'" 3600
 inside 'test $(systemctl show --value -p NRestarts mynah) = 0; mynah status | grep "heard again"'
 
