@@ -105,6 +105,7 @@ all_is_there() {
     tell "what is on the shopping list" | grep -i milk | grep eggs
     tell "what reminders do I have" | grep -i "bins out" | grep Friday
 }
+soon "mynah status | grep 'Waiting for extraction: 0'" # triples are exported too
 inside 'mynah export | tail -n +2 >/root/before'
 
 step "An upgrade from it that fails to start is rolled back"
