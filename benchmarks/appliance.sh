@@ -102,7 +102,7 @@ for said in "the passport is in the desk drawer" "add milk to the shopping list"
     "remind me every Friday at six pm to put the bins out"; do tell "$said"; done
 all_is_there() {
     tell "where is the passport" | grep "desk drawer"
-    tell "what is on the shopping list" | grep -i milk | grep eggs
+    tell "what is on the shopping list" | grep -i milk | grep -i eggs
     tell "what reminders do I have" | grep -i "bins out" | grep Friday
 }
 soon "mynah status | grep 'Waiting for extraction: 0'" # triples are exported too
