@@ -22,7 +22,7 @@ class Voice:
     def __init__(self, model: Path, threads: int) -> None:
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-            self._piper = PiperVoice(session=open_session(model, threads), config=config)
+            self._piper = PiperVoice(session=open_session(model, threads, keep_buffers=True), config=config)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise AudioError(f"{model} is not a Piper voice with its .json beside it.") from error
         self.rate: int = config.sample_rate

@@ -24,7 +24,7 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         try:
             (model,) = folder.glob("*.onnx")
-            self._session = open_session(model, threads=1)
+            self._session = open_session(model, threads=1, keep_buffers=False)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # neither library raises anything narrower
             raise MynahError(f"{folder} does not hold one ONNX model and a tokenizer.json.") from error

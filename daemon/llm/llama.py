@@ -1,6 +1,7 @@
 """A GGUF model run in this process by llama.cpp."""
 
 import codecs
+import ctypes
 import logging
 import threading
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp
-from llama_cpp import Llama, LlamaState
+from llama_cpp import Llama
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from llama_cpp.llama_grammar import LlamaGrammar
 
@@ -17,7 +18,7 @@ from daemon.errors import MynahError
 from daemon.llm import InterruptedCallError, ModelOutputError, Stop, Task, never
 
 CONTEXT_TOKENS = 768  # SmolLM2-1.7B's cache takes 0.2 MB a token
-BATCH_TOKENS = 48  # a saved state holds this many rows of scores
+BATCH_TOKENS = 48  # larger batches take more memory
 STOP_CHECK_S = 0.05
 USER_TEXT = "\ue000"  # stands for the user's words while the template is rendered
 
@@ -50,7 +51,7 @@ class LlamaModel:
         self._vocabulary: Any = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._lock = threading.Lock()
         self._task: Task | None = None
-        self._prepared: dict[Task, LlamaState] = {}
+        self._prepared: dict[Task, ctypes.Array[ctypes.c_uint8]] = {}
         self._stop: Stop = never
         # Kept as an attribute: llama.cpp holds only a bare pointer to it.
         self._abort = llama_cpp.ggml_abort_callback(lambda _: self._stop())
@@ -133,10 +134,18 @@ class LlamaModel:
             self._lock.release()
 
     def _switch_to(self, task: Task) -> None:
-        if task not in self._prepared:
-            self._task = None
-            self._read(self._frame(task)[0])
-            self._prepared[task] = self._llama.save_state()
-        elif task != self._task:
-            self._llama.load_state(self._prepared[task])
+        if task == self._task:
+            return
+        self._task = None
+        context, fixed = self._llama.ctx, self._frame(task)[0]
+        # Not Llama.save_state and load_state, which hold up to three copies of the cache at once.
+        if (state := self._prepared.get(task)) is None:
+            self._read(fixed)
+            state = (ctypes.c_uint8 * llama_cpp.llama_state_get_size(context))()
+            llama_cpp.llama_state_get_data(context, state, len(state))
+            self._prepared[task] = state
+        else:
+            self._llama.reset()  # type: ignore[no-untyped-call]
+            if llama_cpp.llama_state_set_data(context, state, len(state)):  # or else the next call reads it all
+                self._llama.input_ids[: len(fixed)], self._llama.n_tokens = fixed, len(fixed)
         self._task = task
