@@ -5,6 +5,7 @@ python -m benchmarks.footprint
 
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -13,9 +14,11 @@ from benchmarks.bench import bench
 from benchmarks.generated import questions
 from benchmarks.latency import HOUSEHOLD, events
 from benchmarks.scale import generated_home
+from daemon.system.background import in_background
 from tests.rig.processes import call
 
 IDLE_S = 60
+SAMPLE_S = 0.02
 
 
 def peak_mb(process):
@@ -23,18 +26,31 @@ def peak_mb(process):
     return int(status["VmHWM"].split()[0]) / 1024
 
 
+def settle(home, process):
+    """Gives the most that the daemon held together with Whisper, which is a process of its own."""
+    settled, most = in_background(lambda: call("settle", home), "settling"), 0
+    while not settled.done():
+        with suppress(psutil.NoSuchProcess):
+            if children := process.children():
+                most = max(most, sum(each.memory_info().rss for each in (process, *children)) / 2**20)
+        time.sleep(SAMPLE_S)
+    settled.result()
+    return most
+
+
 def main():
     with bench() as rig:
         home = Path(shutil.copytree(generated_home(10_000), rig.folder / "home"))
         with rig.running(home, neo4j=True) as daemon:
             told = [event["say"] for event in events(HOUSEHOLD, "tell")][:5]
-            for text in [*told, *questions(8), "how many ounces in a cup"]:  # each of the model's three tasks
-                call("settle", home)
+            process, hearing = psutil.Process(daemon.process.pid), 0
+            settle(home, process)
+            # The last statement is heard again once every buffer has grown.
+            for text in [*told[1:], *questions(8), "how many ounces in a cup", told[0]]:
                 rig.turn(daemon, text)
-            call("settle", home)
+                hearing = max(hearing, settle(home, process))
             assert call("status", home)["neo4j"]["in_step"]
 
-            process = psutil.Process(daemon.process.pid)
             process.cpu_percent()
             written = process.io_counters().write_bytes
             time.sleep(IDLE_S)
@@ -44,6 +60,7 @@ def main():
             )
             own, server = peak_mb(daemon.process), peak_mb(rig.neo4j.process)
             print(f"Peak resident memory: daemon {own:.0f} MiB + Neo4j {server:.0f} MiB = {own + server:.0f} MiB")
+            print(f"In a second hearing: {hearing:.0f} MiB + Neo4j = {hearing + server:.0f} MiB")
 
 
 if __name__ == "__main__":
