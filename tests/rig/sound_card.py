@@ -12,7 +12,10 @@ import numpy as np
 from tests.rig import eventually
 
 RATE = 48_000
-RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--latency-msec=30"]
+RAW = ["--raw", "--format=float32le", f"--rate={RATE}"]
+# The server holds a whole utterance. With less, a stalled player puts silence inside a word, which is then misheard.
+PLAYER = ["paplay", *RAW, "--latency-msec=10000"]
+RECORDER = ["parec", *RAW, "--latency-msec=30", "--channels=1"]
 
 
 class SoundCard:
@@ -48,14 +51,14 @@ class SoundCard:
 
     def play(self, samples):
         """Into the room, returning when it has ended. Mono, or frames by two channels, at RATE."""
-        command = ["paplay", "-d", "room", *RAW, f"--channels={samples.ndim}"]
+        command = [*PLAYER, "-d", "room", f"--channels={samples.ndim}"]
         subprocess.run(command, input=samples.astype("<f4").tobytes(), env=self._env, check=True)
 
     @contextmanager
     def recording(self, source="speaker.monitor"):
         """Yields a function that gives all that has been played so far."""
         with tempfile.NamedTemporaryFile() as file:
-            recorder = subprocess.Popen(["parec", "-d", source, *RAW, "--channels=1"], stdout=file, env=self._env)
+            recorder = subprocess.Popen([*RECORDER, "-d", source], stdout=file, env=self._env)
 
             def so_far():
                 time.sleep(0.2)  # for the last block to arrive
