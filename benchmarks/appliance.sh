@@ -81,14 +81,14 @@ inside 'mynah set page.enabled=false'
 
 step "An upgrade that migrates the journal and then fails to start is rolled back"
 inside "cp /src/daemon/cli/voice.py /root
-    echo 'MIGRATIONS += (\"SELECT 1\",)' >>/src/daemon/memory/migrations.py
+    echo 'MIGRATIONS += (\"SELECT 1\",)' >>/src/daemon/journal/migrations.py
     sed -i 's/notify(\"READY=1\")/raise SystemExit(1)/' /src/daemon/cli/voice.py
     /src/scripts/install 2>&1 | tail -n 2; systemctl is-active mynah"
 tell "where is the ladder" | grep barn
 
 step "A sound upgrade is switched to"
 inside 'cp /root/voice.py /src/daemon/cli/; /src/scripts/install 2>&1 | grep ==; ls /opt/mynah/releases'
-inside "sed -i '\$d' /src/daemon/memory/migrations.py"
+inside "sed -i '\$d' /src/daemon/journal/migrations.py"
 tell "where is the ladder" | grep barn
 
 step "Uninstalling keeps the data"

@@ -25,9 +25,9 @@ import daemon
 from audio.clips import hear_clip
 from daemon.app import App
 from daemon.control.session import Session
+from daemon.graph.extraction import GRAMMAR, MAX_TOKENS
+from daemon.journal.records import Fact, Kind
 from daemon.llm import Task, never
-from daemon.memory.extraction import GRAMMAR, MAX_TOKENS
-from daemon.memory.records import Fact, Kind
 from daemon.settings import load_settings
 from daemon.system.home import Home
 from daemon.understanding.parser import Parser
@@ -107,7 +107,7 @@ def intents(app, cases):
 
 def chooser(app, cases):
     for asked, notes in cases:
-        odds = np.array([app.engines.ranker.relevance(asked, note) for note in notes])
+        odds = np.array([app.engines.chooser.relevance(asked, note) for note in notes])
         yield notes[odds.argmax()], (1 / (1 + np.exp(-odds))).tolist()
 
 

@@ -36,9 +36,9 @@ def main():
                 verdict = judge(event, reply, response.known)
                 outcomes.append(Outcome(event, reply, verdict, 0))
                 played.append(bool(response.plays))
-                kept.append(response.intent == "tell")
+                kept.append(response.category == "tell")
             else:
-                verdict = "right" if response.intent == event["kind"] else "misrouted"
+                verdict = "right" if response.category == event["kind"] else "misrouted"
                 misrouted.append(verdict != "right")
             if options.verbose > (verdict == "right"):
                 expected = [group[0] for group in event.get("expect", [])]

@@ -4,8 +4,8 @@ import itertools
 import random
 from datetime import datetime, timedelta
 
-from daemon.memory import updates
-from daemon.memory.records import Annotation, Fact, Triple
+from daemon.journal import updates
+from daemon.journal.records import Annotation, Fact, Triple
 
 HUB = "garage"
 SYLLABLES = "ba be da do fi ga ka ko la li ma mo na ne ra ri sa so ta tu va zi".split()

@@ -17,8 +17,8 @@ import jiwer
 from benchmarks.households.score import read_events
 from benchmarks.replay import RememberingEngines, file_of, hear, settings_of
 from daemon.app import App
+from daemon.journal.records import Fact
 from daemon.llm import never
-from daemon.memory.records import Fact
 from daemon.system.home import Home
 from daemon.understanding.nbest import rescore
 

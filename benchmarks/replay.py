@@ -19,8 +19,8 @@ from daemon.app import App
 from daemon.app.engines import Engines
 from daemon.control.session import Session
 from daemon.dialogue.response import Response
+from daemon.documents.reading import read_document
 from daemon.llm import ModelOutputError, never
-from daemon.memory.documents.reading import read_document
 from daemon.settings import load_settings
 from daemon.system.home import Home, models_folder
 
@@ -182,7 +182,11 @@ def replay(name, clips=None, *, without=(), triples=True, home=None) -> Iterator
             while is_idle and with_triples and app.extractor.advance(never):
                 pass
             answering = app.answering
-            while app.search.vectors.advance() or answering.linker.advance() or answering.comparer.read_ahead(never):
+            while (
+                app.search.vectors.advance()
+                or answering.update_finder.advance()
+                or answering.comparer.read_ahead(never)
+            ):
                 pass
             previous = now
             response = dialogue.respond(hear(clips / name / f"{number:03}.wav") if clips else event["say"], now)

@@ -50,18 +50,18 @@ def _as_table(value: object) -> object:
     return {alias.strip(): name.strip() for alias, _, name in pairs}
 
 
-class Section(BaseModel):
+class SettingsTable(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class AudioSettings(Section):
+class AudioSettings(SettingsTable):
     input: str = ""
     output: str = ""
     chimes: bool = True
     max_press_s: float = Field(default=60, ge=1, le=120)
 
 
-class PinSettings(Section):
+class PinSettings(SettingsTable):
     button: Pin = 17
     led: Annotated[tuple[Pin, ...], BeforeValidator(_as_list)] = (22, 23, 24)
     led_active_high: bool = True
@@ -81,7 +81,7 @@ class PinSettings(Section):
         return self
 
 
-class ModelSettings(Section):
+class ModelSettings(SettingsTable):
     recognizer: str = ""
     voice: str = ""
     intents: str = ""
@@ -96,7 +96,7 @@ class ModelSettings(Section):
     threads: int = Field(default=0, ge=0, le=64)
 
 
-class MemorySettings(Section):
+class MemorySettings(SettingsTable):
     clips: bool = True
     guesses: bool = True
     names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
@@ -104,7 +104,7 @@ class MemorySettings(Section):
     conversation_days: int = Field(default=30, ge=0, le=365)
 
 
-class ReminderSettings(Section):
+class ReminderSettings(SettingsTable):
     quiet: str = Field(default="22:00-07:00", pattern=QUIET_HOURS, description="such as 22:00-07:00, or empty")
 
     def is_quiet(self, now: time) -> bool:
@@ -114,20 +114,20 @@ class ReminderSettings(Section):
         return start <= now < end if start <= end else not end <= now < start
 
 
-class EmergencySettings(Section):
+class EmergencySettings(SettingsTable):
     number: str = Field(
         default="", pattern=r"^\d{0,15}$", description="digits, such as 999", coerce_numbers_to_str=True
     )
 
 
-class PageSettings(Section):
+class PageSettings(SettingsTable):
     enabled: bool = False
     address: str = Field(default="0.0.0.0", pattern=r"^[\d.]+$|^[\da-f]*:[\da-f:]*$", description="an IP address")
     port: int = Field(default=8765, ge=1024, le=65535)
     names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
 
 
-class Neo4jSettings(Section):
+class Neo4jSettings(SettingsTable):
     uri: str = Field(default="", pattern=NEO4J_URI, description="an address such as bolt://127.0.0.1:7687")
     user: str = "neo4j"
     password: SecretStr = SecretStr("")
@@ -141,18 +141,18 @@ class Neo4jSettings(Section):
         return self
 
 
-class ServerSettings(Section):
+class ServerSettings(SettingsTable):
     url: str = Field(default="", pattern=r"^$|^https?://[^/@\s]+(/\S*)?$", description="such as http://desk:11434/v1")
     model: str = ""
     key: SecretStr = SecretStr("")
 
 
-class BackupSettings(Section):
+class BackupSettings(SettingsTable):
     folder: str = Field(default="", pattern=r"^$|^/", description="a full path such as /mnt/mynah/backups")
     warn: bool = True
 
 
-class ClockSettings(Section):
+class ClockSettings(SettingsTable):
     trust: Literal["auto", "always", "never"] = "auto"
 
 
@@ -164,7 +164,7 @@ PRESETS: dict[str, dict[str, dict[str, object]]] = {
 }
 
 
-class Settings(Section):
+class Settings(SettingsTable):
     language: str = "en"
     preset: Literal["", "i2s", "respeaker", "usb"] = ""
     welcome: bool = True
@@ -199,7 +199,7 @@ class Settings(Section):
 
 def keys(section: type[BaseModel] = Settings) -> Iterator[Key]:
     for name, field in section.model_fields.items():
-        if isinstance(field.default, Section):
+        if isinstance(field.default, SettingsTable):
             yield from ((name, *key) for key in keys(type(field.default)))
         else:
             yield (name,)

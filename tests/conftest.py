@@ -13,7 +13,7 @@ from daemon.appliance.events import Events, Shutdown, State
 from daemon.cli.access import owning
 from daemon.cli.voice import run_box
 from daemon.control.session import Session
-from daemon.memory.journal import Journal
+from daemon.journal.journal import Journal
 from daemon.system import board
 from tests.rig import ENVIRONMENT
 from tests.rig.box import Box

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from daemon.answering.answers import Answer
 from daemon.answering.matching import Matcher
 from daemon.answering.quoting import Quoted
 from daemon.answering.rendering import Renderer
-from daemon.answering.trace import Finding
 from daemon.encoders.relations import UpdateModel
-from daemon.memory.keywords import Keywords
-from daemon.memory.linker import COMPARED, NEAR
-from daemon.memory.records import Fact
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
+from daemon.journal.records import Fact
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
+from daemon.search.keywords import Keywords
+from daemon.search.update_finder import COMPARED, NEAR
 
 REPLACES = 0.7
 
@@ -25,7 +25,7 @@ class Amendments:
     model: UpdateModel
     renderer: Renderer
 
-    def added_to(self, found: Finding, now: datetime) -> Finding:
+    def added_to(self, found: Answer, now: datetime) -> Answer:
         """Both are said, since the statement may change only a part of the line."""
         if not (isinstance(found, Quoted) and found.line):
             return found
@@ -37,8 +37,8 @@ class Amendments:
             return found
         last = max(amending, key=lambda fact: fact.order)
         said = language.phrases.but_you_told_me.format(said=self.renderer.retold(last, now)[0])
-        reply = f"{found.reply} {language.retelling.sentence(said)}"
-        return replace(found, reply=reply, sources=(*found.sources, last))
+        reply = f"{found.text} {language.retelling.sentence(said)}"
+        return replace(found, text=reply, sources=(*found.sources, last))
 
     def _amends(self, fact: Fact, line: str) -> bool:
         if not self.view.language.statements.cues(fact.text).changes:

@@ -4,18 +4,18 @@ import logging
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from daemon.answering.answers import Answer, Option, Trace
 from daemon.answering.guards import is_someone_elses, names_another, names_another_thing
 from daemon.answering.occasions import Occasions
-from daemon.answering.rendering import Answer, Renderer
+from daemon.answering.rendering import Renderer
 from daemon.answering.resolution import Resolver
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
 from daemon.answering.sets import Sets
-from daemon.answering.trace import Finding, Option, Trace
+from daemon.journal.records import Fact
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
-from daemon.memory.records import Fact
-from daemon.memory.view import View
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Answerer:
     sets: Sets
     occasions: Occasions
 
-    def answer(self, question: Question, focus: list[Fact], now: datetime) -> Finding:
+    def answer(self, question: Question, focus: list[Fact], now: datetime) -> Answer:
         """`focus` is what the last turn was about, if this question leans on it."""
         if recounted := self._recount(question, now):
             return self._given(recounted)
@@ -50,13 +50,13 @@ class Answerer:
             return replace(occasions, trace=trace)
         return found
 
-    def _is_about_deeds(self, question: Question, found: Finding) -> bool:
+    def _is_about_deeds(self, question: Question, found: Answer) -> bool:
         if question.history or (question.past and question.days):
             return True
         is_a_deed = found.known and self.view.language.statements.cues(found.sources[0].text).past
         return is_a_deed and question.past and question.wanted in (Wanted.YES_OR_NO, Wanted.DAY, Wanted.CLOCK)
 
-    def _judge(self, trace: Trace, now: datetime) -> Finding:
+    def _judge(self, trace: Trace, now: datetime) -> Answer:
         phrases, question, options = self.view.language.phrases, trace.question, list(trace.options)
         own = [o for o in options if not is_someone_elses(o.answer.sources[0], question.text, self.view)]
         if own != options:  # "what am I allergic to": what others said of themselves is only worth a mention
@@ -65,11 +65,11 @@ class Answerer:
             if (not own or own[0].chance < SURE) and options[0].chance >= WORTH_MENTIONING:
                 return _hedged(phrases.not_sure, options[0].answer, trace)
         if not own:
-            return Finding(phrases.not_told, trace=trace)
+            return Answer(phrases.not_told, trace=trace)
         best = self.sets.joined(replace(trace, options=tuple(own)), now) or _with_its_chain(own, self.view.language)
         facts = [source for source in best.answer.sources if isinstance(source, Fact)]
         if best.chance < WORTH_MENTIONING:
-            return Finding(phrases.not_told, trace=trace)
+            return Answer(phrases.not_told, trace=trace)
         if facts[0].outdated_by:
             return _hedged(phrases.not_sure_if_current, best.answer, trace)
         if best.chance < SURE or any(fact.doubtful for fact in facts) or self._is_of_another(question, best):
@@ -98,17 +98,17 @@ class Answerer:
             text += " " + language.phrases.and_more.format(count=more)
         return Answer(text, tuple(told[:MOST_RECOUNTED]), " ".join([str(more), *(day for _, day in parts)]))
 
-    def _given(self, answer: Answer) -> Finding:
+    def _given(self, answer: Answer) -> Answer:
         if self.renderer.is_grounded(answer):
-            return Finding(answer.text, True, answer.sources, parts=answer.parts)
+            return replace(answer, known=True)
         log.error("An answer held a word that was never said, and was withheld")
         language = self.view.language
         verbatim = Answer(language.retelling.sentence(answer.sources[0].text), answer.sources[:1])
         return _hedged(language.phrases.not_sure, verbatim, None)
 
 
-def _hedged(phrase: str, answer: Answer, trace: Trace | None) -> Finding:
-    return Finding(phrase.format(said=answer.text), False, answer.sources, trace)
+def _hedged(phrase: str, answer: Answer, trace: Trace | None) -> Answer:
+    return Answer(phrase.format(said=answer.text), answer.sources, trace=trace)
 
 
 def _with_its_chain(options: list[Option], language: Language) -> Option:

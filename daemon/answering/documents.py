@@ -6,26 +6,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from daemon.answering.answers import Answer, ScoredLine, Trace
 from daemon.answering.features import UNREAD_ODDS, scaled
 from daemon.answering.matching import Matcher, telling_terms
-from daemon.answering.quoting import Quoted, Rest, cells_asked_for, in_parts, labelled, quoted, spoken
-from daemon.answering.rendering import Answer, Renderer
+from daemon.answering.quoting import Quoted, Sequel, cells_asked_for, in_parts, labelled, quoted, spoken
+from daemon.answering.rendering import Renderer
 from daemon.answering.sections import Sections
-from daemon.answering.trace import Finding, Line, Trace
+from daemon.documents.outline import BULLET, STEP, unmarked
+from daemon.documents.passages import ROW, parts_of
 from daemon.encoders import Reader
+from daemon.journal.records import Passage
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
-from daemon.memory.documents.library import Library, document_of, titles_of
-from daemon.memory.documents.outline import BULLET, STEP, unmarked
-from daemon.memory.documents.passages import ROW, parts_of
-from daemon.memory.keywords import Keywords
-from daemon.memory.recall import Hit
-from daemon.memory.records import Passage
+from daemon.search.keywords import Keywords
+from daemon.search.library import Library, document_of, titles_of
+from daemon.search.recall import Hit
 
 RERANKED = 6
 READ = 3
 LINES_A_PASSAGE = 3
-HOPELESS = 6  # the ranker's log odds, below the best passage's
+HOPELESS = 6  # the chooser's log odds, below the best passage's
 SURE = 0.65
 CLEARLY_AHEAD = 1.8  # times the next line's chance
 LIKELY = 0.3  # enough for the only line with all of the question's words, or to offer any other with a doubt
@@ -40,8 +40,8 @@ Covered = Callable[[str], float]
 
 
 class Quote(NamedTuple):
-    line: Line
-    rest: Rest
+    line: ScoredLine
+    rest: Sequel
     is_exact: bool = False
     terms: frozenset[str] = frozenset()  # its own, and those of the titles over it
     said: str = ""
@@ -56,7 +56,7 @@ class DocumentAnswers:
     renderer: Renderer
     language: Language
 
-    def answer(self, question: Question, of_facts: Finding, *, may_doubt: bool = False) -> Finding:
+    def answer(self, question: Question, of_facts: Answer, *, may_doubt: bool = False) -> Answer:
         """What the facts gave, unless a document outweighs it."""
         asked = replace(question, core=self.language.papers.with_codes(question.core, self.keywords.holds))
         asked = replace(asked, lead_in=self.language.papers.with_codes(question.lead_in, self.keywords.holds))
@@ -72,13 +72,15 @@ class DocumentAnswers:
         best = ranked[0][1] if self._is_sure(ranked, asked, of_facts) else named[0] if len(named) == 1 else None
         if best is None and may_doubt and not of_facts.sources and ranked and ranked[0][0] >= LIKELY:
             text, sources = ranked[0][1].line.answer.text, ranked[0][1].line.answer.sources
-            return Finding(self.language.phrases.not_sure_of_document.format(said=text), False, sources, trace)
+            return Answer(self.language.phrases.not_sure_of_document.format(said=text), sources, trace=trace)
         if best is None:
             return replace(of_facts, trace=trace)
         best = named[0] if len(named) == 1 and self.language.papers.part_asked_for(asked) else best
-        return Quoted(best.line.answer.text, True, best.line.answer.sources, trace, rest=best.rest, line=best.said)
+        return Quoted(
+            best.line.answer.text, best.line.answer.sources, known=True, trace=trace, rest=best.rest, line=best.said
+        )
 
-    def _is_sure(self, ranked: list[tuple[float, Quote]], question: Question, of_facts: Finding) -> bool:
+    def _is_sure(self, ranked: list[tuple[float, Quote]], question: Question, of_facts: Answer) -> bool:
         """A document says a thing in several places, which share the chance that one of them answers."""
         first, second, *_ = [*(chance for chance, _ in ranked), 0, 0]
         if first >= SURE or first < LIKELY or of_facts.known:
@@ -94,7 +96,7 @@ class DocumentAnswers:
         is_telling = len(asked) > 2 or is_labelled or any(map(CODE.fullmatch, asked))
         return whole[0] and is_telling and (is_ahead or not has_a_rival)
 
-    def _quotes(self, question: Question, fact: Finding | None) -> list[Quote]:
+    def _quotes(self, question: Question, fact: Answer | None) -> list[Quote]:
         language = self.language
         asked = telling_terms(question.core, language)
         asked = asked if len(asked) > 1 else telling_terms(question.text, language)  # "..., what does that mean"
@@ -111,8 +113,8 @@ class DocumentAnswers:
             return sum(weight for term, weight in weights.items() if term in held) / sum(weights.values())
 
         hits = self.library.search(question.text, READ, RERANKED)
-        best = max((hit.signals["ranker"] for hit in hits), default=0)
-        hopeful = [hit for hit in hits if best - hit.signals["ranker"] < HOPELESS]
+        best = max((hit.signals["chooser"] for hit in hits), default=0)
+        hopeful = [hit for hit in hits if best - hit.signals["chooser"] < HOPELESS]
         found = self.library.cores.map(lambda hit: self._quotes_of(hit, question, covered, told), hopeful)
         # Passages overlap.
         distinct: dict[str, Quote] = {}
@@ -131,16 +133,16 @@ class DocumentAnswers:
         def terms_of(said: str) -> frozenset[str]:
             return frozenset(language.tokens.terms(f"{titles}. {said}"))
 
-        def line(said: str, reply: str, sources: tuple[Passage, ...], *, is_read: bool) -> Line:
+        def line(said: str, reply: str, sources: tuple[Passage, ...], *, is_read: bool) -> ScoredLine:
             measures = self._measures(question, f"{titles}. {said}", reply, covered) | {
-                "passage_ranker": scaled(hit.signals["ranker"]),
+                "passage_chooser": scaled(hit.signals["chooser"]),
                 "passage_covers": covered(f"{document.title} {passage.text}"),
                 "passage_reader": scaled(span.odds if is_read else UNREAD_ODDS),
                 "is_read": is_read,
             }
             measures |= self._of_fact(question, told, said, covered) if told else {}
             text = quoted(language.retelling.sentence(reply), sources[0], self.library.view)
-            return Line(Answer(text, sources), measures)
+            return ScoredLine(Answer(text, sources), measures)
 
         if section := self._sections.asked_for(question, passage, document.title):
             rest = in_parts(section.lines, language)
@@ -160,7 +162,7 @@ class DocumentAnswers:
         found = []
         for number in numbers[:LINES_A_PASSAGE]:
             is_an_item = marked[number].startswith(BULLET) and self._is_bare(marked[number])
-            said, rest = lines[number] if is_an_item else self._said(lines, number, question), Rest()
+            said, rest = lines[number] if is_an_item else self._said(lines, number, question), Sequel()
             if STEP.match(marked[number]) and sum(bool(STEP.match(each)) for each in marked) == 1:
                 said = marked[number]  # "12. March" is a day
             elif STEP.match(marked[number]) and (steps := self._sections.steps_after(marked[number], passage)):
@@ -216,7 +218,7 @@ class DocumentAnswers:
         has_kind = language.questions.holds(said, question.wanted)
         has_kind = has_kind or (question.wanted is Wanted.DAY and bool(FIGURED_DAY.search(said)))
         return {
-            "ranker": scaled(self.library.ranker.relevance(question.text, titled)),
+            "chooser": scaled(self.library.chooser.relevance(question.text, titled)),
             "cosine": self.matcher.similarity(question.text, titled),
             "covers": covered(titled),
             "covers_by_itself": covered(said),
@@ -232,7 +234,7 @@ class DocumentAnswers:
     def _of_fact(self, question: Question, told: str, said: str, covered: Covered) -> dict[str, float]:
         return {
             "fact": 1,
-            "fact_ranker": scaled(self.library.ranker.relevance(question.text, told)),
+            "fact_chooser": scaled(self.library.chooser.relevance(question.text, told)),
             "fact_covers": covered(told),
             "fact_changes": self.language.statements.cues(told).changes,
             "fact_is_alike": self.matcher.similarity(told, said),

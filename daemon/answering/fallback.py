@@ -9,13 +9,13 @@ from itertools import accumulate
 from typing import Any
 
 from daemon.answering.overviews import Overviews
+from daemon.documents.passages import parts_of
+from daemon.journal.records import Memory
 from daemon.language import Language
 from daemon.language.meaning import Question
 from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task
-from daemon.memory.documents.library import Library
-from daemon.memory.documents.passages import parts_of
-from daemon.memory.recall import Hit, Recall
-from daemon.memory.records import Memory
+from daemon.search.library import Library
+from daemon.search.recall import Hit, Recall
 
 NOTES = 3
 NOTES_BUDGET_BYTES = 320  # about 80 tokens, or two seconds of reading

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from daemon.answering.matching import Matcher
+from daemon.journal.records import Memory
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import FirstPerson, Question, Wanted
-from daemon.memory.records import Memory
-from daemon.memory.view import View
 
 IN_A_CODE = re.compile(r"(?i)(?<=\b[a-z])(?=\d)")  # between the E and the 18 of E18
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from daemon.encoders import Floats, Reader
 from daemon.language import Language
 from daemon.language.meaning import Question
-from daemon.memory.keywords import Keywords
+from daemon.search.keywords import Keywords
 
 LEAD_IN_WEIGHT = 0.5
 LIGHT_WEIGHT = 0.2

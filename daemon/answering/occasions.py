@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from daemon.answering.answers import Answer
 from daemon.answering.guards import names_another, names_another_thing
 from daemon.answering.matching import Matcher, telling_terms
 from daemon.answering.rendering import Renderer
 from daemon.answering.scoring import Candidate
-from daemon.answering.trace import Finding
-from daemon.encoders import Ranker
+from daemon.encoders import Chooser
+from daemon.journal.records import Fact
+from daemon.journal.view import View
 from daemon.language.meaning import Question, Wanted
-from daemon.memory.keywords import Keywords
-from daemon.memory.records import Fact
-from daemon.memory.view import View
 from daemon.scheduling.wording import near_day
+from daemon.search.keywords import Keywords
 
 LOOKED_AT = 400  # the newest facts that share a word with the deed
 MOST_WORDINGS = 24  # that the chooser reads
@@ -27,10 +27,10 @@ class Occasions:
     view: View
     keywords: Keywords
     matcher: Matcher
-    chooser: Ranker
+    chooser: Chooser
     renderer: Renderer
 
-    def answer(self, question: Question, candidates: list[Candidate], now: datetime) -> Finding | None:
+    def answer(self, question: Question, candidates: list[Candidate], now: datetime) -> Answer | None:
         """None if no deed fits the question."""
         phrases, language = self.view.language.phrases, self.view.language
         every, is_all = self._find(question, candidates)
@@ -41,16 +41,16 @@ class Occasions:
         if not then:
             when = near_day(first, now.date(), language) if first == last else phrases.then
             reply = phrases.not_told_for.format(when=when, said=self._said(every[0], now))
-            return Finding(reply, sources=(every[0],))
+            return Answer(reply, sources=(every[0],))
         newest = self._said(then[0], now)
         if question.history == "count":
             phrase = phrases.told_once if len(then) == 1 else phrases.told_times if is_all else phrases.told_at_least
-            return Finding(phrase.format(count=len(then), said=newest), True, tuple(then[:1]))
+            return Answer(phrase.format(count=len(then), said=newest), tuple(then[:1]), known=True)
         if question.history == "since":
-            return Finding(f"{self._ago(then[0], now)} {newest}", True, tuple(then[:1]))
+            return Answer(f"{self._ago(then[0], now)} {newest}", tuple(then[:1]), known=True)
         wanted = then[: question.how_many] if question.history else then if question.days else then[:1]
         parts = tuple((self._said(fact, now), fact) for fact in wanted)
-        return Finding(" ".join(said for said, _ in parts), True, tuple(wanted), parts=parts)
+        return Answer(" ".join(said for said, _ in parts), tuple(wanted), parts=parts, known=True)
 
     def _find(self, question: Question, candidates: list[Candidate]) -> tuple[list[Fact], bool]:
         """The occasions, the newest first, and whether there can be no more."""

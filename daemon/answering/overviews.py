@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from daemon.graph.dictionary import Dictionary
+from daemon.journal.records import Fact
+from daemon.journal.topics import Topics
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import ME
-from daemon.memory.dictionary import Dictionary
-from daemon.memory.keywords import Keywords
-from daemon.memory.recall import is_list_order
-from daemon.memory.records import Fact
-from daemon.memory.topics import Topics
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
 from daemon.scheduling.wording import near_day
+from daemon.search.keywords import Keywords
+from daemon.search.recall import is_list_order
 
 MOST_SUMMARIES = 3
 MOST_TOPICS = 4

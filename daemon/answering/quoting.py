@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from daemon.answering.answers import Answer
 from daemon.answering.matching import telling_terms
 from daemon.answering.sections import Placed
-from daemon.answering.trace import Finding
+from daemon.documents.outline import STEP, TICKED, UNTICKED, unmarked
+from daemon.documents.passages import CELL
+from daemon.journal.records import Passage
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import Question
-from daemon.memory.documents.library import document_of, name_of
-from daemon.memory.documents.outline import STEP, TICKED, UNTICKED, unmarked
-from daemon.memory.documents.passages import CELL
-from daemon.memory.records import Passage
-from daemon.memory.view import View
+from daemon.search.library import document_of, name_of
 
 WORDS_AT_A_TIME = 45
 MOST_STEPS, MOST_SENTENCES, MOST_ITEMS = 3, 4, 6
@@ -21,7 +21,7 @@ ITEM_WORDS = 6
 FEW_CELLS = 3
 
 
-class Rest(NamedTuple):
+class Sequel(NamedTuple):
     """What "go on" would give after an answer from a document."""
 
     parts: tuple[tuple[str, Passage], ...] = ()
@@ -29,9 +29,9 @@ class Rest(NamedTuple):
     is_offered: bool = True  # if not, the answer is whole without it
 
 
-@dataclass(frozen=True)
-class Quoted(Finding):
-    rest: Rest = Rest()  # noqa: RUF009 (it is a tuple)
+@dataclass(frozen=True, kw_only=True)
+class Quoted(Answer):
+    rest: Sequel = Sequel()  # noqa: RUF009 (it is a tuple)
     line: str = ""  # the document's own words, if the answer is one line
 
 
@@ -51,7 +51,7 @@ def spoken(line: str, language: Language, *, numbered: bool = False) -> str:
     return phrases.step.format(number=step[1], said=text) if step else text
 
 
-def in_parts(lines: Sequence[Placed], language: Language) -> Rest:
+def in_parts(lines: Sequence[Placed], language: Language) -> Sequel:
     """As many at a time as a listener can hold. A heading among them is said with the line that it stands over."""
     parts = []
     for before, line in zip([lines[0], *lines], lines, strict=False):
@@ -61,7 +61,7 @@ def in_parts(lines: Sequence[Placed], language: Language) -> Rest:
     words = sum(len(language.tokens.words(said)) for said, _ in parts) / len(parts)
     has_steps = any(STEP.match(line.text) for line in lines)
     most = MOST_STEPS if has_steps else MOST_ITEMS if words <= ITEM_WORDS else MOST_SENTENCES
-    return Rest(tuple(parts), max(1, min(most, round(WORDS_AT_A_TIME / max(1, words)))))
+    return Sequel(tuple(parts), max(1, min(most, round(WORDS_AT_A_TIME / max(1, words)))))
 
 
 def cells_asked_for(row: str, question: Question, titles: str, language: Language) -> str:

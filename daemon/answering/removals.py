@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from daemon.answering.matching import Matcher, telling_terms
+from daemon.journal.records import Fact
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
 from daemon.language.meaning import Question
-from daemon.memory.keywords import Keywords
-from daemon.memory.recall import is_list_order
-from daemon.memory.records import Fact
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
+from daemon.search.keywords import Keywords
+from daemon.search.recall import is_list_order
 
 LOOKED_AT = 40
 RELATED_COSINE = 0.35

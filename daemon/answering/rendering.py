@@ -1,27 +1,20 @@
 """The last stage: puts an answer into words. They are the user's own, and dates that code worked out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
+from daemon.answering.answers import Answer
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.scoring import Candidate
 from daemon.encoders import Reader
+from daemon.journal.records import Memory
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
-from daemon.memory.records import Memory
 from daemon.scheduling.wording import near_day, say_when
 
 SHORT_WORDS = 18
 READ_CLEARLY = 2.0  # log odds
-
-
-@dataclass(frozen=True)
-class Answer:
-    text: str
-    sources: tuple[Memory, ...]
-    computed: str = ""  # the dates and counts in it that came from code
-    parts: tuple[tuple[str, Memory], ...] = ()  # if it is a set
 
 
 class Renderer:

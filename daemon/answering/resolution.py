@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from daemon.answering.answers import Answer, Option
 from daemon.answering.guards import is_someone_elses
 from daemon.answering.matching import weight
-from daemon.answering.rendering import Answer, Renderer
+from daemon.answering.rendering import Renderer
 from daemon.answering.scoring import Candidate
-from daemon.answering.trace import Option
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
 from daemon.language.meaning import TYPED, FirstPerson, Question, Wanted
 from daemon.language.weights import log_odds
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
 
 NEGLIGIBLE = 0.01  # a candidate with less chance is not followed
 BEARS_ON_IT = 0.3  # low, since giving an outdated answer costs more than giving a related one

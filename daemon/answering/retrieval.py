@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from daemon.answering.matching import Matcher, Term, coverage
+from daemon.graph import Graph
+from daemon.journal.records import Fact
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import ME, Question
-from daemon.memory.comparer import Comparer
-from daemon.memory.graph import Graph
-from daemon.memory.keywords import Keywords
-from daemon.memory.linker import Linker
-from daemon.memory.recall import Recall, in_one_breath, is_list_order
-from daemon.memory.records import Fact
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
+from daemon.search.comparer import Comparer
+from daemon.search.keywords import Keywords
+from daemon.search.recall import Recall, in_one_breath, is_list_order
+from daemon.search.update_finder import UpdateFinder
 
 RECALLED = 7
 RERANKED = 8
@@ -50,7 +50,7 @@ class Retriever:
     graph: Graph
     matcher: Matcher
     language: Language
-    linker: Linker
+    update_finder: UpdateFinder
     comparer: Comparer
 
     def retrieve(self, question: Question, focus: list[Fact], now: datetime) -> Retrieved:
@@ -67,7 +67,7 @@ class Retriever:
             reverse=True,
         )
         memories = list(dict.fromkeys([*recalled, *chained[:CHAINED], *focus]))
-        self.linker.catch_up(recalled[:CHAIN_STARTS])
+        self.update_finder.catch_up(recalled[:CHAIN_STARTS])
         memories = list(dict.fromkeys([*memories, *self._changes_of(recalled[:CHAIN_STARTS], question)]))
         around = self.view.neighbours(memories, 1)
         for memory in memories:

@@ -9,12 +9,12 @@ from typing import cast
 from daemon.answering.features import LOG_ODDS_UNIT, Features, scaled
 from daemon.answering.matching import Matcher, Term, coverage
 from daemon.answering.retrieval import Link, Retrieved
-from daemon.encoders import Ranker
+from daemon.encoders import Chooser
+from daemon.graph.dictionary import Dictionary
+from daemon.journal.records import Fact
 from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
-from daemon.memory.comparer import Comparer
-from daemon.memory.dictionary import Dictionary
-from daemon.memory.records import Fact
+from daemon.search.comparer import Comparer
 
 LONG_AFTER = timedelta(days=45)  # so that no day is still called by a word such as "tomorrow"
 MIN_CHAIN_GAIN = 0.1
@@ -43,7 +43,7 @@ class Candidate:
 class Scorer:
     matcher: Matcher
     comparer: Comparer
-    chooser: Ranker
+    chooser: Chooser
     language: Language
     dictionary: Dictionary
     cores: Executor

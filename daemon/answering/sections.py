@@ -5,13 +5,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from daemon.answering.matching import telling_terms
+from daemon.documents.outline import MARKER, STEP
+from daemon.documents.passages import parts_of
+from daemon.journal.records import Passage
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import Part, Question, Wanted
-from daemon.memory.documents.library import around
-from daemon.memory.documents.outline import MARKER, STEP
-from daemon.memory.documents.passages import parts_of
-from daemon.memory.records import Passage
-from daemon.memory.view import View
+from daemon.search.library import around
 
 MOST_LINES = 40  # more than that is a chapter, and not an answer
 FEW_LINES = 4

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from daemon.answering.answers import Answer, Option, Trace
 from daemon.answering.features import scaled
 from daemon.answering.guards import is_someone_elses, names_another
 from daemon.answering.matching import Matcher, weight
 from daemon.answering.removals import Removals
-from daemon.answering.rendering import Answer, Renderer
+from daemon.answering.rendering import Renderer
 from daemon.answering.scoring import Candidate
-from daemon.answering.trace import Option, Trace
-from daemon.encoders import Ranker
+from daemon.encoders import Chooser
+from daemon.journal.records import Fact
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
 from daemon.language.meaning import Question, Wanted
-from daemon.memory.comparer import Comparer
-from daemon.memory.keywords import Keywords
-from daemon.memory.recall import in_one_breath, is_list_order
-from daemon.memory.records import Fact
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
+from daemon.search.comparer import Comparer
+from daemon.search.keywords import Keywords
+from daemon.search.recall import in_one_breath, is_list_order
 
 MOST_MEMBERS = 48
 AT_A_TIME = 8  # that the models read. They go on for as long as members turn up
@@ -35,7 +35,7 @@ class Sets:
     keywords: Keywords
     matcher: Matcher
     comparer: Comparer
-    chooser: Ranker
+    chooser: Chooser
     removals: Removals
     renderer: Renderer
 

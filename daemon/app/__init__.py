@@ -18,15 +18,15 @@ from daemon.appliance.timing import KEPT_TURNS, TurnTimes
 from daemon.dialogue.dialogue import Dialogue
 from daemon.dialogue.turn import Box
 from daemon.errors import MynahError
+from daemon.graph.dictionary import Dictionary
+from daemon.graph.extraction import Extractor
 from daemon.hearing.listener import Listener
 from daemon.hearing.words import HouseholdWords
+from daemon.journal.hearings import Hearings
+from daemon.journal.journal import Journal
+from daemon.journal.writer import Job, Writer
 from daemon.language import load_language
 from daemon.llm.server import Server
-from daemon.memory.dictionary import Dictionary
-from daemon.memory.extraction import Extractor
-from daemon.memory.hearings import Hearings
-from daemon.memory.journal import Journal
-from daemon.memory.writer import Job, Writer
 from daemon.settings import Settings
 from daemon.system.clock import Clock, ConversationClock
 from daemon.system.egress import is_elsewhere
@@ -121,12 +121,12 @@ class App:
         jobs += [lambda _: self._heap.trim(), lambda _: self._take_up_models()]
         jobs += [follower.advance for follower in (storage.rotation, storage.mirror) if follower]
         jobs += [
-            answering.linker.advance_on_news,
+            answering.update_finder.advance_on_news,
             answering.comparer.read_ahead,
             self.annotator.advance,
             lambda stop: bool(self.listener and self.listener.advance_on_news(stop)),
             after_news(lambda stop: bool(self.listener and self.listener.advance(stop))),
-            after_news(answering.linker.advance),
+            after_news(answering.update_finder.advance),
             after_news(lambda _: search.passage_vectors.advance()),
             lambda stop: bool(self.extractor and self.extractor.advance(stop)),
         ]
@@ -141,7 +141,7 @@ class App:
         hears_twice = self.listener or "transcriber" in self.engines.awaited
         hearings = Hearings(self.journal) if hears_twice else None
         controls = self.voice_settings, self.health.report, self.pairing.new_code, hearings
-        box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.linker, *controls)
+        box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.update_finder, *controls)
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)
         return Dialogue(box, self.annotator.parser, scope_of, clock, storage.housekeeping.note_turn, user)

@@ -20,14 +20,14 @@ from daemon.app.engines import Engines
 from daemon.app.search import Search
 from daemon.app.storage import Storage
 from daemon.dialogue.turn import Scope
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
 from daemon.llm import LanguageModel
 from daemon.llm.fallback import Fallback
 from daemon.llm.server import Server
-from daemon.memory.comparer import Comparer
-from daemon.memory.keywords import Keywords
-from daemon.memory.linker import Linker
-from daemon.memory.updates import Updates
-from daemon.memory.view import View
+from daemon.search.comparer import Comparer
+from daemon.search.keywords import Keywords
+from daemon.search.update_finder import UpdateFinder
 from daemon.settings import Settings
 from daemon.system.egress import is_elsewhere
 
@@ -44,7 +44,7 @@ class Answering:
         self._engines = engines
         self._server = server
         self.comparer = Comparer(engines.comparer, storage.journal, storage.journal.language)
-        self.linker = Linker(storage.journal, engines.updates, search.vectors, search.embed)
+        self.update_finder = UpdateFinder(storage.journal, engines.updates, search.vectors, search.embed)
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
 
     def _scope_of(self, speaker: str | None, *, at_the_box: bool = True) -> Scope:
@@ -55,12 +55,12 @@ class Answering:
         renderer = Renderer(engines.reader, CompoundStatements(matcher, engines.reader, language), language)
         answerer = Answerer(
             view,
-            Retriever(view, recall, keywords, graph, matcher, language, self.linker, self.comparer),
-            Scorer(matcher, self.comparer, engines.ranker, language, dictionary, search.cores),
+            Retriever(view, recall, keywords, graph, matcher, language, self.update_finder, self.comparer),
+            Scorer(matcher, self.comparer, engines.chooser, language, dictionary, search.cores),
             Resolver(view, Updates(view), renderer),
             renderer,
-            Sets(view, keywords, matcher, self.comparer, engines.ranker, Removals(view, keywords, matcher), renderer),
-            Occasions(view, keywords, matcher, engines.ranker, renderer),
+            Sets(view, keywords, matcher, self.comparer, engines.chooser, Removals(view, keywords, matcher), renderer),
+            Occasions(view, keywords, matcher, engines.chooser, renderer),
         )
         documents = DocumentAnswers(
             library, Keywords(view, "passage_words"), matcher, engines.reader, renderer, language

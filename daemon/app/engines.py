@@ -18,8 +18,8 @@ from audio.recognizer import Recognizer
 from audio.transcriber import Transcriber
 from audio.voice import Voice
 from daemon.app.once import once
-from daemon.encoders import Embedder, Ranker, Reader
-from daemon.encoders.null_models import ExactWords, NoRanker, NoReader, Restatements, WordEmbedder
+from daemon.encoders import Chooser, Embedder, Reader
+from daemon.encoders.null_models import ExactWords, NoChooser, NoReader, Restatements, WordEmbedder
 from daemon.encoders.relations import UpdateModel
 from daemon.encoders.tagger import IntentModel, Tagger
 from daemon.errors import MynahError
@@ -74,8 +74,8 @@ class Engines:
         return self.load("comparer") or self.embedder
 
     @once
-    def ranker(self) -> Ranker:
-        return self.load("ranker") or NoRanker()
+    def chooser(self) -> Chooser:
+        return self.load("ranker") or NoChooser()
 
     @once
     def reader(self) -> Reader:
@@ -168,7 +168,7 @@ class Engines:
             "intents": IntentModel,
             "embedder": Embedder,
             "comparer": Embedder,
-            "ranker": Ranker,
+            "ranker": Chooser,
             "reader": Reader,
             "updates": UpdateModel,
             "llm": self._llama,

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from daemon.app.engines import Engines
 from daemon.app.storage import Storage
+from daemon.graph import Graph
+from daemon.graph.dictionary import Dictionary
+from daemon.graph.mirror import MirrorView
+from daemon.graph.tables import TableGraph
+from daemon.journal.records import Kind
+from daemon.journal.view import View
 from daemon.llm import Stop, never
-from daemon.memory.dictionary import Dictionary
-from daemon.memory.documents.library import Library
-from daemon.memory.graph import Graph
-from daemon.memory.graph.mirror import MirrorView
-from daemon.memory.graph.tables import TableGraph
-from daemon.memory.keywords import Keywords
-from daemon.memory.recall import Recall
-from daemon.memory.records import Kind
-from daemon.memory.vectors import Vectors
-from daemon.memory.view import View
+from daemon.search.keywords import Keywords
+from daemon.search.library import Library
+from daemon.search.recall import Recall
+from daemon.search.vectors import Vectors
 from daemon.settings import Settings
 from daemon.system.home import Home
 
@@ -46,14 +46,14 @@ class Search:
 
     def stores(self, view: View) -> Stores:
         keywords, dictionary = Keywords(view), Dictionary(view, view.language, self._settings.memory.aliases)
-        graph, ranker = MirrorView(self._mirror, view) if self._mirror else TableGraph(view), self._engines.ranker
-        recall = Recall(view, keywords, self.vectors, graph, ranker, view.language, dictionary, self.cores)
+        graph, chooser = MirrorView(self._mirror, view) if self._mirror else TableGraph(view), self._engines.chooser
+        recall = Recall(view, keywords, self.vectors, graph, chooser, view.language, dictionary, self.cores)
         return Stores(
             keywords,
             graph,
             dictionary,
             recall,
-            Library(view, self.passage_vectors, graph, ranker, dictionary, self.cores),
+            Library(view, self.passage_vectors, graph, chooser, dictionary, self.cores),
         )
 
     def purge(self, stop: Stop = never) -> bool:

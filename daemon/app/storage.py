@@ -5,20 +5,20 @@ from datetime import date
 from pathlib import Path
 
 from daemon.errors import SaveError
+from daemon.graph.mirror import MirroredGraph
+from daemon.graph.neo4j import Neo4jGraph
+from daemon.journal.backups.recovery import salvage, set_aside_if_damaged, was_replaced
+from daemon.journal.backups.rotation import Rotation
+from daemon.journal.documents import Documents
+from daemon.journal.erasure import Eraser
+from daemon.journal.facts import Facts
+from daemon.journal.housekeeping import Housekeeping
+from daemon.journal.journal import Journal
+from daemon.journal.lists import Lists
+from daemon.journal.records import Memory
+from daemon.journal.reminders import Reminders
+from daemon.journal.topics import Topics
 from daemon.language import Language
-from daemon.memory.backups.recovery import salvage, set_aside_if_damaged, was_replaced
-from daemon.memory.backups.rotation import Rotation
-from daemon.memory.documents.store import Documents
-from daemon.memory.erasure import Eraser
-from daemon.memory.facts import Facts
-from daemon.memory.graph.mirror import MirroredGraph
-from daemon.memory.graph.neo4j import Neo4jGraph
-from daemon.memory.housekeeping import Housekeeping
-from daemon.memory.journal import Journal
-from daemon.memory.lists import Lists
-from daemon.memory.records import Memory
-from daemon.memory.reminders import Reminders
-from daemon.memory.topics import Topics
 from daemon.scheduling.scheduler import Scheduler
 from daemon.settings import Settings
 from daemon.system.clock import Clock

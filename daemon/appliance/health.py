@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from daemon.graph.mirror import MirroredGraph
+from daemon.journal.backups.rotation import Rotation
+from daemon.journal.journal import Journal
 from daemon.language import Language
-from daemon.memory.backups.rotation import Rotation
-from daemon.memory.graph.mirror import MirroredGraph
-from daemon.memory.journal import Journal
 from daemon.system import board
 from daemon.system.clock import Clock
 from daemon.system.home import Home, free_bytes

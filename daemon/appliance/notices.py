@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from daemon.appliance.health import Health
+from daemon.journal.backups.rotation import Rotation
 from daemon.language import Language
-from daemon.memory.backups.rotation import Rotation
 
 
 @dataclass

@@ -21,8 +21,8 @@ from daemon.appliance.welcome import Welcome
 from daemon.dialogue.dialogue import Dialogue
 from daemon.dialogue.response import Category, Response
 from daemon.errors import MynahError, describe
+from daemon.journal.reminders import CLOCK_ERROR
 from daemon.language import Language
-from daemon.memory.reminders import CLOCK_ERROR
 from daemon.scheduling.scheduler import Scheduler
 from daemon.system.voice_settings import VoiceSettings
 
@@ -92,8 +92,8 @@ class Replier:
     def explain(self, turn: Press, phrase: str, *, fault: bool = False) -> None:
         """Throw away what was heard, and say why."""
         turn.abandon()
-        intent: Category = "command" if phrase == self._language.phrases.done else "unclear"
-        self._worker.submit(self._reply, turn, Response(intent, phrase, fault=fault))
+        category: Category = "command" if phrase == self._language.phrases.done else "unclear"
+        self._worker.submit(self._reply, turn, Response(phrase, category=category, fault=fault))
 
     def has_announcement(self) -> bool:
         now = self._now()
@@ -141,7 +141,7 @@ class Replier:
             notices = [] if turn.cancelled.is_set() or is_welcoming else self.notices(self._now(), response.reply)
             self._dialogue.said_besides(reminders, self._now())
             for sentence in (*reminders, *notices):
-                self._speak(turn, Response("command", sentence), stopwatch)
+                self._speak(turn, Response(sentence), stopwatch)
             turn.fault, turn.gave_reminders = response.fault or bool(notices), is_heard
 
     def _guide(self, turn: Press, response: Response) -> bool:
@@ -155,7 +155,7 @@ class Replier:
     def _say_besides(self, turn: Press, sentences: list[str]) -> None:
         self._dialogue.said_besides(sentences, self._now(), rang=False)
         for sentence in sentences:
-            self._speak(turn, Response("command", sentence), Stopwatch(turn.pressed_at))
+            self._speak(turn, Response(sentence), Stopwatch(turn.pressed_at))
 
     def _greet(self, turn: Press) -> None:
         with self._speaking(turn):
@@ -168,7 +168,7 @@ class Replier:
             self._dialogue.said_besides(reminders, self._now())
             for sentence in reminders:
                 self._play(turn, chimes.REMINDER, chimes.RATE)
-                self._speak(turn, Response("command", sentence), Stopwatch(turn.pressed_at))
+                self._speak(turn, Response(sentence), Stopwatch(turn.pressed_at))
 
     @contextmanager
     def _speaking(self, turn: Press) -> Iterator[None]:
@@ -195,12 +195,12 @@ class Replier:
             return understood
         except Exception as error:
             log.error("The turn failed: %s", describe(error))
-            return Response("unclear", self._language.phrases.went_wrong, fault=True)
+            return Response(self._language.phrases.went_wrong, category="unclear", fault=True)
 
     def _speak(self, turn: Press, response: Response, stopwatch: Stopwatch) -> None:
         if self._voice is None:
             raise MynahError("there is no working voice")
-        if self._chime and (response.fault or response.intent == "unclear"):
+        if self._chime and (response.fault or response.category == "unclear"):
             self._play(turn, chimes.FAILURE, chimes.RATE)
         # `more` is read to its end even after a press, which ends it at once and frees the model.
         for number, text in enumerate(chain([response.reply], response.more)):

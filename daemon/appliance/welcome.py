@@ -7,8 +7,8 @@ from contextlib import suppress
 from enum import Enum, auto
 
 from audio.recognizer import Heard
+from daemon.journal.journal import Journal
 from daemon.language.data import Phrases
-from daemon.memory.journal import Journal
 from daemon.system.clock import Clock
 from daemon.system.home import Home
 

@@ -12,8 +12,8 @@ from filelock import FileLock
 
 from daemon.cli.access import connected
 from daemon.errors import MynahError
-from daemon.memory.backups.copies import is_unfinished, make_copy
-from daemon.memory.backups.rotation import LATEST
+from daemon.journal.backups.copies import is_unfinished, make_copy
+from daemon.journal.backups.rotation import LATEST
 from daemon.system.home import Home, find_home, give_to_owner
 
 

@@ -14,7 +14,7 @@ from daemon.cli.options import as_user, printable
 from daemon.control import explain
 from daemon.control.lines import OverlongLine, read_lines
 from daemon.errors import MynahError
-from daemon.memory.local_time import LocalTime
+from daemon.journal.local_time import LocalTime
 
 if TYPE_CHECKING:
     from daemon.control.session import Session
@@ -23,7 +23,7 @@ MAX_REQUEST_BYTES = 1 << 16
 MAX_CLIP_BYTES = 64 << 20
 
 
-class Request(BaseModel, extra="forbid"):
+class ChatLine(BaseModel, extra="forbid"):
     say: str | None = None
     audio: Path | None = None
     settle: Literal[True] | None = None
@@ -71,7 +71,7 @@ def _respond(box: "Session", line: bytes | OverlongLine, why: bool) -> object:
     if isinstance(line, OverlongLine):
         return {"error": str(line)}
     try:
-        request = Request.model_validate_json(line)
+        request = ChatLine.model_validate_json(line)
         if request.audio is not None:
             return box.hear(_encoded(request.audio), request.at, why)
         if request.settle:

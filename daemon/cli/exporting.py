@@ -11,10 +11,10 @@ import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_user
-from daemon.memory.documents.reading import MARKDOWN_EXPORT
-from daemon.memory.records import Kind
-from daemon.memory.spreadsheet import COLUMNS, as_row
-from daemon.memory.transfer import Record
+from daemon.documents.reading import MARKDOWN_EXPORT
+from daemon.journal.export import Record
+from daemon.journal.records import Kind
+from daemon.journal.spreadsheet import COLUMNS, as_row
 
 if TYPE_CHECKING:
     from daemon.control.session import Session

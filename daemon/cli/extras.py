@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
+from daemon.documents.reading import reads_pictures
 from daemon.errors import MynahError
-from daemon.memory.documents.reading import reads_pictures
 
 OFFER = "Read photos and scanned PDFs too? That takes 270 MB more"
 PIP_INSTALL = [sys.executable, "-m", "pip", "install"]

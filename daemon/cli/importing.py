@@ -13,9 +13,9 @@ from daemon.cli.access import connected
 from daemon.cli.options import as_json, printable, report
 from daemon.control.importing import Result, refusal, take_file
 from daemon.control.notes import MAX_LINE_BYTES
+from daemon.documents.reading import is_a_keep_note
 from daemon.errors import MynahError
-from daemon.memory.documents.reading import is_a_keep_note
-from daemon.memory.documents.store import digest_of
+from daemon.journal.documents import digest_of
 
 if TYPE_CHECKING:
     from daemon.control.session import Session

@@ -6,7 +6,7 @@ import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_json, as_user, report
-from daemon.control.results import Lists
+from daemon.control.results import NamedLists
 
 
 @click.group()
@@ -66,7 +66,7 @@ def undo(as_json: bool, user: str | None, name: str) -> None:
         _report(as_json, box.put_back(name))
 
 
-def _report(as_json: bool, found: Lists) -> None:
+def _report(as_json: bool, found: NamedLists) -> None:
     def lines() -> Iterator[str]:
         for each in found["lists"]:
             yield f"{each['name']}:"

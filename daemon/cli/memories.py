@@ -10,10 +10,10 @@ from daemon.cli.access import connected
 from daemon.cli.importing import index
 from daemon.cli.options import SHORT_ID, as_json, as_user, report
 from daemon.control.results import Entry, Source, Sources
+from daemon.documents.decoding import decoded
+from daemon.documents.reading import MAX_FILE_BYTES
 from daemon.errors import MynahError
-from daemon.memory.documents.decoding import decoded
-from daemon.memory.documents.reading import MAX_FILE_BYTES
-from daemon.memory.records import Kind
+from daemon.journal.records import Kind
 
 PAGE = 1000
 

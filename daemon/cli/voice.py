@@ -106,7 +106,7 @@ def run_box(
             app.hardware = Hardware(panel, cards)
             stack.enter_context(serving_others(app))
             if app.settings.page.enabled:
-                from daemon.control.page.server import serving_page  # slow to import
+                from daemon.page.server import serving_page  # slow to import
 
                 stack.enter_context(serving_page(app, app.settings.page))
             if not _stop_was_asked(events):

@@ -14,10 +14,10 @@ from daemon.control import explain
 from daemon.control.results import Source
 from daemon.dialogue.dialogue import Dialogue
 from daemon.errors import MynahError, describe
-from daemon.memory.documents.library import document_of
-from daemon.memory.records import Memory, Passage
-from daemon.memory.transfer import Text
-from daemon.memory.view import View
+from daemon.journal.export import Text
+from daemon.journal.records import Memory, Passage
+from daemon.journal.view import View
+from daemon.search.library import document_of
 from daemon.system.clock import ConversationClock
 from models import ModelError
 

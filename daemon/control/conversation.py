@@ -7,12 +7,12 @@ from pydantic import Base64Bytes
 
 from audio.clips import hear_clip
 from audio.recognizer import Heard
-from daemon.answering.trace import Trace
+from daemon.answering.answers import Trace
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Considered, Reply
 from daemon.errors import MynahError
-from daemon.memory.local_time import LocalTime
-from daemon.memory.transfer import Person
+from daemon.journal.export import Person
+from daemon.journal.local_time import LocalTime
 
 
 class Conversation(Base):
@@ -55,8 +55,8 @@ class Conversation(Base):
             scheduler.on_heard(now)
         reply: Reply = {
             "heard": response.heard,
-            "intent": response.intent,
-            "action": response.action,
+            "intent": response.category or "command",
+            "action": response.action or "other",
             "known": response.known,
             "reply": " ".join(sentences),
             "sources": list(map(self._source, response.sources)),

@@ -14,11 +14,11 @@ from audio.speaker import WAKE_UP_S
 from daemon.appliance.events import Events
 from daemon.appliance.health import LOW_DISK_BYTES
 from daemon.appliance.panel import Hardware, Panel
+from daemon.graph.mirror import REFUSALS, MirroredGraph
+from daemon.journal.backups.rotation import Rotation
 from daemon.llm import ModelOutputError, Task
 from daemon.llm.fallback import SHORTEST_WAIT_S
 from daemon.llm.server import ONLY_THINKS, Server
-from daemon.memory.backups.rotation import Rotation
-from daemon.memory.graph.mirror import REFUSALS, MirroredGraph
 from daemon.settings import Settings
 from daemon.system import board
 from daemon.system.clock import Clock

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from daemon.control.notes import Opener, take_notes, take_sheets
+from daemon.documents.apart import read_apart
+from daemon.documents.contents import Progress
+from daemon.documents.outline import PICTURE
 from daemon.errors import MynahError
-from daemon.memory.documents.apart import read_apart
-from daemon.memory.documents.contents import Progress
-from daemon.memory.documents.outline import PICTURE
 
 if TYPE_CHECKING:
     from daemon.control.session import Session

@@ -7,11 +7,11 @@ from typing import Annotated
 from pydantic import Field
 
 from daemon.control.base import Base, method
-from daemon.control.results import Added, ListItem, Lists
+from daemon.control.results import Added, ListItem, NamedLists
 from daemon.errors import MynahError
-from daemon.memory import lists
-from daemon.memory.records import Item, Memory
-from daemon.memory.transfer import Text
+from daemon.journal import lists
+from daemon.journal.export import Text
+from daemon.journal.records import Item, Memory
 from daemon.understanding.items import find_items, find_list
 
 Name = Annotated[Text, Field(max_length=lists.MAX_NAME_CHARACTERS)]
@@ -20,7 +20,7 @@ Words = Annotated[Text, Field(min_length=1, max_length=lists.MAX_ITEM_CHARACTERS
 
 class ListMethods(Base):
     @method
-    def lists(self, name: Name | None = None) -> Lists:
+    def lists(self, name: Name | None = None) -> NamedLists:
         """All of them, or the one that is named."""
         view, wanted = self._view, self._list_name(name or "")
         ticked = lists.removed(view)
@@ -45,7 +45,7 @@ class ListMethods(Base):
         return {**self.lists(item.list_name), "id": item.id}
 
     @method
-    def tick(self, id: str, ticked: bool = True) -> Lists:
+    def tick(self, id: str, ticked: bool = True) -> NamedLists:
         """Take an item off, or put it back."""
         eraser, now = self._app.storage.eraser, self._clock.now()
         with self._app.journal.transaction():
@@ -59,7 +59,7 @@ class ListMethods(Base):
         return self.lists(item.list_name)
 
     @method
-    def remove_items(self, name: Name, texts: list[Words] | None) -> Lists:
+    def remove_items(self, name: Name, texts: list[Words] | None) -> NamedLists:
         """By their words, or with None all of them. It does all or nothing."""
         name = self._list_name(name)
         with self._app.journal.transaction():
@@ -73,7 +73,7 @@ class ListMethods(Base):
         return self.lists(name)
 
     @method
-    def put_back(self, name: Name) -> Lists:
+    def put_back(self, name: Name) -> NamedLists:
         """Undo the list's last removal."""
         name, eraser = self._list_name(name), self._app.storage.eraser
         with self._app.journal.transaction():

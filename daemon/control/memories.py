@@ -9,16 +9,16 @@ from pydantic import Field
 
 from daemon.app.search import Stores
 from daemon.control.base import Base, Utterance, method
-from daemon.control.results import Edge, Entities, Entries, Entry, Erased, Renamed, Shown, Sources
+from daemon.control.results import EntityList, Entries, Entry, Erased, Link, Renamed, Shown, Sources
+from daemon.graph import entities
+from daemon.graph.tables import TableGraph
 from daemon.hearing.mending import mend
-from daemon.memory.documents.transcripts import as_typed, is_pictured, transcript
-from daemon.memory.graph import entities
-from daemon.memory.graph.tables import TableGraph
-from daemon.memory.hearings import Hearings, in_doubt
-from daemon.memory.recall import Hit
-from daemon.memory.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
-from daemon.memory.transfer import MAX_NOTE_CHARACTERS, Text
-from daemon.memory.updates import Updates
+from daemon.journal.export import MAX_NOTE_CHARACTERS, Text
+from daemon.journal.hearings import Hearings, in_doubt
+from daemon.journal.picture_text import as_typed, is_pictured, transcript
+from daemon.journal.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
+from daemon.journal.updates import Updates
+from daemon.search.recall import Hit
 
 MOST_LISTED = 1_000
 MAX_MENDED = 500  # characters
@@ -34,7 +34,7 @@ class Memories(Base):
         facts: list[Hit[Any]] = self._stores.recall.search(query, limit, self._clock.now())
         passages: list[Hit[Any]] = self._stores.library.search(query, limit, RERANKED_PASSAGES)
         sources = []
-        for hit in islice(heapq.merge(facts, passages, key=lambda hit: -hit.signals["ranker"]), limit):
+        for hit in islice(heapq.merge(facts, passages, key=lambda hit: -hit.signals["chooser"]), limit):
             sources.append(self._source(hit.memory))
             if explain:
                 sources[-1]["why"] = hit.parts
@@ -102,11 +102,11 @@ class Memories(Base):
         return self._erase(storage.eraser.forget_everything(storage.journal.all, self._clock.now()), count)
 
     @method
-    def entities(self, limit: Limit = 50) -> Entities:
+    def entities(self, limit: Limit = 50) -> EntityList:
         return {"entities": [{"name": name, "relations": n} for name, n in entities.degrees(self._view, limit).items()]}
 
     @method
-    def around(self, name: str) -> dict[str, list[Edge]]:
+    def around(self, name: str) -> dict[str, list[Link]]:
         """An entity's edges that stand, each with the words it came from."""
         edges, updates = sorted(TableGraph(self._view).edges([name], MOST_EDGES)), Updates(self._view)
         texts = {fact.id: fact.text for fact in self._view.facts({e.memory for e in edges}) if not updates.first(fact)}

@@ -13,13 +13,13 @@ from pydantic_core import from_json
 
 from daemon.control import explain
 from daemon.control.lines import OverlongLine, read_lines
+from daemon.documents.decoding import decoded
+from daemon.documents.headers import Row
+from daemon.documents.reading import check_size, is_a_keep_note
+from daemon.documents.tables import Table
 from daemon.errors import MynahError
-from daemon.memory.documents.decoding import decoded
-from daemon.memory.documents.headers import Row
-from daemon.memory.documents.reading import check_size, is_a_keep_note
-from daemon.memory.documents.tables import Table
-from daemon.memory.spreadsheet import BadRowError, holds_notes, notes_in
-from daemon.memory.transfer import EXPORT_VERSION, HEADER_KEY, Header, read_record
+from daemon.journal.export import EXPORT_VERSION, HEADER_KEY, Header, read_record
+from daemon.journal.spreadsheet import BadRowError, holds_notes, notes_in
 
 if TYPE_CHECKING:
     from daemon.control.session import Session

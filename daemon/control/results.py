@@ -74,11 +74,11 @@ class Entity(TypedDict):
     relations: int
 
 
-class Entities(TypedDict):
+class EntityList(TypedDict):
     entities: list[Entity]
 
 
-class Edge(TypedDict):
+class Link(TypedDict):
     subject: str
     relation: str
     object: str
@@ -160,11 +160,11 @@ class NamedList(TypedDict):
     ticked: list[ListItem]  # within the last day, so they can be put back
 
 
-class Lists(TypedDict):
+class NamedLists(TypedDict):
     lists: list[NamedList]
 
 
-class Added(Lists):
+class Added(NamedLists):
     id: str  # of the item that stands, which is another's if the list had it already
 
 

@@ -8,12 +8,12 @@ from typing import Literal
 
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Agenda, Change, Done, Upcoming
-from daemon.dialogue.turn import Outcome
+from daemon.dialogue.response import Response
 from daemon.errors import CHANGED, MynahError
-from daemon.memory.messages import MOST_WAITING, waiting
-from daemon.memory.records import Annotation, Memory, Message, Reminder, Timer
-from daemon.memory.reminders import overdue_by, pending
-from daemon.memory.transfer import Person
+from daemon.journal.export import Person
+from daemon.journal.messages import MOST_WAITING, waiting
+from daemon.journal.records import Annotation, Memory, Message, Reminder, Timer
+from daemon.journal.reminders import overdue_by, pending
 from daemon.scheduling.calendar import Calendar, Event
 from daemon.scheduling.wording import near_day, say_timing, say_what, time_left
 from daemon.times.recurrence import on_the_wall
@@ -207,11 +207,11 @@ class ScheduleMethods(Base):
             )
         return spec
 
-    def _done(self, outcome: Outcome) -> Done:
-        if outcome.changed is None:
-            raise MynahError(outcome.reply)
+    def _done(self, response: Response) -> Done:
+        if response.changed is None:
+            raise MynahError(response.reply)
         # Nobody can answer that question here. The entry takes the change "loud" instead.
-        return {"reply": outcome.reply.replace(self._app.language.phrases.in_quiet_hours, "").strip()}
+        return {"reply": response.reply.replace(self._app.language.phrases.in_quiet_hours, "").strip()}
 
 
 def _is_ringing(reminder: Reminder, now: datetime) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from audio import Samples
 from audio.recognizer import Recognizer
 from audio.voice import Voice
-from daemon.encoders import Ranker
+from daemon.encoders import Chooser
 from daemon.language import Language
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ T = TypeVar("T")
 class SpeedTrial:
     recognizer: Recognizer
     voice: Voice
-    chooser: Ranker
+    chooser: Chooser
     language: Language
 
     def run(self) -> dict[str, float]:

@@ -8,11 +8,11 @@ from daemon.control.diagnostics import examine
 from daemon.control.results import Backlog, Examined, Stats, Status
 from daemon.control.speed import SpeedTrial
 from daemon.errors import MynahError
+from daemon.graph import entities
+from daemon.graph.extraction import backlog
+from daemon.journal import hearings
+from daemon.journal.records import Kind
 from daemon.language.meaning import ME
-from daemon.memory import hearings
-from daemon.memory.extraction import backlog
-from daemon.memory.graph import entities
-from daemon.memory.records import Kind
 
 MOST_ENTITIES = 100_000
 SUSPECT_DEGREE, SUSPECT_TIMES_USUAL = 20, 10
@@ -66,7 +66,7 @@ class StatusMethods(Base):
         if not (engines.recognizer and engines.voice):
             raise MynahError(" ".join(engines.failures.values()))
         with writer.giving_way() if writer else nullcontext():
-            return SpeedTrial(engines.recognizer, engines.voice, engines.ranker, self._app.language).run()
+            return SpeedTrial(engines.recognizer, engines.voice, engines.chooser, self._app.language).run()
 
     @method
     def pair(self) -> str:

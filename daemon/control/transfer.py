@@ -11,17 +11,17 @@ from pydantic import Field
 
 from daemon.control.base import Base, method
 from daemon.control.results import ExportHeader, ExportPage, GraphStatus, HereAndNow
+from daemon.documents.contents import CalendarEntry, Checklist
+from daemon.documents.passages import Cut, cuts
+from daemon.documents.reading import MAX_CHARACTERS
 from daemon.errors import MynahError
-from daemon.memory import lists
-from daemon.memory.backups.copies import merge
-from daemon.memory.documents.contents import Checklist, Entry
-from daemon.memory.documents.passages import Cut, cuts
-from daemon.memory.documents.reading import MAX_CHARACTERS
-from daemon.memory.documents.store import Outcome
-from daemon.memory.documents.transcripts import as_corrected, transcript
-from daemon.memory.records import Document, Item, Memory
-from daemon.memory.topics import Topic, keep_topics
-from daemon.memory.transfer import NOTE_NAMESPACE, Record, Text, header, records_after, take_in
+from daemon.journal import lists
+from daemon.journal.backups.copies import merge
+from daemon.journal.documents import Outcome
+from daemon.journal.export import NOTE_NAMESPACE, Record, Text, header, records_after, take_in
+from daemon.journal.picture_text import as_corrected, transcript
+from daemon.journal.records import Document, Item, Memory
+from daemon.journal.topics import Topic, keep_topics
 from daemon.system.home import Home
 from daemon.understanding.items import find_list
 
@@ -42,7 +42,7 @@ class Transfer(Base):
         return {"language": self._app.language.code, "now": self._clock.now().isoformat()}
 
     @method
-    def take_in_entries(self, events: list[Entry], checklists: list[Checklist]) -> int:
+    def take_in_entries(self, events: list[CalendarEntry], checklists: list[Checklist]) -> int:
         """All or none. Gives how many events and items were new."""
         from daemon.scheduling.importing import take_events  # slow to import
 

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from daemon.dialogue.response import Recording
+from daemon.journal.records import Fact, Memory, Reminder
 from daemon.language.meaning import Question
-from daemon.memory.records import Fact, Memory, Reminder
 from daemon.understanding.intents import Request
 
 READING = timedelta(hours=2)
 ATTENTION = timedelta(minutes=2)  # how long "she", "that" and the speaker's name still hold
+
+
+class Recording(NamedTuple):
+    memory: Memory
+    clip: bytes
 
 
 # What the last turn was about
@@ -85,7 +89,7 @@ class Secret:
 
 
 @dataclass(frozen=True)
-class Hearing:
+class ReadBack:
     """Whether a statement was heard right."""
 
     fact: Fact
@@ -107,7 +111,7 @@ class Rest:
     lasting: bool = False  # a recipe's next step is asked for long after, and with other requests between
 
 
-Pending = Choice | Missing | Name | Secret | Hearing | WipeCode | Rest
+Pending = Choice | Missing | Name | Secret | ReadBack | WipeCode | Rest
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from daemon.dialogue import handlers
 from daemon.dialogue.context import ATTENTION, READING, Asked, Changed, Context, Name, Rest, Secret, Told
 from daemon.dialogue.handlers.questions import rehearse
 from daemon.dialogue.response import Category, Response
-from daemon.dialogue.turn import Box, Outcome, Scope, Turn
+from daemon.dialogue.turn import Box, Scope, Turn
 from daemon.errors import SaveError
+from daemon.journal.records import UNCLAIMED, Fact, Memory
 from daemon.language.meaning import Wanted
 from daemon.llm import Stop, never
-from daemon.memory.records import UNCLAIMED, Fact, Memory
 from daemon.system.clock import ConversationClock
 from daemon.understanding import nbest
 from daemon.understanding.intents import Ask, Intent, Request
@@ -49,17 +49,13 @@ class Dialogue:
         try:
             context = self._introduced(request, context)
             turn = Turn(request, context, self.box, self.scope_of(context.speaker), self.clock, stop)
-            outcome = handlers.respond(turn)
+            response = handlers.respond(turn)
         except SaveError as error:
             log.error("%s", error)
-            return Response("unclear", self.parser.language.phrases.could_not_save, heard=text, fault=True)
-        self._context = replace(_following(context, outcome, at), reading=_reading(context, outcome, at))
-        self._note_topic(turn, outcome)
-        more = self._noted(outcome.more)
-        return Response(
-            _category(outcome), outcome.reply, outcome.action, text, outcome.known, outcome.sources, False, more,
-            outcome.plays, outcome.trace,
-        )  # fmt: skip
+            return Response(self.parser.language.phrases.could_not_save, heard=text, category="unclear", fault=True)
+        self._context = replace(_following(context, response, at), reading=_reading(context, response, at))
+        self._note_topic(turn, response)
+        return replace(response, category=_category(response), heard=text, more=self._noted(response.more))
 
     def rehearse(self, so_far: str, at: datetime, stop: Stop) -> None:
         """Run the models on words that may yet change. Nothing is kept or done, but the models remember their calls."""
@@ -70,7 +66,7 @@ class Dialogue:
 
     def perform(
         self, intent: Intent, at: datetime, text: str = "", chosen: tuple[Memory, ...] | None = None
-    ) -> Outcome:
+    ) -> Response:
         """Carry out an intent that a command or the page has made. It is no part of the conversation."""
         self.on_turn(at)
         request = Request(text, at, intent, chosen=chosen, private=any(memory.private for memory in chosen or ()))
@@ -117,44 +113,46 @@ class Dialogue:
             self._context = replace(self._context, reply=f"{self._context.reply} {sentence}")
             yield sentence
 
-    def _note_topic(self, turn: Turn, outcome: Outcome) -> None:
+    def _note_topic(self, turn: Turn, response: Response) -> None:
         note, speaker = self.box.topics.note, turn.context.speaker
-        match outcome.focus:
+        match response.focus:
             case Told(fact=fact):
                 note(turn.at, speaker, fact, asked=False)
-            case Asked() if outcome.known and outcome.sources:
-                note(turn.at, speaker, outcome.sources[0], asked=True)
+            case Asked() if response.known and response.sources:
+                note(turn.at, speaker, response.sources[0], asked=True)
             # A yes-or-no question holds its own answer, which is not to be kept.
             case Asked(question=asked) if not (asked.wanted is Wanted.YES_OR_NO or asked.leans or turn.request.private):
                 note(turn.at, speaker, turn.language.statements.topic(asked.core), asked=True)
 
 
-def _following(context: Context, outcome: Outcome, at: datetime) -> Context:
-    if outcome.passing:
-        return replace(context, at=at, pending=outcome.pending or context.pending)
+def _following(context: Context, response: Response, at: datetime) -> Context:
+    if response.passing:
+        return replace(context, at=at, pending=response.pending or context.pending)
     # Privacy fails closed: the request for it holds until something has been kept, or it is called off.
-    was_used = outcome.changed is not None and (bool(outcome.changed.added) or outcome.changed == Changed())
+    was_used = response.changed is not None and (bool(response.changed.added) or response.changed == Changed())
     secret = context.pending if isinstance(context.pending, Secret) and not was_used else None
-    pending, changed = outcome.pending or secret, outcome.changed
+    pending, changed = response.pending or secret, response.changed
     last = context.changed or context.undoable
-    only_read = outcome.action.endswith((".read", ".list"))
+    only_read = response.action.endswith((".read", ".list"))
     undoable = last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None
-    following = Context(context.speaker, at, outcome.reply, outcome.sources, outcome.focus, pending, changed, undoable)
-    return replace(following, plays=outcome.plays)
+    following = Context(
+        context.speaker, at, response.reply, response.sources, response.focus, pending, changed, undoable
+    )
+    return replace(following, plays=response.plays)
 
 
-def _reading(context: Context, outcome: Outcome, at: datetime) -> tuple[Rest, datetime] | None:
-    if isinstance(outcome.pending, Rest):
-        return (outcome.pending, at) if outcome.pending.lasting else None
+def _reading(context: Context, response: Response, at: datetime) -> tuple[Rest, datetime] | None:
+    if isinstance(response.pending, Rest):
+        return (response.pending, at) if response.pending.lasting else None
     last = context.reading[0].parts[-1][0] if context.reading else None
-    return None if last and last in outcome.reply else context.reading
+    return None if last and last in response.reply else context.reading
 
 
-def _category(outcome: Outcome) -> Category:
-    keeps_a_fact = outcome.changed is not None and any(isinstance(each, Fact) for each in outcome.changed.added)
-    if outcome.category:
-        return outcome.category
-    if keeps_a_fact or outcome.action == "list.change":
+def _category(response: Response) -> Category:
+    keeps_a_fact = response.changed is not None and any(isinstance(each, Fact) for each in response.changed.added)
+    if response.category:
+        return response.category
+    if keeps_a_fact or response.action == "list.change":
         return "tell"
     categories: dict[str, Category] = {"ask": "ask", "list.read": "ask", "forget": "forget"}
-    return categories.get(outcome.action, "command")
+    return categories.get(response.action, "command")

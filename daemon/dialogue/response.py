@@ -1,29 +1,35 @@
 """What the box gives back for one utterance."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal
 
-from daemon.answering.trace import Trace
-from daemon.memory.records import Memory
+from daemon.answering.answers import Trace
+from daemon.dialogue.context import Changed, Focus, Pending, Recording
+from daemon.journal.records import Memory
 
 Category = Literal["tell", "ask", "forget", "command", "unclear"]
 
 
-class Recording(NamedTuple):
-    memory: Memory
-    clip: bytes
-
-
 @dataclass(frozen=True)
 class Response:
-    intent: Category
+    """The reply, what the box did, and what the next turn's context is to hold."""
+
     reply: str
-    action: str = "other"  # what the box did, or is asking a detail for
-    heard: str = ""
+    sources: tuple[Memory, ...] = ()  # the memories that the reply draws on
+    _: KW_ONLY
     known: bool = False  # the reply is given as the answer, from memory
-    sources: tuple[Memory, ...] = ()
+    heard: str = ""  # the text that the box acted on
+    action: str = ""  # what the box did, or is asking a detail for. A handler sets it if it is not the intent's own
+    category: Category | None = None  # a handler sets it if it is not the one that goes with the action
     fault: bool = False  # the box failed, not the speaker
     more: Iterable[str] = ()  # sentences that follow the reply, made as they are read, once
     plays: tuple[Recording, ...] = ()  # after the reply
     trace: Trace | None = None
+    focus: Focus | None = None
+    pending: Pending | None = None
+    changed: Changed | None = None
+    passing: bool = False  # the turn before is still the one that the next refers to
+
+    def then(self, *sentences: str) -> "Response":
+        return replace(self, reply=" ".join(filter(None, (self.reply, *sentences))))

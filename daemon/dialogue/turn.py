@@ -1,6 +1,6 @@
 """What a handler is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import singledispatch
@@ -11,25 +11,23 @@ from daemon.answering.documents import DocumentAnswers
 from daemon.answering.fallback import Guesser
 from daemon.answering.matching import Matcher
 from daemon.answering.overviews import Overviews
-from daemon.answering.trace import Trace
-from daemon.dialogue.context import Changed, Context, Focus, Pending
-from daemon.dialogue.response import Category, Recording
+from daemon.dialogue.context import Context
+from daemon.dialogue.response import Response
+from daemon.journal.erasure import Eraser
+from daemon.journal.facts import Facts
+from daemon.journal.hearings import Hearings
+from daemon.journal.journal import Journal
+from daemon.journal.lists import Lists
+from daemon.journal.reminders import Reminders
+from daemon.journal.topics import Topics
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.data import Phrases
 from daemon.llm import Stop, never
-from daemon.memory.erasure import Eraser
-from daemon.memory.facts import Facts
-from daemon.memory.hearings import Hearings
-from daemon.memory.journal import Journal
-from daemon.memory.keywords import Keywords
-from daemon.memory.linker import Linker
-from daemon.memory.lists import Lists
-from daemon.memory.recall import Recall
-from daemon.memory.records import Memory
-from daemon.memory.reminders import Reminders
-from daemon.memory.topics import Topics
-from daemon.memory.view import View
 from daemon.scheduling.scheduler import Scheduler
+from daemon.search.keywords import Keywords
+from daemon.search.recall import Recall
+from daemon.search.update_finder import UpdateFinder
 from daemon.settings import Settings
 from daemon.system.clock import ConversationClock
 from daemon.system.voice_settings import VoiceSettings
@@ -50,7 +48,7 @@ class Box:
     topics: Topics
     scheduler: Scheduler
     annotator: Annotator
-    linker: Linker
+    update_finder: UpdateFinder
     voice_settings: VoiceSettings
     health: Callable[[datetime], str]
     pairing_code: Callable[[], str | None]
@@ -97,39 +95,18 @@ class Turn:
     def phrases(self) -> Phrases:
         return self.language.phrases
 
-    def carry_out(self, request: Request) -> "Outcome":
+    def carry_out(self, request: Request) -> "Response":
         """Handle another request in this turn, such as an earlier one that is now complete."""
         request = replace(request, at=self.at, private=request.private or self.request.private)
-        outcome = handle(request.intent, replace(self, request=request))
-        return replace(outcome, action=outcome.action or request.intent.action)
+        response = handle(request.intent, replace(self, request=request))
+        return replace(response, action=response.action or request.intent.action)
 
-    def instead(self, intent: Intent) -> "Outcome":
+    def instead(self, intent: Intent) -> "Response":
         """Take the same words in another way."""
         return self.carry_out(replace(self.request, intent=intent))
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """The reply, and what the next turn's context is to hold."""
-
-    reply: str
-    sources: tuple[Memory, ...] = ()
-    known: bool = False
-    focus: Focus | None = None
-    pending: Pending | None = None
-    changed: Changed | None = None
-    action: str = ""  # if it is not the intent's own
-    passing: bool = False  # the turn before is still the one that the next refers to
-    category: Category | None = None  # if it is not the one that goes with the action
-    more: Iterable[str] = ()
-    plays: tuple[Recording, ...] = ()
-    trace: Trace | None = None
-
-    def then(self, *sentences: str) -> "Outcome":
-        return replace(self, reply=" ".join(filter(None, (self.reply, *sentences))))
-
-
 @singledispatch
-def handle(intent: Intent, turn: Turn) -> Outcome:
+def handle(intent: Intent, turn: Turn) -> Response:
     """Each module of `handlers` registers a function for each of its intents."""
     raise NotImplementedError(type(intent).__name__)

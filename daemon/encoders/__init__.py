@@ -53,7 +53,7 @@ class Embedder(Encoder):
         return len(self._tokenizer.encode(text, add_special_tokens=False))
 
 
-class Ranker(Encoder):
+class Chooser(Encoder):
     def relevance(self, query: str, text: str) -> float:
         """As log odds."""
         return float(self._run(query, text)[1][0])

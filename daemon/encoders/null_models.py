@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from daemon.encoders import Embedder, Floats, Ranker, Reader, Span
+from daemon.encoders import Chooser, Embedder, Floats, Reader, Span
 from daemon.encoders.relations import Relation, UpdateModel
 from daemon.encoders.tagger import Tagging
 from daemon.language import Language
@@ -47,7 +47,7 @@ class WordEmbedder(Embedder):
         return len(text.encode()) // BYTES_A_TOKEN + 1
 
 
-class NoRanker(Ranker):
+class NoChooser(Chooser):
     def __init__(self) -> None:
         pass
 

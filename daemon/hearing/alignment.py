@@ -7,16 +7,16 @@ from typing import NamedTuple
 MOST_PIECES = 5  # "to have asked that in" is one word
 
 
-class Block(NamedTuple):
+class Aligned(NamedTuple):
     one: range
     other: range
     same: bool
 
 
-def blocks(one: Sequence[str], other: Sequence[str]) -> list[Block]:
+def blocks(one: Sequence[str], other: Sequence[str]) -> list[Aligned]:
     """Between them they hold every word of both, in order."""
     changes = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
-    return [Block(range(a, b), range(c, d), how == "equal") for how, a, b, c, d in changes]
+    return [Aligned(range(a, b), range(c, d), how == "equal") for how, a, b, c, d in changes]
 
 
 def joined(words: Sequence[str], places: range) -> str:

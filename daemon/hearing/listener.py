@@ -13,11 +13,11 @@ from daemon.hearing.hints import WORTH_A_HINT, Hinter, Spoken
 from daemon.hearing.mending import annotation_for
 from daemon.hearing.merging import Merged, Merger
 from daemon.hearing.words import HouseholdWords, Lesson, may_teach
+from daemon.journal.hearings import Hearings, Waiting, in_doubt
+from daemon.journal.records import Fact, Item, Memory, Transcripts
 from daemon.language.data import read_items
 from daemon.language.protocols import Hearing
 from daemon.llm import Stop
-from daemon.memory.hearings import Hearings, Waiting, in_doubt
-from daemon.memory.records import Fact, Item, Memory, Transcripts
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import re
 
 from daemon.errors import MynahError
 from daemon.hearing.alignment import carried_over
-from daemon.memory.hearings import Hearings
-from daemon.memory.records import Annotation, Doubt, Fact, Memory
+from daemon.journal.hearings import Hearings
+from daemon.journal.records import Annotation, Doubt, Fact, Memory
 
 
 def mend(hearings: Hearings, memory: Memory, words: str, right: str) -> None:

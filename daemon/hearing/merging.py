@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from daemon.hearing.alignment import Block, blocks, joined, runs
+from daemon.hearing.alignment import Aligned, blocks, joined, runs
+from daemon.journal.records import Doubt, Transcripts
 from daemon.language.protocols import Hearing, Tokens
-from daemon.memory.records import Doubt, Transcripts
 
 # Whisper's chances, below which a word is in doubt. They were set on the voices that `benchmarks.hearing` tunes on.
 IF_AGREED = 0.15
@@ -22,7 +22,7 @@ class Merged(NamedTuple):
     transcripts: Transcripts
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     words: str
     other: str = ""
     in_doubt: bool = False
@@ -51,7 +51,7 @@ class Merger:
         used = " ".join(joined(again, block.other) for block in lined_up if block.other)
         return Merged(text, Transcripts(first=first, second=used, doubts=doubts))
 
-    def _trimmed(self, block: Block, heard: list[str], again: list[str]) -> Block:
+    def _trimmed(self, block: Aligned, heard: list[str], again: list[str]) -> Aligned:
         """At either end, only as much of the second transcript as stands for words of the first."""
         at_start, at_end = block.one.start == 0, block.one.stop == len(heard)
         if block.same or not (at_start or at_end):
@@ -68,36 +68,38 @@ class Merger:
         )
         return block._replace(other=max(inward, key=lambda run: self.hearing.likeness(said, joined(again, run))))
 
-    def _pieces(self, block: Block, heard: list[str], second: Sequence[tuple[str, float]]) -> Iterator[Piece]:
+    def _pieces(self, block: Aligned, heard: list[str], second: Sequence[tuple[str, float]]) -> Iterator[Stretch]:
         words = [second[place] for place in block.other]
         if block.same:
-            yield from (Piece(word, in_doubt=chance < IF_AGREED and self._may_be_wrong(word)) for word, chance in words)
+            yield from (
+                Stretch(word, in_doubt=chance < IF_AGREED and self._may_be_wrong(word)) for word, chance in words
+            )
         elif block.one or words:
             yield self._disputed(joined(heard, block.one), words)
 
-    def _disputed(self, first: str, words: list[tuple[str, float]]) -> Piece:
+    def _disputed(self, first: str, words: list[tuple[str, float]]) -> Stretch:
         hearing, second = self.hearing, " ".join(word for word, _ in words)
         if any(word.removesuffix("'s") in self.fixed for word in first.split()):
-            return Piece(first)
+            return Stretch(first)
         if _letters(first) == _letters(second):
-            return Piece(min(second, first, key=lambda text: (text.count(" "), "'" not in text)))
+            return Stretch(min(second, first, key=lambda text: (text.count(" "), "'" not in text)))
         alike = hearing.likeness(first, second)
         other_number = hearing.figures(first) != hearing.figures(second)
         other_sense = hearing.is_negative(first) != hearing.is_negative(second)
         is_dropped = alike < SOME_LIKENESS and len(second) < len(first) / 2 and bool(self.tokens.claims(first))
         if is_dropped:
-            return Piece(first, second, in_doubt=True, unheard=True)
+            return Stretch(first, second, in_doubt=True, unheard=True)
         loses_a_number = len(hearing.figures(first)) - len(hearing.figures(second)) > 1
         is_invented = len(words) > len(first.split()) + MOST_ADDED and alike < 2 * SOME_LIKENESS
         if loses_a_number or is_invented or (self.cautious and (other_number or other_sense)):
-            return Piece(first, second, in_doubt=True)
+            return Stretch(first, second, in_doubt=True)
         chance = min((chance for word, chance in words if self._may_be_wrong(word)), default=1)
         # Vosk writes only real words. Where it has as few as Whisper, it has not broken up one that it lacks.
         is_a_guess = chance < MERE_GUESS and not any(each in self.expected for each in (second, *second.split()))
         if is_a_guess and (self.cautious or 0 < len(first.split()) <= len(words)):
-            return Piece(first, second, in_doubt=True)
+            return Stretch(first, second, in_doubt=True)
         unsure = chance < IF_DISPUTED or any(self._may_be_wrong(word) and self.is_rare(word) for word, _ in words)
-        return Piece(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))
+        return Stretch(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))
 
     def _may_be_wrong(self, word: str) -> bool:
         return any(each not in self.vouched for each in self.tokens.content_words(word))

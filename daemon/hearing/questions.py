@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from daemon.hearing.alignment import changes
-from daemon.memory.keywords import Keywords
-from daemon.memory.view import View
+from daemon.journal.view import View
+from daemon.search.keywords import Keywords
 
 COMPARED = 8
 

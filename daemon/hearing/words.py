@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from daemon.hearing.alignment import changes
-from daemon.memory.hearings import was_spoken
-from daemon.memory.journal import Journal
-from daemon.memory.records import Kind, Memory
+from daemon.journal.hearings import was_spoken
+from daemon.journal.journal import Journal
+from daemon.journal.records import Kind, Memory
 
 BATCH = 50
 MIN_LETTERS = 3

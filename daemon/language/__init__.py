@@ -8,7 +8,7 @@ from functools import cached_property
 from importlib import import_module
 
 from daemon.language import protocols
-from daemon.language.data import Phrases, Prompts, Vocabulary, read
+from daemon.language.data import Phrases, Prompts, Vocabulary, read, read_phrases
 from daemon.language.weights import Weights
 
 
@@ -31,7 +31,7 @@ class Language:
 
     @cached_property
     def phrases(self) -> Phrases:
-        return Phrases(**read(self.code, "phrases"))
+        return read_phrases(self.code)
 
     @cached_property
     def prompts(self) -> Prompts:

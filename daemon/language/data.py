@@ -18,11 +18,17 @@ def read_items(code: str) -> list[str]:
 
 
 class Phrases(SimpleNamespace):
-    """What the box says, by name. A test checks that each language has every name that the code uses."""
+    """All that the box says in its own words, by name. The user's words go only into the {blanks}."""
 
     if TYPE_CHECKING:
 
         def __getattribute__(self, name: str) -> str: ...
+
+
+def read_phrases(code: str) -> Phrases:
+    """From one file a topic."""
+    topics = (tomllib.loads(file.read_text("utf-8")) for file in (files(__package__) / code / "phrases").iterdir())
+    return Phrases(**{name: text for topic in topics for name, text in topic.items()})
 
 
 class Prompt(NamedTuple):

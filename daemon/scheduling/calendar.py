@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
+from daemon.journal.facts import MOST_EVENTS, about_events
+from daemon.journal.records import Annotation, Fact
+from daemon.journal.view import View
 from daemon.language import Language
-from daemon.memory.facts import MOST_EVENTS, about_events
-from daemon.memory.records import Annotation, Fact
-from daemon.memory.view import View
 from daemon.scheduling.wording import near_day, say_when
 from daemon.times.recurrence import Schedule, on_the_wall
 

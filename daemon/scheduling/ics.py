@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import icalendar
 
-from daemon.memory.records import Memory, Reminder, Timer
+from daemon.journal.records import Memory, Reminder, Timer
 from daemon.scheduling.calendar import Event
 from daemon.times.recurrence import Schedule
 

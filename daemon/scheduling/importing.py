@@ -6,20 +6,20 @@ import uuid
 from collections import defaultdict
 from datetime import datetime, timedelta
 
+from daemon.documents.contents import CalendarEntry
+from daemon.journal.erasure import Eraser
+from daemon.journal.export import NOTE_NAMESPACE
+from daemon.journal.facts import about_events
+from daemon.journal.journal import Journal
+from daemon.journal.records import Annotation, Fact, Memory
 from daemon.language import Language
-from daemon.memory.documents.contents import Entry
-from daemon.memory.erasure import Eraser
-from daemon.memory.facts import about_events
-from daemon.memory.journal import Journal
-from daemon.memory.records import Annotation, Fact, Memory
-from daemon.memory.transfer import NOTE_NAMESPACE
 from daemon.scheduling.ics import OWN_UID
 from daemon.times.recurrence import Schedule
 
 LONG_AGO = datetime(1900, 1, 1)  # seen from there, every day is said with its year
 
 
-def take_events(journal: Journal, entries: list[Entry], now: datetime) -> int:
+def take_events(journal: Journal, entries: list[CalendarEntry], now: datetime) -> int:
     """Gives how many were new or changed. A changed one replaces its older version, and a cancelled one forgets it."""
     with journal.transaction():
         older: dict[str, list[Fact]] = defaultdict(list)
@@ -53,17 +53,17 @@ def _put(journal: Journal, fact: Fact, stale: list[Fact]) -> bool:
     return True
 
 
-def _is_the_same(held: Fact, entry: Entry) -> bool:
+def _is_the_same(held: Fact, entry: CalendarEntry) -> bool:
     """The id alone does not show it, since simple programs number each file's events from 1."""
     note = held.annotation or Annotation()
     return note.subject == entry.title or bool(entry.schedule and note.schedule == entry.schedule)
 
 
-def _uid(entry: Entry) -> str:
+def _uid(entry: CalendarEntry) -> str:
     return hashlib.sha256(entry.uid.encode()).hexdigest()[:16]
 
 
-def _statement(entry: Entry, language: Language, now: datetime) -> Fact:
+def _statement(entry: CalendarEntry, language: Language, now: datetime) -> Fact:
     phrases, schedule = language.phrases, Schedule.parse(entry.schedule)
     title = entry.title or phrases.untitled_event
     what = phrases.event_at.format(what=title, place=entry.place) if entry.place else title
@@ -84,7 +84,7 @@ def _statement(entry: Entry, language: Language, now: datetime) -> Fact:
     return Fact(id=str(id), text=text, at=now, annotation=note)
 
 
-def _in_words(schedule: Schedule, entry: Entry, language: Language) -> str:
+def _in_words(schedule: Schedule, entry: CalendarEntry, language: Language) -> str:
     """Never by "today" or "tomorrow", since the words are kept."""
     phrases, start, say_day = language.phrases, schedule.start, language.dates.say_day
     if schedule.rules:

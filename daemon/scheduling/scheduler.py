@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from daemon.errors import SaveError
-from daemon.memory.records import Reminder, Timer
-from daemon.memory.reminders import Reminders, overdue_by, pending
-from daemon.memory.view import View
+from daemon.journal.records import Reminder, Timer
+from daemon.journal.reminders import Reminders, overdue_by, pending
+from daemon.journal.view import View
 from daemon.scheduling.wording import say_what, say_when
 from daemon.settings import ReminderSettings
 from daemon.system.clock import Clock

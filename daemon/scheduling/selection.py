@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
+from daemon.journal.records import Reminder, Timer
+from daemon.journal.reminders import R
 from daemon.language import Language
-from daemon.memory.records import Reminder, Timer
-from daemon.memory.reminders import R
 from daemon.scheduling.wording import next_time
 from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec

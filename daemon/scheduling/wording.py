@@ -2,9 +2,9 @@
 
 from datetime import date, datetime, timedelta
 
+from daemon.journal.records import Reminder, Timer
+from daemon.journal.reminders import overdue_by
 from daemon.language import Language
-from daemon.memory.records import Reminder, Timer
-from daemon.memory.reminders import overdue_by
 from daemon.times.recurrence import Schedule, on_the_wall
 
 MINUTE = timedelta(minutes=1)

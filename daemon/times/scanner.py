@@ -18,16 +18,16 @@ from daemon.times.timespec import (
     HALF_DAY,
     HOUR,
     SPREAD_OVER_WEEK,
-    Clock,
+    Duration,
     Period,
-    Span,
+    TimeOfDay,
     TimeSpec,
 )
 
 Link = Enum("Link", "AND STARTING UNTIL EXCEPT")
 
 
-Part = TimeSpec | Clock | Period | Link
+Part = TimeSpec | TimeOfDay | Period | Link
 Reader = Callable[[re.Match[str]], Part | Sequence[Part] | None]  # no parts for a filler, and None to decline
 Rule = tuple[re.Pattern[str], Reader]
 
@@ -38,16 +38,18 @@ class Token(NamedTuple):
     end: int
 
 
-def clock_of(hour: int, minute: int = 0, *, exact: bool = False) -> Clock | None:
+def clock_of(hour: int, minute: int = 0, *, exact: bool = False) -> TimeOfDay | None:
     """A time as it is said, which up to twelve may be in either half of the day."""
     if hour > 24 or minute > 59:
         return None
     return (
-        Clock(hour * HOUR + minute) if exact or not 0 < hour <= 12 else Clock((hour * HOUR + minute) % HALF_DAY, True)
+        TimeOfDay(hour * HOUR + minute)
+        if exact or not 0 < hour <= 12
+        else TimeOfDay((hour * HOUR + minute) % HALF_DAY, True)
     )
 
 
-def every(span: Span, rate: int = 0) -> TimeSpec | None:
+def every(span: Duration, rate: int = 0) -> TimeSpec | None:
     """The recurrence that has this period, if a rule can state it."""
     minutes, seconds = divmod(span.days * 86400 + span.seconds, 60)
     sizes = {"year": 12, "month": 1} if span.months else {"hour": 60, "minute": 1}
@@ -97,7 +99,7 @@ def _tokens(text: str, rules: Sequence[Rule], word: re.Pattern[str]) -> Iterator
 
 
 def _is_time(token: Token) -> bool:
-    return isinstance(token.part, Clock | Period)
+    return isinstance(token.part, TimeOfDay | Period)
 
 
 def _is_day(token: Token) -> bool:
@@ -205,19 +207,19 @@ def _merge(tokens: list[Token], unread: list[Token], now: datetime) -> TimeSpec:
     return spec
 
 
-def _times(tokens: list[Token], unread: list[Token], recurs: bool) -> tuple[Clock, ...]:
+def _times(tokens: list[Token], unread: list[Token], recurs: bool) -> tuple[TimeOfDay, ...]:
     """The times of a clause, each joined to the part of the day that was said next to it."""
-    clocks = [token.part for token in tokens if isinstance(token.part, Clock)]
-    pairs: list[tuple[Period | None, Clock | None, Token]] = []
+    clocks = [token.part for token in tokens if isinstance(token.part, TimeOfDay)]
+    pairs: list[tuple[Period | None, TimeOfDay | None, Token]] = []
     is_open = False
     for token, following in zip_longest(tokens, tokens[1:]):
         part, (period, clock, _) = token.part, pairs[-1] if is_open else (None, None, token)
-        if isinstance(part, Clock):
+        if isinstance(part, TimeOfDay):
             joins = is_open and clock is None
             pairs[len(pairs) - joins :] = [(period if joins else None, part, token)]
         elif isinstance(part, Period):
             # "Tonight at bedtime" is one time, and "morning, evening" is two.
-            leads = clock and following and isinstance(following.part, Clock)
+            leads = clock and following and isinstance(following.part, TimeOfDay)
             is_same = period and abs(part.usual - period.usual) <= 3 * HOUR and not leads
             joins = is_open and (period is None or bool(is_same))
             best = period if joins and period and period.is_meal else part
@@ -226,31 +228,31 @@ def _times(tokens: list[Token], unread: list[Token], recurs: bool) -> tuple[Cloc
     periods = [period for period, _, _ in pairs if period]
     if len(periods) > 1 and all(clock is None for _, clock, _ in pairs[: len(periods) - 1]) and clocks:
         # "Morning and evening at eight", and "at eight and six".
-        is_shared = len(clocks) == 1 and clocks[0].either_half and isinstance(pairs[-1][2].part, Clock)
+        is_shared = len(clocks) == 1 and clocks[0].either_half and isinstance(pairs[-1][2].part, TimeOfDay)
         if is_shared or len(clocks) == len(periods):
             pairs = [(period, clocks[n % len(clocks)], pairs[-1][2]) for n, period in enumerate(periods)]
     is_list = recurs or len(periods) > 1 or any(isinstance(token.part, Link) for token in tokens)
-    found: list[Clock] = []
+    found: list[TimeOfDay] = []
     for period, clock, token in pairs:
-        placed = clock if period is None else period.place(clock) if clock else Clock(period.usual, vague=True)
+        placed = clock if period is None else period.place(clock) if clock else TimeOfDay(period.usual, vague=True)
         if placed is None or (found and not is_list):
             unread.append(token)
         else:
             found.append(placed)
     for n in reversed(range(len(found) - 1)):  # "from eight to ten pm"
         if found[n].either_half and not found[n + 1].either_half and not found[n + 1].vague:
-            found[n] = Clock(found[n].minutes + HALF_DAY * (found[n].minutes + HALF_DAY < found[n + 1].minutes))
+            found[n] = TimeOfDay(found[n].minutes + HALF_DAY * (found[n].minutes + HALF_DAY < found[n + 1].minutes))
     return tuple(found)
 
 
 def _assemble(tokens: list[Token], unread: list[Token], now: datetime) -> TimeSpec:
     main, clauses = _clauses(tokens, unread)
     is_real_time = any(isinstance(token.part, TimeSpec) and token.part.unit in REAL_TIME for token in main)
-    is_timed = any(isinstance(token.part, Clock) for token in main)
+    is_timed = any(isinstance(token.part, TimeOfDay) for token in main)
     for link, each in clauses if main or len(clauses) > 1 else []:
         # In "every day until Friday at eight", the time is that of every day.
         may_give = link is Link.STARTING or (not is_real_time and any(map(_is_day, each)))
-        if not is_timed and may_give and any(isinstance(token.part, Clock) for token in each):
+        if not is_timed and may_give and any(isinstance(token.part, TimeOfDay) for token in each):
             main, each[:] = [*main, *filter(_is_time, each)], [token for token in each if not _is_time(token)]
             is_timed = True
     spec, *others = (_merge(each, unread, now) for each in _alternatives(main))

@@ -33,7 +33,7 @@ SPAN_OF = {"second": (0, 0, 1), "minute": (0, 0, 60), "hour": (0, 0, 3600), "day
 DAY_FIELDS = ("ahead", "weekdays", "nth", "direction", "monthdays", "month", "year", "within", "any_day")
 
 
-class Clock(NamedTuple):
+class TimeOfDay(NamedTuple):
     minutes: int
     either_half: bool = False
     vague: bool = False  # only a part of the day was said
@@ -46,18 +46,18 @@ class Period(NamedTuple):
     first_hour: int
     is_meal: bool = False
 
-    def place(self, clock: Clock) -> Clock | None:
+    def place(self, clock: TimeOfDay) -> TimeOfDay | None:
         later = (clock.minutes - self.first_hour * HOUR) % (HALF_DAY if clock.either_half else DAY)
-        return Clock(self.first_hour * HOUR + later) if later <= HALF_DAY else None
+        return TimeOfDay(self.first_hour * HOUR + later) if later <= HALF_DAY else None
 
 
 MORNING, AFTERNOON, EVENING, NIGHT = Period(540, 0), Period(900, 12), Period(1140, 13), Period(1200, 17)
 BREAKFAST, LUNCH, DINNER = Period(480, 0, True), Period(750, 10, True), Period(1080, 12, True)
 BEDTIME = Period(1290, 17, True)
-DAYTIME = (Clock(8 * HOUR), Clock(20 * HOUR))
+DAYTIME = (TimeOfDay(8 * HOUR), TimeOfDay(20 * HOUR))
 
 
-class Span(NamedTuple):
+class Duration(NamedTuple):
     """A length of time. Months and days go by the calendar, and seconds by the time that passes."""
 
     months: int = 0
@@ -65,13 +65,13 @@ class Span(NamedTuple):
     seconds: int = 0
 
     @classmethod
-    def of(cls, amounts: Sequence[tuple[float, str]]) -> "Span":
+    def of(cls, amounts: Sequence[tuple[float, str]]) -> "Duration":
         months, days, seconds = (sum(count * SPAN_OF[unit][i] for count, unit in amounts) for i in range(3))
         days += round(months % 1 * 30)
         return cls(int(months), int(days), round(seconds + days % 1 * 86400))
 
-    def signed(self, sign: int) -> "Span":
-        return Span(*(sign * each for each in self))
+    def signed(self, sign: int) -> "Duration":
+        return Duration(*(sign * each for each in self))
 
     @property
     def delta(self) -> relativedelta:
@@ -82,8 +82,8 @@ class Span(NamedTuple):
 class TimeSpec:
     """The parts of a time that were said."""
 
-    times: tuple[Clock, ...] = ()
-    last_time: Clock | None = None  # "from eight to six"
+    times: tuple[TimeOfDay, ...] = ()
+    last_time: TimeOfDay | None = None  # "from eight to six"
     same_time: bool = False
     minute: int | None = None  # "at half past" names no hour
     ahead: int | None = None  # days from today
@@ -95,9 +95,9 @@ class TimeSpec:
     year: int = 0
     within: tuple[str, int] | None = None  # "next week" is ("week", 1)
     any_day: bool = False  # "the weekend" is one of its days, and not each
-    lasting: Span | None = None
-    stretch: Span | None = None  # the days from today, or up to it: "the next few days"
-    offset: Span | None = None
+    lasting: Duration | None = None
+    stretch: Duration | None = None  # the days from today, or up to it: "the next few days"
+    offset: Duration | None = None
     anchored: bool = False  # whether the offset is from another time, and not from now
     event: str = ""
     number: int | None = None
@@ -148,7 +148,7 @@ class TimeSpec:
     @property
     def length(self) -> timedelta | None:
         span = self.lasting or (None if self.event or self.has_day or self.times else self.offset)
-        if span is None or self.recurs or span.months or span <= Span():
+        if span is None or self.recurs or span.months or span <= Duration():
             return None
         return timedelta(span.days, span.seconds)
 
@@ -177,7 +177,7 @@ class TimeSpec:
         waking: bool = False,
         event_at: datetime | None = None,
         previous: Schedule | None = None,
-        instead_of: Clock | None = None,
+        instead_of: TimeOfDay | None = None,
     ) -> Schedule | None:
         """The schedule that the words ask for, or None if there can be none. It starts in the past if they say so.
 
@@ -269,7 +269,7 @@ class TimeSpec:
     def _once(self, now: datetime, waking: bool) -> Schedule:
         today, days = now.date(), self._dates(now)
         if not self.times and not self.has_day and self.minute is None:
-            wait = self.offset or self.lasting or self.stretch or Span()
+            wait = self.offset or self.lasting or self.stretch or Duration()
             if wait.seconds or self.lasting:
                 return Schedule((now.astimezone() + wait.delta).astimezone())
             if not days:
@@ -277,7 +277,9 @@ class TimeSpec:
         minutes = self._minutes(now, waking)[: len(self.times) or 1]
         shift = timedelta(seconds=self.offset.seconds if self.offset else 0)
         if self.within and not (self.weekdays or self.monthdays or self.offset) and self.within[1]:
-            days = [today + Span.of([self.within[::-1]]).delta] if not self.month else days  # "next week": a week on
+            days = (
+                [today + Duration.of([self.within[::-1]]).delta] if not self.month else days
+            )  # "next week": a week on
         found = []
         for day in days or [today]:
             for each in minutes:
@@ -406,20 +408,20 @@ class TimeSpec:
 
     def _from(self, event_at: datetime, now: datetime) -> "TimeSpec":
         """The spec with the event's day and time in place of its name."""
-        times = (Clock(event_at.hour * HOUR + event_at.minute),) if event_at.time() != time() else ()
+        times = (TimeOfDay(event_at.hour * HOUR + event_at.minute),) if event_at.time() != time() else ()
         if self.recurs or (self.offset and self.offset.seconds and not (times or self.times)):
             raise ValueError("an offset from an event happens once, and one in hours needs the event's time")
         if self.has_day and event_at.date() not in self._named_dates(now, past=False):
             raise ValueError("the event is on another day")
         return replace(self._on(event_at), times=self.times or times, weekdays=(), within=None, ahead=None)
 
-    def _amending(self, old: Outline, now: datetime, instead_of: Clock | None) -> "TimeSpec":
+    def _amending(self, old: Outline, now: datetime, instead_of: TimeOfDay | None) -> "TimeSpec":
         """The spec with what it leaves unsaid taken from an earlier schedule."""
         was = old.patterns[0] if old.patterns else None
         minutes = (was and was.times) or (old.first.hour * HOUR + old.first.minute,)
         spec, is_shift = self, self.anchored and not self.has_day
         if self.minute is not None and not self.recurs:
-            spec = replace(self, minute=None, times=(Clock(minutes[0] // HOUR * HOUR + self.minute),))
+            spec = replace(self, minute=None, times=(TimeOfDay(minutes[0] // HOUR * HOUR + self.minute),))
         elif not (self.has_day or self.times or self.recurs or is_shift) and self.has_time:
             return self  # "in ten minutes" starts afresh
         if was and self.until and replace(self, until=None) == self.until:
@@ -429,9 +431,11 @@ class TimeSpec:
         times = tuple(near(clock, minutes) for clock in spec.times)
         if len(times) == 1 < len(minutes) and not spec.recurs:  # one of the day's several times moves
             moved = min(minutes, key=lambda each: abs(each - (instead_of or times[0]).minutes))
-            times = tuple(sorted({near(spec.times[0], [moved]), *(Clock(each) for each in minutes if each != moved)}))
+            times = tuple(
+                sorted({near(spec.times[0], [moved]), *(TimeOfDay(each) for each in minutes if each != moved)})
+            )
         if not times and spec.unit not in REAL_TIME and spec.rate < 2:
-            times = tuple(map(Clock, minutes))
+            times = tuple(map(TimeOfDay, minutes))
         spec = replace(spec, times=times, same_time=False)
         if spec.recurs:
             return spec
@@ -442,11 +446,14 @@ class TimeSpec:
             raise ValueError("it is not clear which of the patterns is meant")
         until = TimeSpec()._on(old.until) if old.until else None
         if until and old.until and old.until.time() != END_OF_DAY:
-            until = replace(until, times=(Clock(old.until.hour * HOUR + old.until.minute),))
+            until = replace(until, times=(TimeOfDay(old.until.hour * HOUR + old.until.minute),))
         kept = TimeSpec(spec.times, recurs=True, unit=was.unit, interval=was.interval, lasting=spec.lasting)
         kept = replace(kept, until=spec.until or (None if spec.lasting or spec.count else until), count=spec.count)
         if is_shift and spec.offset and not (spec.offset.days or spec.offset.months):
-            kept, spec = replace(kept, times=tuple(Clock(m + spec.offset.seconds // 60) for m, *_ in times)), TimeSpec()
+            kept, spec = (
+                replace(kept, times=tuple(TimeOfDay(m + spec.offset.seconds // 60) for m, *_ in times)),
+                TimeSpec(),
+            )
         elif is_shift and len(was.weekdays) > 1 and spec.offset:
             spec = TimeSpec(weekdays=in_order(*((day + spec.offset.days) % 7 for day in was.weekdays)))
         if spec._is_weekly() and was.unit in ("week", "month"):
@@ -458,14 +465,14 @@ class TimeSpec:
         return replace(kept, **days, month=was.months[0] if was.months else 0, starting=starting)
 
 
-def near(clock: Clock, earlier: Sequence[int]) -> Clock:
+def near(clock: TimeOfDay, earlier: Sequence[int]) -> TimeOfDay:
     """The time in the half of the day that an earlier one suggests. After ten in the morning, "at two" stays open."""
     if clock.either_half:
         for minutes in (clock.minutes, clock.minutes + HALF_DAY):
             if any(abs(minutes - each) <= 3 * HOUR for each in earlier):
-                return Clock(minutes)
+                return TimeOfDay(minutes)
         if min(earlier) >= HALF_DAY:
-            return Clock(clock.minutes + HALF_DAY)
+            return TimeOfDay(clock.minutes + HALF_DAY)
     return clock
 
 

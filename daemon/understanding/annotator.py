@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from daemon.errors import SaveError
+from daemon.journal import lists
+from daemon.journal.erasure import Eraser
+from daemon.journal.facts import Facts
+from daemon.journal.lists import ListLimitError, Lists
+from daemon.journal.records import Annotation, Fact, Item
 from daemon.llm import Stop, never
-from daemon.memory import lists
-from daemon.memory.erasure import Eraser
-from daemon.memory.facts import Facts
-from daemon.memory.lists import ListLimitError, Lists
-from daemon.memory.records import Annotation, Fact, Item
+from daemon.search.keywords import Keywords
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.items import find_items, find_list
@@ -43,7 +44,9 @@ class Annotator:
         """For a turn that can't wait for the writer: read those that hold any of the words."""
         terms = self.parser.language.tokens.terms(" ".join(words))
         with self._working, suppress(SaveError):  # a full disk must not stop a question
-            self._annotate(self.facts.unannotated(MOST_IN_A_TURN, terms))
+            if self.facts.unannotated(1):
+                ids = Keywords(self.facts.journal.all).newest(terms, MOST_IN_A_TURN)
+                self._annotate(self.facts.unannotated(MOST_IN_A_TURN, ids))
 
     def _annotate(self, facts: Iterable[Fact]) -> None:
         journal, done = self.facts.journal, set[str]()

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import ClassVar, Literal
 
 from audio.recognizer import Heard
-from daemon.memory.records import Annotation, Memory
+from daemon.journal.records import Annotation, Memory
 from daemon.times.timespec import TimeSpec
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from daemon.encoders.tagger import Slot
+from daemon.journal.lists import key
 from daemon.language import Language, load_language
 from daemon.language.data import read_items
 from daemon.language.meaning import Wanted
-from daemon.memory.lists import key
 
 UNIT = re.compile(r"[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+")  # a word, or a character in a script without spaces
 LONGEST = 6  # units of a known item

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from daemon.journal import lists
+from daemon.journal.records import Item
+from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import Wanted
-from daemon.memory import lists
-from daemon.memory.records import Item
-from daemon.memory.view import View
 
 
 class Found(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from audio.recognizer import Heard, Reading
-from daemon.memory.keywords import Keywords
-from daemon.memory.view import View
+from daemon.journal.view import View
+from daemon.search.keywords import Keywords
 
 # Log odds, like a hypothesis's own.
 KNOWN_TERM = 1.0

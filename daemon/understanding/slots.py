@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from daemon.encoders.tagger import Slot, Tagging
+from daemon.journal.records import Annotation
 from daemon.language import Language
 from daemon.language.meaning import Wanted
-from daemon.memory.records import Annotation
 from daemon.times.timespec import TimeSpec
 from daemon.understanding.choices import held
 from daemon.understanding.item_runs import recut

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from daemon.memory.updates import Updates
+from daemon.journal.updates import Updates
 
 
 def settle(app):
-    while app.answering.linker.advance():
+    while app.answering.update_finder.advance():
         pass
 
 

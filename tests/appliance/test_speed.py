@@ -37,7 +37,7 @@ def test_a_rehearsal_changes_nothing_and_leaves_the_models_no_work(app, monkeypa
         talk.dialogue.rehearse(words, talk.now, never)
     assert app.journal.commits == commits
     talk.dialogue.rehearse("where's the croquet set", talk.now, never)
-    for engine in (app.engines.tagger, app.engines.ranker, app.engines.reader, app.engines.comparer):
+    for engine in (app.engines.tagger, app.engines.chooser, app.engines.reader, app.engines.comparer):
         monkeypatch.setattr(engine, "_session", None)
     assert talk.then("where's the croquet set").known
 

@@ -8,7 +8,7 @@ import pytest
 
 from daemon.appliance import watchdog
 from daemon.appliance.notify import notify
-from daemon.memory.writer import Writer
+from daemon.journal.writer import Writer
 from tests.rig.processes import Daemon
 
 

@@ -12,7 +12,7 @@ from audio.recognizer import Heard
 from daemon.appliance.events import Events, Shutdown, State
 from daemon.appliance.welcome import Welcome
 from daemon.cli import voice
-from daemon.memory.records import Fact
+from daemon.journal.records import Fact
 from daemon.settings import Settings
 from tests.rig import eventually
 from tests.rig.box import Box
@@ -126,4 +126,4 @@ def test_what_it_teaches_works(talk):
     assert talk("hello there").reply == SAYS.greeting
     talk.tell(statement)
     assert "blue pot" in talk.answer(question)
-    assert talk.then(undoing).intent == "forget" and not talk(question).known
+    assert talk.then(undoing).category == "forget" and not talk(question).known

@@ -7,7 +7,7 @@ import pytest
 from dateutil.rrule import rrulestr
 
 from daemon.cli.access import owning, serving_others
-from daemon.memory.records import Item, Reminder
+from daemon.journal.records import Item, Reminder
 from daemon.times.recurrence import Schedule
 from tests.rig.commands import as_json, refusal, run, texts
 from tests.rig.talk import MONDAY

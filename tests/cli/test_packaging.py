@@ -12,7 +12,7 @@ import pytest
 from tests.rig import ROOT
 from tests.rig.processes import Daemon, chat
 
-LANGUAGE_DATA = ("items.txt", "phrases.toml", "prompts.toml", "vocabulary.toml", "weights.json")
+LANGUAGE_DATA = ("items.txt", "phrases/box.toml", "prompts.toml", "vocabulary.toml", "weights.json")
 
 
 def run(*command, **options):

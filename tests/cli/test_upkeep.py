@@ -7,7 +7,7 @@ import pytest
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
-from daemon.memory.records import Fact, Triple
+from daemon.journal.records import Fact, Triple
 from daemon.settings import load_settings
 from models.checksums import broken_files, seal
 from tests.rig.processes import mynah

@@ -9,7 +9,7 @@ import pytest
 
 from daemon.cli.access import owning, serving_others
 from daemon.control.session import Session
-from daemon.memory.records import Fact, Triple
+from daemon.journal.records import Fact, Triple
 from tests.rig import ROOT, files_with
 from tests.rig.commands import as_json, export, refusal, run, texts
 from tests.rig.talk import MONDAY, Talk

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.cli.access import owning
-from daemon.memory.keywords import Keywords
-from daemon.memory.records import Fact
+from daemon.journal.records import Fact
+from daemon.search.keywords import Keywords
 from daemon.times.recurrence import on_the_wall
 from tests.rig import CHINESE
 from tests.rig.commands import run

@@ -8,7 +8,7 @@ from audio.clips import decode_clip, hear_clip
 from audio.recognizer import Heard, Reading
 from daemon.answering.rendering import Answer
 from daemon.cli.access import owning
-from daemon.memory.records import Fact, Triple
+from daemon.journal.records import Fact, Triple
 from tests.rig.person import wav
 from tests.rig.processes import chat, exported, json_lines, mynah
 from tests.rig.talk import MONDAY, Talk
@@ -44,7 +44,7 @@ def test_questions_and_replies_never_become_facts(talk):
 
 
 def test_a_filler_is_no_fact(talk):
-    assert talk("um okay well then").intent == "unclear"
+    assert talk("um okay well then").category == "unclear"
     assert talk.app.journal.all.after() == []
 
 
@@ -169,7 +169,7 @@ def test_a_correction_on_the_spot_replaces_the_statement_and_can_be_scrapped(tal
     talk.tell(said)
     assert talk.then(correction).reply == f"Got it: {kept}."
     assert talk.app.journal.all.count() == 1
-    assert talk.then("scrap that").intent == "forget"
+    assert talk.then("scrap that").category == "forget"
     assert talk.answer("when is the piano lesson") == f"{said}."
 
 
@@ -256,7 +256,7 @@ def test_a_reading_with_the_households_own_words_is_preferred(talk):
 def test_a_misheard_question_is_answered_by_its_next_reading_and_a_statement_is_still_kept(talk):
     talk.tell("the kayak is in the barn")
     assert "barn" in talk.answer(heard("wears the kayak", others=["where's the kayak"]))
-    assert talk(heard("ida wears a red helmet", others=["ida where's a red helmet"])).intent == "tell"
+    assert talk(heard("ida wears a red helmet", others=["ida where's a red helmet"])).category == "tell"
 
 
 def test_a_word_that_was_heard_two_ways_is_matched_by_its_sound_and_said_as_it_was_kept(talk):

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from daemon.encoders.tagger import Slot
+from daemon.journal import lists
+from daemon.journal.records import Item
 from daemon.language import load_language
-from daemon.memory import lists
-from daemon.memory.records import Item
 from daemon.understanding import intents
 from daemon.understanding.item_runs import recut
 from tests.rig.talk import Talk

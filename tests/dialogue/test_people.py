@@ -5,7 +5,7 @@ import pytest
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import MynahError
-from daemon.memory.records import Triple
+from daemon.journal.records import Triple
 from tests.rig import ROOT
 from tests.rig.commands import export, run, texts
 from tests.rig.languages import en

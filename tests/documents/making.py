@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from daemon.control.importing import take_file
 from daemon.control.session import Session
-from daemon.memory.documents.reading import read_document, read_file
+from daemon.documents.reading import read_document, read_file
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT_WORD = "http://purl.oclc.org/ooxml/wordprocessingml/main"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from daemon.memory.documents.passages import parts_of, passages
-from daemon.memory.documents.store import digest_of
-from daemon.memory.records import Document, Kind, Passage
+from daemon.documents.passages import parts_of, passages
+from daemon.journal.documents import digest_of
+from daemon.journal.records import Document, Kind, Passage
 from tests.documents.making import shelve
 from tests.rig.languages import en, zh
 from tests.rig.talk import MONDAY

@@ -100,7 +100,7 @@ def test_what_is_left_out_is_counted_and_tasks_become_a_list(talk):
 def test_a_bad_or_huge_calendar_adds_nothing(talk, monkeypatch):
     with pytest.raises(MynahError, match="time can't be read: “Gym”"):
         take(talk, "a.ics", ics(SWIMMING, "UID:g SUMMARY:Gym DTSTART:next_week"))
-    monkeypatch.setattr("daemon.memory.documents.formats.events.MAX_EVENTS", 1)
+    monkeypatch.setattr("daemon.documents.formats.events.MAX_EVENTS", 1)
     with pytest.raises(MynahError, match="limit of 1 events"):
         take(talk, "a.ics", ics(SWIMMING, "UID:g SUMMARY:Gym DTSTART:20260310T090000"))
     assert on(talk) == []

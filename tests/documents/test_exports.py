@@ -11,7 +11,7 @@ from openpyxl.styles import Font
 
 from daemon.control.session import Session
 from daemon.errors import MynahError
-from daemon.memory.records import Kind
+from daemon.journal.records import Kind
 from tests.documents.making import read, take, zipped
 
 
@@ -86,7 +86,7 @@ def test_a_sheet_of_notes_is_taken_as_its_csv_would_be(talk, monkeypatch):
         take(talk, "a.xlsx", workbook(Notes=notes, Other=[["Gas", 40]]))
     assert take(talk, "a.xlsx", workbook(Notes=notes)) == {"added": 1, "of": 1}
     assert [memory.private for memory in talk.app.journal.all.unerased()] == [True]
-    monkeypatch.setattr("daemon.memory.documents.formats.excel.MAX_CELLS", 5)
+    monkeypatch.setattr("daemon.documents.formats.excel.MAX_CELLS", 5)
     with pytest.raises(MynahError, match="limit of 5 cells"):
         take(talk, "a.xlsx", workbook(Notes=notes))
 
@@ -127,7 +127,7 @@ def test_each_contact_answers_for_itself(talk, monkeypatch):
     assert "960222" in talk.answer("what's the window cleaner's number")
     assert "960333" in talk.answer("what is tom's phone number")
     assert not talk("what's the roofer's number").known
-    monkeypatch.setattr("daemon.memory.documents.formats.contacts.MAX_CONTACTS", 2)
+    monkeypatch.setattr("daemon.documents.formats.contacts.MAX_CONTACTS", 2)
     with pytest.raises(MynahError, match="limit of 2 contacts"):
         read("a.vcf", cards)
 

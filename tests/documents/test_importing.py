@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pytest
 
+from daemon.documents import apart
 from daemon.errors import MynahError
-from daemon.memory.documents import apart
 from tests.documents.making import paragraph, saved, take, word_file
 from tests.documents.test_exports import checklist
 from tests.rig.commands import run

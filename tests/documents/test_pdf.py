@@ -103,7 +103,7 @@ def test_a_page_that_lies_on_its_side_is_read():
 
 
 def test_too_many_pages_are_refused(monkeypatch):
-    monkeypatch.setattr("daemon.memory.documents.formats.pdf.MAX_PAGES", 1)
+    monkeypatch.setattr("daemon.documents.formats.pdf.MAX_PAGES", 1)
     (pdf := new_pdf()).add_page()
     with pytest.raises(MynahError, match="limit of 1 pages"):
         read("a.pdf", pdf.output())

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from PIL import Image
 
 from daemon.cli import extras, mynah
+from daemon.documents import reading
 from daemon.errors import MynahError
-from daemon.memory.documents import reading
 from tests.documents.making import encoded, new_pdf, photo, read, saved, take
 from tests.rig import files_with
 
@@ -38,7 +38,7 @@ def scan(*pictures, stamp="Scanned with PocketScan", typed=""):
 
 @pytest.fixture(autouse=True)
 def _small_pages(monkeypatch):
-    monkeypatch.setattr("daemon.memory.documents.formats.pdf.MOST_SCALE", 0.8)
+    monkeypatch.setattr("daemon.documents.formats.pdf.MOST_SCALE", 0.8)
 
 
 @pytest.mark.parametrize("turned", [90, 184, 270])
@@ -80,7 +80,7 @@ def test_without_the_extra_a_picture_is_refused_and_an_unread_page_is_owned_up_t
 
 
 def test_pictures_have_limits(monkeypatch):
-    monkeypatch.setattr("daemon.memory.documents.formats.ocr.MOST_PICTURES", 1)
+    monkeypatch.setattr("daemon.documents.formats.ocr.MOST_PICTURES", 1)
     with pytest.raises(MynahError, match="limit of 1 scanned pages"):
         read("a.tif", encoded(photo("a"), "TIFF", save_all=True, append_images=[photo("b")]))
     with pytest.raises(MynahError, match="million pixels"):

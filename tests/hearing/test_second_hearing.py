@@ -16,9 +16,9 @@ from audio.transcriber import Transcriber
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import MynahError
+from daemon.journal.hearings import backlog
+from daemon.journal.records import Fact, Kind
 from daemon.llm import never
-from daemon.memory.hearings import backlog
-from daemon.memory.records import Fact, Kind
 from tests.rig import HEARS_TWICE, MODELS, ROOT, eventually, files_with
 from tests.rig.commands import export, run
 from tests.rig.person import wav

@@ -147,6 +147,6 @@ def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(rela
         talk.tell("i left the necklace in the barn")
         assert ideas(talk)
         assert not app.extractor.advance(never) and relay.received == []
-        monkeypatch.setattr("daemon.memory.journal.JUST_TOLD_S", 0)
+        monkeypatch.setattr("daemon.journal.journal.JUST_TOLD_S", 0)
         assert ideas(talk)
         assert b"necklace in the barn" in relay.received[0]

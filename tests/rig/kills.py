@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from datetime import date, timedelta
 from functools import partial
 
-from daemon.memory.reminders import MOST_PENDING
+from daemon.journal.reminders import MOST_PENDING
 from daemon.system.background import in_background
 from tests.rig import eventually
 from tests.rig.processes import Daemon, call, say

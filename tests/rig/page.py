@@ -9,9 +9,9 @@ import requests
 from playwright.sync_api import expect
 
 from daemon.cli.access import owning
-from daemon.control.page.server import serving_page
 from daemon.control.session import Session
-from daemon.memory.records import Annotation, Fact, Item, Message, Reminder
+from daemon.journal.records import Annotation, Fact, Item, Message, Reminder
+from daemon.page.server import serving_page
 from daemon.times.recurrence import Schedule
 from tests.rig.talk import MONDAY
 

@@ -29,7 +29,7 @@ class Talk:
 
     def tell(self, *statements):
         for statement in statements:
-            assert self(statement).intent == "tell"
+            assert self(statement).category == "tell"
 
     def answer(self, question, **later):
         response = self(question, **later)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from daemon.memory.reminders import pending
+from daemon.journal.reminders import pending
 from daemon.scheduling.calendar import Calendar
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import SaveError
-from daemon.memory.reminders import Reminders, pending
+from daemon.journal.reminders import Reminders, pending
 from daemon.times.recurrence import LEGACY_REPEAT, Schedule, on_the_wall
 from tests.rig.talk import MONDAY, Talk
 

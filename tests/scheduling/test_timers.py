@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from daemon.memory.reminders import pending
+from daemon.journal.reminders import pending
 from daemon.scheduling.wording import time_left
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
-from daemon.memory.redating import redate
+from daemon.journal.redating import redate
 from tests.rig.languages import en
 
 

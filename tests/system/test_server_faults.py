@@ -11,10 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 from daemon.control import diagnostics
+from daemon.graph import GraphUnavailableError
+from daemon.graph import mirror as mirroring
 from daemon.llm import Task, never
 from daemon.llm.server import ONLY_THINKS, Server, ServerError
-from daemon.memory.graph import GraphUnavailableError
-from daemon.memory.graph import mirror as mirroring
 from daemon.settings import ServerSettings
 from tests.rig import eventually, free_port
 

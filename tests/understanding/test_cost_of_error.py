@@ -104,7 +104,7 @@ def test_a_call_for_help_gets_the_number_first_and_then_what_it_holds(environ, r
 
 def test_a_polite_request_to_remember_is_kept_and_a_statement_with_a_question_mark_is_not(talk):
     assert talk("Could you remember that the bins go out on Friday?").reply.startswith("Got it: the bins go out")
-    assert talk("The key is under the pot?").intent == "ask"
+    assert talk("The key is under the pot?").category == "ask"
 
 
 def test_what_was_taken_for_a_question_and_got_no_answer_can_still_be_kept(talk):
@@ -138,7 +138,7 @@ def test_no_reading_of_any_words_breaks_a_conversation(code, environ, request):
         )
         assert response.reply and "{" not in response.reply
         assert (
-            response.intent == "tell"
+            response.category == "tell"
             or response.action in ("repeat", "volume", "pace")  # each says the last reply again
             or not response.reply.startswith(("Got it", "记住了"))
         )
@@ -179,4 +179,4 @@ def test_a_no_takes_back_the_item_that_it_names_and_asks_how_to_mend_a_statement
     assert talk.answer("what's on the shopping list") == "on the shopping list: leeks."
     talk.tell("the ladder is in the barn")
     assert read_as(talk, "no that's wrong", no=1).reply == talk.app.language.phrases.how_to_mend
-    assert talk.then("scrap that").intent == "forget"
+    assert talk.then("scrap that").category == "forget"

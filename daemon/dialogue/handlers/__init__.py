@@ -4,14 +4,15 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from daemon.dialogue.handlers.people import greeted
-from daemon.dialogue.turn import Outcome, Turn
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn
 from daemon.understanding.intents import GoOn
 
 for module in iter_modules(__path__):  # each registers its own
     import_module(f"{__name__}.{module.name}")
 
 
-def respond(turn: Turn) -> Outcome:
+def respond(turn: Turn) -> Response:
     if turn.context.reading and turn.language.papers.asks_to_read_on(turn.request.text):
         return turn.instead(GoOn())
     return greeted(turn) if turn.request.speaker else turn.carry_out(turn.request)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.context import Choice, Name, Rest
-from daemon.dialogue.turn import Outcome, Turn
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn
+from daemon.journal.records import UNCLAIMED, Memory
+from daemon.journal.view import M
 from daemon.language.meaning import FirstPerson
-from daemon.memory.records import UNCLAIMED, Memory
-from daemon.memory.view import M
 
 MOST_OFFERED = 3
 PART = 4  # sentences
@@ -30,45 +31,47 @@ def hear_again_later(memories: Sequence[Memory], turn: Turn) -> None:
         hearings.expect([memory for memory in memories if memory.text in turn.request.text], heard.clip)
 
 
-def with_owner(outcome: Outcome, turn: Turn) -> Outcome:
+def with_owner(response: Response, turn: Turn) -> Response:
     """For what was just kept: says if it is private, and asks whose it is if that matters."""
-    memory, phrases = outcome.sources[0], turn.phrases
-    outcome = outcome.then(phrases.is_private) if memory.private else outcome
+    memory, phrases = response.sources[0], turn.phrases
+    response = response.then(phrases.is_private) if memory.private else response
     is_personal = turn.language.people.first_person(memory.text) is FirstPerson.OWNS and len(known_people(turn)) > 1
-    if turn.context.speaker is None and (memory.private or is_personal) and outcome.pending is None:
+    if turn.context.speaker is None and (memory.private or is_personal) and response.pending is None:
         return replace(
-            outcome.then(phrases.whose_secret if memory.person == UNCLAIMED else phrases.who),
-            pending=Name(unclaimed=outcome.sources),
+            response.then(phrases.whose_secret if memory.person == UNCLAIMED else phrases.who),
+            pending=Name(unclaimed=response.sources),
         )
-    return outcome
+    return response
 
 
 def known_people(turn: Turn) -> list[str]:
     return [person for person in turn.view.people() if person != UNCLAIMED]
 
 
-def offer(turn: Turn, options: Sequence[Memory], labels: Sequence[str]) -> Outcome:
+def offer(turn: Turn, options: Sequence[Memory], labels: Sequence[str]) -> Response:
     """Ask "do you mean this, or that?"."""
     options, labels = tuple(options[:MOST_OFFERED]), tuple(label.rstrip(".。") for label in labels[:MOST_OFFERED])
     reply = turn.phrases.which.format(choices=turn.phrases.or_else.join(labels))
-    return Outcome(reply, options, focus=turn.context.focus, pending=Choice(turn.request, options, labels))
+    return Response(reply, options, focus=turn.context.focus, pending=Choice(turn.request, options, labels))
 
 
-def confirm(turn: Turn, question: str, targets: Sequence[Memory]) -> Outcome:
-    return Outcome(question, tuple(targets), pending=Choice(turn.request, tuple(targets), together=True))
+def confirm(turn: Turn, question: str, targets: Sequence[Memory]) -> Response:
+    return Response(question, tuple(targets), pending=Choice(turn.request, tuple(targets), together=True))
 
 
-def in_parts(rest: Rest, turn: Turn, opening: str = "") -> Outcome:
+def in_parts(rest: Rest, turn: Turn, opening: str = "") -> Response:
     """The first few, and how many more "go on" would give."""
     retelling = turn.language.retelling
     count = len(rest.parts) if len(rest.parts) <= rest.at_a_time + 1 else rest.at_a_time
     said, left = [text for text, _ in rest.parts[:count]], rest.parts[count:]
     body = retelling.listed(said) if rest.as_one_sentence else " ".join(map(retelling.sentence, said))
-    outcome = Outcome(retelling.sentence(opening + body), tuple(memory for _, memory in rest.parts[:count]), known=True)
+    response = Response(
+        retelling.sentence(opening + body), tuple(memory for _, memory in rest.parts[:count]), known=True
+    )
     if not left:
-        return outcome
-    return replace(outcome.then(turn.phrases.go_on.format(count=len(left))), pending=replace(rest, parts=left))
+        return response
+    return replace(response.then(turn.phrases.go_on.format(count=len(left))), pending=replace(rest, parts=left))
 
 
-def recite(parts: Sequence[tuple[str, Memory]], turn: Turn, at_a_time: int = PART) -> Outcome:
+def recite(parts: Sequence[tuple[str, Memory]], turn: Turn, at_a_time: int = PART) -> Response:
     return in_parts(Rest(tuple(parts), at_a_time), turn)

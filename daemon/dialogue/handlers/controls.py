@@ -5,23 +5,24 @@ from dataclasses import replace
 from datetime import datetime, time
 
 from daemon.dialogue.handlers.questions import answer_or, refuse
-from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
 from daemon.scheduling.wording import near_day
 from daemon.understanding import intents
 
 
 @handle.register
-def tell_time(intent: intents.TellTime, turn: Turn) -> Outcome:
+def tell_time(intent: intents.TellTime, turn: Turn) -> Response:
     return _by_the_clock(_with_time(turn.phrases.time_is, turn.at, turn), turn)
 
 
 @handle.register
-def tell_date(intent: intents.TellDate, turn: Turn) -> Outcome:
+def tell_date(intent: intents.TellDate, turn: Turn) -> Response:
     today, language = turn.at.date(), turn.language
     day = intent.when.day(turn.at) if intent.when else today
     if day is None or intent.when.unread:
         answer = turn.instead(intents.Ask(turn.request.text))
-        return answer if answer.known else Outcome(turn.phrases.which_day)
+        return answer if answer.known else Response(turn.phrases.which_day)
     said = _with_time(
         turn.phrases.date_is if day == today else turn.phrases.date_then, datetime.combine(day, time()), turn
     )
@@ -33,31 +34,31 @@ def tell_date(intent: intents.TellDate, turn: Turn) -> Outcome:
 
 
 @handle.register
-def set_clock(intent: intents.SetClock, turn: Turn) -> Outcome:
+def set_clock(intent: intents.SetClock, turn: Turn) -> Response:
     phrases, clock, when = turn.phrases, turn.clock.box, intent.when
     if turn.request.may_be_statement and not (turn.request.sure or turn.clock.mark()):
         return turn.instead(intents.Tell(in_doubt=True))
     if clock.is_synced or turn.clock.is_scripted:
-        return Outcome(_with_time(phrases.clock_is_synced, turn.at, turn))
+        return Response(_with_time(phrases.clock_is_synced, turn.at, turn))
     day = when.day(turn.at) if when.monthdays else None
     if when.unread or (day is None and when.clock is None):
-        return Outcome(phrases.clock_not_understood)
+        return Response(phrases.clock_not_understood)
     if when.either_half:
-        return Outcome(phrases.clock_needs_half)
+        return Response(phrases.clock_needs_half)
     clock.set(day, when.clock)
     if not clock.sure:
-        return Outcome(phrases.clock_needs_time if clock.knows_day else phrases.clock_needs_day)
-    return Outcome(_with_time(phrases.clock_set, clock.now(), turn))
+        return Response(phrases.clock_needs_time if clock.knows_day else phrases.clock_needs_day)
+    return Response(_with_time(phrases.clock_set, clock.now(), turn))
 
 
 @handle.register
-def repeat(intent: intents.Repeat, turn: Turn) -> Outcome:
+def repeat(intent: intents.Repeat, turn: Turn) -> Response:
     context = turn.context
-    return Outcome(context.reply or turn.phrases.nothing_recent, context.sources, passing=True, plays=context.plays)
+    return Response(context.reply or turn.phrases.nothing_recent, context.sources, passing=True, plays=context.plays)
 
 
 @handle.register
-def adjust_voice(intent: intents.AdjustVoice, turn: Turn) -> Outcome:
+def adjust_voice(intent: intents.AdjustVoice, turn: Turn) -> Response:
     """Whoever asks for louder or slower has probably missed the last reply, so it is said again."""
     voice, phrases = turn.box.voice_settings, turn.phrases
     numbers = [
@@ -72,39 +73,39 @@ def adjust_voice(intent: intents.AdjustVoice, turn: Turn) -> Outcome:
         return replace(turn.instead(intents.Repeat()), action=intent.what)
     else:
         reply = phrases.done
-    return Outcome(reply, action=intent.what, passing=True)
+    return Response(reply, action=intent.what, passing=True)
 
 
 @handle.register
-def about_box(intent: intents.AboutBox, turn: Turn) -> Outcome:
+def about_box(intent: intents.AboutBox, turn: Turn) -> Response:
     phrases = turn.phrases
     if intent.topic == "pair":
         code = turn.box.pairing_code()
-        return Outcome(
+        return Response(
             phrases.pairing_code.format(code=turn.language.speech.say_digits(code)) if code else phrases.page_is_off
         )
     if intent.topic == "health":
-        return Outcome(turn.box.health(turn.at), action="social")
-    return Outcome(phrases.help) if turn.request.sure else answer_or(Outcome(phrases.help), turn)
+        return Response(turn.box.health(turn.at), action="social")
+    return Response(phrases.help) if turn.request.sure else answer_or(Response(phrases.help), turn)
 
 
 @handle.register
-def courtesy(intent: intents.Courtesy, turn: Turn) -> Outcome:
+def courtesy(intent: intents.Courtesy, turn: Turn) -> Response:
     phrases = turn.phrases
     words = {"hello": phrases.greeting, "thanks": phrases.welcome, "bye": phrases.goodbye, "stop": phrases.done}
     if intent.kind == "chat":
         return answer_or(refuse(turn, phrases.chat), turn)
-    return Outcome(words[intent.kind], passing=intent.kind == "thanks")
+    return Response(words[intent.kind], passing=intent.kind == "thanks")
 
 
 @handle.register
-def noise(intent: intents.Noise, turn: Turn) -> Outcome:
+def noise(intent: intents.Noise, turn: Turn) -> Response:
     reply = turn.phrases.heard_nothing if intent.silent else turn.phrases.nothing_to_keep
-    return Outcome(reply, category="unclear", passing=True)
+    return Response(reply, category="unclear", passing=True)
 
 
-def _by_the_clock(said: str, turn: Turn) -> Outcome:
-    return Outcome(turn.phrases.not_sure_of_date.format(said=said) if turn.clock.mark() else said)
+def _by_the_clock(said: str, turn: Turn) -> Response:
+    return Response(turn.phrases.not_sure_of_date.format(said=said) if turn.clock.mark() else said)
 
 
 def _with_time(phrase: str, at: datetime, turn: Turn) -> str:

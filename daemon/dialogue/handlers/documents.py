@@ -2,31 +2,32 @@
 
 from dataclasses import replace
 
+from daemon.answering.answers import Answer
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import Quoted
-from daemon.answering.trace import Finding
 from daemon.dialogue.context import Asked, Rest
-from daemon.dialogue.turn import Outcome, Turn
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn
+from daemon.journal.records import Document, Kind
 from daemon.language.meaning import Question
-from daemon.memory.documents.library import heading_of
-from daemon.memory.records import Document, Kind
+from daemon.search.library import heading_of
 
 
-def with_rest(outcome: Outcome, found: Finding, turn: Turn) -> Outcome:
+def with_rest(response: Response, found: Answer, turn: Turn) -> Response:
     if not (isinstance(found, Quoted) and found.rest.parts):
-        return outcome
+        return response
     parts, at_a_time, is_offered = found.rest
-    outcome = outcome.then(turn.phrases.go_on.format(count=len(parts))) if is_offered else outcome
-    return replace(outcome, pending=Rest(parts, at_a_time, lasting=True))
+    response = response.then(turn.phrases.go_on.format(count=len(parts))) if is_offered else response
+    return replace(response, pending=Rest(parts, at_a_time, lasting=True))
 
 
-def instructions(question: Question, turn: Turn) -> Outcome | None:
+def instructions(question: Question, turn: Turn) -> Response | None:
     """What a document says to do, or to use, for a question that would otherwise not reach the documents."""
     if not turn.language.papers.part_asked_for(question):
         return None
-    found = turn.scope.documents.answer(question, Finding(""))
-    outcome = Outcome(found.reply, found.sources, True, Asked(question), trace=found.trace)
-    return with_rest(outcome, found, turn) if found.known else None
+    found = turn.scope.documents.answer(question, Answer(""))
+    response = Response(found.text, found.sources, known=True, focus=Asked(question), trace=found.trace)
+    return with_rest(response, found, turn) if found.known else None
 
 
 def named_documents(words: str, turn: Turn) -> list[Document]:

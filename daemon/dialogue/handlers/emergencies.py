@@ -5,8 +5,9 @@ from dataclasses import replace
 from daemon.dialogue.context import Alarmed
 from daemon.dialogue.handlers.documents import instructions
 from daemon.dialogue.handlers.statements import keep
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Fact
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal.records import Fact
 from daemon.scheduling.wording import near_day
 from daemon.understanding import intents
 
@@ -16,17 +17,17 @@ WORTH_NOTING = 3  # words that name something
 
 
 @handle.register
-def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
+def emergency(intent: intents.Emergency, turn: Turn) -> Response:
     """What it holds on the matter follows, dated, as the user's own words and not as advice."""
     language, phrases, number = turn.language, turn.phrases, turn.box.settings.emergency.number
     request, facts = turn.request, _on_the_matter(turn)
-    outcome = Outcome(phrases.emergency_number.format(number=number) if number else phrases.emergency, facts)
+    response = Response(phrases.emergency_number.format(number=number) if number else phrases.emergency, facts)
     for fact in facts:
         said, _ = turn.scope.answerer.renderer.retold(fact, turn.at)
         day = near_day(fact.at.date(), turn.at.date(), language)
-        outcome = outcome.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
+        response = response.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
     if written := instructions(language.questions.parse_question(request.text, turn.at), turn):
-        outcome = replace(outcome.then(written.reply), sources=(*facts, *written.sources), pending=written.pending)
+        response = replace(response.then(written.reply), sources=(*facts, *written.sources), pending=written.pending)
     # What happened, and when, is what a doctor will ask. And a remark that was mistaken for a call must not be lost.
     named = language.statements.bridging_terms(request.text)
     tells = len(named) >= WORTH_NOTING or (named and language.statements.cues(request.text).past)
@@ -34,8 +35,8 @@ def emergency(intent: intents.Emergency, turn: Turn) -> Outcome:
     if (request.may_be_statement and not request.sure) or tells:
         kept = keep(turn)
         noted = phrases.noted.format(said=language.retelling.retell(request.wording or request.text))
-        outcome = replace(kept, reply=f"{outcome.reply} {noted}", action="")
-    return replace(outcome, focus=Alarmed())
+        response = replace(kept, reply=f"{response.reply} {noted}", action="")
+    return replace(response, focus=Alarmed())
 
 
 def _on_the_matter(turn: Turn) -> tuple[Fact, ...]:

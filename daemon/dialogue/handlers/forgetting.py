@@ -3,15 +3,15 @@
 import random
 from collections.abc import Sequence
 
-from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Secret, Told, WipeCode
+from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Recording, Secret, Told, WipeCode
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
 from daemon.dialogue.handlers.documents import documents_about, documents_in, named_documents
-from daemon.dialogue.response import Recording
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory import lists, reminders
-from daemon.memory.documents.library import document_of, name_of
-from daemon.memory.records import Document, Fact, Item, Memory, Passage, Reminder
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal import lists, reminders
+from daemon.journal.records import Document, Fact, Item, Memory, Passage, Reminder
 from daemon.scheduling.wording import say_entry
+from daemon.search.library import document_of, name_of
 from daemon.understanding import intents
 from daemon.understanding.choices import by_position
 
@@ -24,7 +24,7 @@ RIVAL_SHARE = 0.9
 
 
 @handle.register
-def forget(intent: intents.Forget, turn: Turn) -> Outcome:
+def forget(intent: intents.Forget, turn: Turn) -> Response:
     request, phrases = turn.request, turn.phrases
     about = intent.about if turn.language.tokens.terms(intent.about) else ""
     fitting: Sequence[Memory] = request.chosen or _meant(about, turn)
@@ -37,31 +37,33 @@ def forget(intent: intents.Forget, turn: Turn) -> Outcome:
     if not fitting:
         if request.may_be_statement and not request.sure:
             return turn.instead(intents.Tell(in_doubt=True))
-        return Outcome(phrases.nothing_to_forget)
+        return Response(phrases.nothing_to_forget)
     if request.chosen is None:
         if len(fitting) > 1:
             return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
         if not (is_sure and _is_exactly(about, fitting[0], turn)):
             return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
-    turn.box.linker.catch_up(each for each in fitting if isinstance(each, Fact))  # so that no old value seems to stand
+    turn.box.update_finder.catch_up(
+        each for each in fitting if isinstance(each, Fact)
+    )  # so that no old value seems to stand
     turn.box.eraser.forget(fitting, turn.at)
-    return Outcome(phrases.forgotten.format(said=_all_said(fitting, turn)), changed=Changed(removed=tuple(fitting)))
+    return Response(phrases.forgotten.format(said=_all_said(fitting, turn)), changed=Changed(removed=tuple(fitting)))
 
 
 @handle.register
-def forget_everything(intent: intents.ForgetEverything, turn: Turn) -> Outcome:
+def forget_everything(intent: intents.ForgetEverything, turn: Turn) -> Response:
     """Only with the number that the box has just made up, which no mishearing or television can supply."""
     if turn.context.pending == WipeCode(intent.code):
         turn.box.topics.save()
         turn.box.eraser.forget_everything(turn.view, turn.at)
-        return Outcome(turn.phrases.wiped)
+        return Response(turn.phrases.wiped)
     digits, count = "".join(random.sample(CLEAR_DIGITS, 3)), sum(memory.live for memory in turn.view.unerased())
     reply = turn.phrases.confirm_wipe.format(count=count, code=turn.language.speech.say_digits(digits))
-    return Outcome(reply, pending=WipeCode(digits))
+    return Response(reply, pending=WipeCode(digits))
 
 
 @handle.register
-def scrap(intent: intents.Scrap, turn: Turn) -> Outcome:
+def scrap(intent: intents.Scrap, turn: Turn) -> Response:
     """Call off the box's question, or else take back what the last turn did."""
     context = turn.context
     if context.changed and not (isinstance(context.pending, Choice) and context.changed.removed):
@@ -70,32 +72,32 @@ def scrap(intent: intents.Scrap, turn: Turn) -> Outcome:
             return _undo(Changed(added=added[place:][:1] or added), turn)
         return _undo(context.changed, turn)
     if isinstance(context.pending, Choice | Missing | Name | Secret | WipeCode) or context.rang:
-        return Outcome(turn.phrases.left_alone, category="command", changed=Changed())
-    return Outcome(turn.phrases.nothing_to_undo, category="command", passing=True)
+        return Response(turn.phrases.left_alone, category="command", changed=Changed())
+    return Response(turn.phrases.nothing_to_undo, category="command", passing=True)
 
 
 @handle.register
-def undo(intent: intents.Undo, turn: Turn) -> Outcome:
+def undo(intent: intents.Undo, turn: Turn) -> Response:
     changed = turn.context.changed or turn.context.undoable
     if changed and (changed.removed or changed.revised or changed.added):
         return _undo(changed, turn)
     if last := turn.box.eraser.last_forgotten(turn.view, turn.at):
         return _undo(Changed(removed=tuple(last)), turn)
-    return Outcome(turn.phrases.nothing_to_bring_back, category="command")
+    return Response(turn.phrases.nothing_to_bring_back, category="command")
 
 
 @handle.register
-def play(intent: intents.Play, turn: Turn) -> Outcome:
+def play(intent: intents.Play, turn: Turn) -> Response:
     told = _fitting(intent.about, turn) if intent.about else turn.context.sources
     if not told:
         reply = turn.phrases.not_told if intent.about else turn.phrases.nothing_recent
-        return Outcome(reply, category="command", passing=True)
+        return Response(reply, category="command", passing=True)
     clip = turn.view.clip(told[0])
     reply = turn.phrases.playing if clip else turn.phrases.no_clip.format(words=told[0].as_said.rstrip("."))
-    return Outcome(reply, (told[0],), category="command", plays=(Recording(told[0], clip),) if clip else ())
+    return Response(reply, (told[0],), category="command", plays=(Recording(told[0], clip),) if clip else ())
 
 
-def _undo(changed: Changed, turn: Turn) -> Outcome:
+def _undo(changed: Changed, turn: Turn) -> Response:
     box, phrases, said = turn.box, turn.phrases, []
     with box.journal.transaction():
         for memory in changed.added:
@@ -119,7 +121,7 @@ def _undo(changed: Changed, turn: Turn) -> Outcome:
     said += [phrases.as_it_was.format(entry=say_entry(each, turn.at, turn.language)) for each in changed.revised]
     item = next((each for each in (*changed.added, *changed.removed) if isinstance(each, Item)), None)
     is_scheduled = any(isinstance(each, Reminder) for each in (*changed.added, *changed.removed, *changed.revised))
-    return Outcome(
+    return Response(
         " ".join(map(turn.language.retelling.sentence, said)) or phrases.nothing_to_bring_back,
         back,
         focus=Listed(item.list_name) if item else None,

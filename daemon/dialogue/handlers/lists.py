@@ -6,11 +6,12 @@ from dataclasses import replace
 from daemon.dialogue.context import Changed, Listed, Missing, Rest
 from daemon.dialogue.handlers.common import confirm, hear_again_later, in_parts, offer, stamped, with_owner
 from daemon.dialogue.handlers.statements import keep
-from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal import lists
+from daemon.journal.lists import ListLimitError
+from daemon.journal.records import Fact, Item, Memory
 from daemon.language.meaning import Wanted
-from daemon.memory import lists
-from daemon.memory.lists import ListLimitError
-from daemon.memory.records import Fact, Item, Memory
 from daemon.understanding import intents
 from daemon.understanding.choices import by_position, held
 from daemon.understanding.items import find_items, find_list, is_everyday
@@ -19,7 +20,7 @@ READ_AT_ONCE = 10
 
 
 @handle.register
-def add_items(intent: intents.AddItems, turn: Turn) -> Outcome:
+def add_items(intent: intents.AddItems, turn: Turn) -> Response:
     context, phrases = turn.context, turn.phrases
     is_on_a_list = isinstance(context.focus, Listed)
     # "Oh, and a torch" after a statement belongs with that statement.
@@ -28,7 +29,9 @@ def add_items(intent: intents.AddItems, turn: Turn) -> Outcome:
         return keep(turn)
     name = _list(intent.list_name, turn, adding=True)
     if not intent.items:
-        return Outcome(phrases.what_to_add.format(name=name), focus=Listed(name), pending=Missing(turn.request, "item"))
+        return Response(
+            phrases.what_to_add.format(name=name), focus=Listed(name), pending=Missing(turn.request, "item")
+        )
     # Items that go on with a private one are private too.
     private = is_on_a_list and any(memory.private for memory in context.sources)
     try:
@@ -37,16 +40,16 @@ def add_items(intent: intents.AddItems, turn: Turn) -> Outcome:
             results = {item.text: turn.box.lists.add(turn.view, item) for item in new}
             hear_again_later([item for item in results.values() if item], turn)
     except ListLimitError:
-        return Outcome(phrases.list_is_full, category="command")
+        return Response(phrases.list_is_full, category="command")
     added, there = tuple(filter(None, results.values())), [text for text, item in results.items() if item is None]
     said = [phrases.items_added.format(items=_said([item.text for item in added], turn), name=name)] if added else []
     said += [phrases.already_listed.format(items=_said(there, turn), name=name)] if there else []
-    outcome = Outcome(" ".join(said), added, focus=Listed(name), changed=Changed(added=added) if added else None)
-    return with_owner(outcome, turn) if added and added[0].private else outcome
+    response = Response(" ".join(said), added, focus=Listed(name), changed=Changed(added=added) if added else None)
+    return with_owner(response, turn) if added and added[0].private else response
 
 
 @handle.register
-def remove_items(intent: intents.RemoveItems, turn: Turn) -> Outcome:
+def remove_items(intent: intents.RemoveItems, turn: Turn) -> Response:
     request, phrases, context = turn.request, turn.phrases, turn.context
     name = _list(intent.list_name, turn)
     if request.chosen:
@@ -56,7 +59,7 @@ def remove_items(intent: intents.RemoveItems, turn: Turn) -> Outcome:
             added = [item for item in context.changed.added if isinstance(item, Item)]
             place = by_position(request.text, turn.language)
             return _take_off(added if place is None else added[place:][:1] or added, turn)
-        return Outcome(phrases.what_to_remove, focus=Listed(name), pending=Missing(request, "item"))
+        return Response(phrases.what_to_remove, focus=Listed(name), pending=Missing(request, "item"))
     found = find_items(intent.items, lists.items(turn.view, name), turn.language)
     if not (intent.list_name or (found.fits and isinstance(context.focus, Listed))):
         everywhere = [item for each in lists.names(turn.view) for item in lists.items(turn.view, each)]
@@ -70,22 +73,22 @@ def remove_items(intent: intents.RemoveItems, turn: Turn) -> Outcome:
         return keep(turn)
     if plain and request.may_be_statement and not request.sure:
         return confirm(turn, phrases.shall_i_remove.format(items=_said([item.text for item in plain], turn)), plain)
-    outcome = _take_off(plain, turn) if plain else Outcome("", focus=Listed(name))
+    response = _take_off(plain, turn) if plain else Response("", focus=Listed(name))
     if missing:
-        outcome = outcome.then(phrases.not_listed.format(items=_said(missing, turn), name=name))
+        response = response.then(phrases.not_listed.format(items=_said(missing, turn), name=name))
     if not doubtful:
-        return outcome
+        return response
     apart = len({item.list_name for item in doubtful}) > 1
     labels = [phrases.item_of_list.format(item=i.text, name=i.list_name) if apart else i.text for i in doubtful]
     asking = offer(turn, doubtful, labels)
-    return replace(asking, reply=outcome.then(asking.reply).reply, changed=outcome.changed)
+    return replace(asking, reply=response.then(asking.reply).reply, changed=response.changed)
 
 
 @handle.register
-def clear_list(intent: intents.ClearList, turn: Turn) -> Outcome:
+def clear_list(intent: intents.ClearList, turn: Turn) -> Response:
     request, phrases = turn.request, turn.phrases
     if intent.anew and not intent.list_name:
-        return Outcome(phrases.how_to_start_a_list)
+        return Response(phrases.how_to_start_a_list)
     name = _list(intent.list_name, turn)
     items: Sequence[Memory] = request.chosen or lists.items(turn.view, name)
     if not items and request.may_be_statement and not request.sure:
@@ -101,22 +104,22 @@ def clear_list(intent: intents.ClearList, turn: Turn) -> Outcome:
         return confirm(turn, phrases.shall_i_clear.format(name=name, count=len(items)), items)
     if intent.items and not intent.anew:
         going = [item for item in items if isinstance(item, Item)]
-        return _take_off(going, turn) if going else Outcome(phrases.left_alone, focus=Listed(name))
+        return _take_off(going, turn) if going else Response(phrases.left_alone, focus=Listed(name))
     with turn.box.journal.transaction():
         turn.box.eraser.forget(items, turn.at)
         said = phrases.list_cleared if items else phrases.list_started if intent.anew else phrases.list_is_empty
-        outcome = Outcome(
+        response = Response(
             said.format(name=name), focus=Listed(name), changed=Changed(removed=tuple(items)) if items else None
         )
         if intent.items:
             added = turn.instead(intents.AddItems(intent.items, name))
             changed = Changed(added.changed.added if added.changed else (), tuple(items))
-            return replace(added, reply=f"{outcome.reply} {added.reply}" if items else added.reply, changed=changed)
-    return outcome
+            return replace(added, reply=f"{response.reply} {added.reply}" if items else added.reply, changed=changed)
+    return response
 
 
 @handle.register
-def read_list(intent: intents.ReadList, turn: Turn) -> Outcome:
+def read_list(intent: intents.ReadList, turn: Turn) -> Response:
     phrases, language = turn.phrases, turn.language
     is_of_a_place = language.questions.parse_question(turn.request.text, turn.at).wanted is Wanted.PLACE
     if is_of_a_place and (where := turn.instead(intents.Ask(turn.request.text))).known:  # a list on paper
@@ -124,9 +127,9 @@ def read_list(intent: intents.ReadList, turn: Turn) -> Outcome:
     name = _list(intent.list_name, turn)
     items, names = lists.items(turn.view, name), lists.names(turn.view)
     if intent.how == "send":
-        return Outcome(phrases.cannot_send_list, action="other", focus=Listed(name))
+        return Response(phrases.cannot_send_list, action="other", focus=Listed(name))
     if intent.how == "names":
-        return Outcome(
+        return Response(
             phrases.list_names.format(names=_said(names, turn)) if names else phrases.no_lists, known=bool(names)
         )
     # A list for an occasion may have been gathered in statements, with no order to put anything on it.
@@ -140,18 +143,18 @@ def read_list(intent: intents.ReadList, turn: Turn) -> Outcome:
         if is_an_occasion and not items and any(isinstance(source, Fact) for source in gathered.sources):
             return replace(gathered, action="")
     if not items:
-        return Outcome(phrases.list_is_empty.format(name=name), focus=Listed(name))
+        return Response(phrases.list_is_empty.format(name=name), focus=Listed(name))
     if intent.how == "count":
-        outcome = Outcome(phrases.list_count.format(name=name, count=len(items)), tuple(items), known=True)
+        response = Response(phrases.list_count.format(name=name, count=len(items)), tuple(items), known=True)
     elif intent.how == "has" and intent.items:
-        outcome = _has(intent.items, name, items, turn)
+        response = _has(intent.items, name, items, turn)
     else:
         parts = tuple((language.retelling.retell(item.text), item) for item in items)
-        outcome = in_parts(Rest(parts, READ_AT_ONCE, as_one_sentence=True), turn, phrases.on_list.format(name=name))
-    return replace(outcome, focus=Listed(name))
+        response = in_parts(Rest(parts, READ_AT_ONCE, as_one_sentence=True), turn, phrases.on_list.format(name=name))
+    return replace(response, focus=Listed(name))
 
 
-def _has(asked: Sequence[str], name: str, items: list[Item], turn: Turn) -> Outcome:
+def _has(asked: Sequence[str], name: str, items: list[Item], turn: Turn) -> Response:
     found, phrases = find_items(asked, items, turn.language), turn.phrases
     there, alike = ([item for each in group.values() for item in each] for group in found)
     said = [phrases.yes_listed.format(items=_said([item.text for item in there], turn), name=name)] if there else []
@@ -159,16 +162,16 @@ def _has(asked: Sequence[str], name: str, items: list[Item], turn: Turn) -> Outc
         said.append(phrases.not_listed.format(items=_said(list(found.alike), turn), name=name))
     if alike:
         said.append(phrases.but_listed.format(items=_said([item.text for item in alike], turn)))
-    return Outcome(" ".join(said), (*there, *alike), known=True)
+    return Response(" ".join(said), (*there, *alike), known=True)
 
 
-def _take_off(items: Sequence[Item], turn: Turn) -> Outcome:
+def _take_off(items: Sequence[Item], turn: Turn) -> Response:
     turn.box.eraser.forget(items, turn.at)
     name, phrases = items[0].list_name, turn.phrases
     left = len(lists.items(turn.view, name))
     off = turn.language.retelling.sentence(phrases.items_off.format(items=_said([item.text for item in items], turn)))
     result = (phrases.items_left if left else phrases.list_is_empty).format(count=left, name=name)
-    return Outcome(off, focus=Listed(name), changed=Changed(removed=tuple(items))).then(result)
+    return Response(off, focus=Listed(name), changed=Changed(removed=tuple(items))).then(result)
 
 
 def _list(said: str, turn: Turn, *, adding: bool = False) -> str:

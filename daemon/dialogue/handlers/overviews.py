@@ -5,10 +5,11 @@ from datetime import date, datetime, time, timedelta
 
 from daemon.dialogue.handlers.common import recite
 from daemon.dialogue.handlers.questions import with_doubt_of_dates
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory import reminders
-from daemon.memory.records import Memory, Timer
-from daemon.memory.updates import Updates
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal import reminders
+from daemon.journal.records import Memory, Timer
+from daemon.journal.updates import Updates
 from daemon.scheduling.calendar import Calendar, Event
 from daemon.scheduling.wording import say_entry, say_what, say_when
 from daemon.times.recurrence import on_the_wall
@@ -19,22 +20,22 @@ MOST_ON = 6
 
 
 @handle.register
-def overview(intent: intents.Overview, turn: Turn) -> Outcome:
+def overview(intent: intents.Overview, turn: Turn) -> Response:
     """One that finds nothing is tried as any other question."""
     if turn.language.questions.parse_question(turn.request.text, turn.at).about_telling and intent.when.has_day:
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves
-    turn.box.linker.catch_up()
+    turn.box.update_finder.catch_up()
     gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]
     is_plausible = turn.request.sure or intent.kind != "recap"
-    if is_plausible and (outcome := gather(intent, turn)):
-        return with_doubt_of_dates(outcome, turn, names_a_day=intent.kind in ("agenda", "until"))
+    if is_plausible and (response := gather(intent, turn)):
+        return with_doubt_of_dates(response, turn, names_a_day=intent.kind in ("agenda", "until"))
     if intent.kind == "recap" and not intent.when and turn.request.sure:
-        return Outcome(turn.phrases.no_conversation)
+        return Response(turn.phrases.no_conversation)
     answer = turn.instead(intents.Ask(turn.request.text))
     nothing = {"agenda": turn.phrases.nothing_on, "recap": turn.phrases.no_conversation}.get(intent.kind)
-    return Outcome(nothing) if nothing and turn.request.sure and not answer.known else answer
+    return Response(nothing) if nothing and turn.request.sure and not answer.known else answer
 
 
 def calendar_of(turn: Turn) -> Calendar:
@@ -42,18 +43,18 @@ def calendar_of(turn: Turn) -> Calendar:
     return Calendar(turn.view)
 
 
-def _about(intent: intents.Overview, turn: Turn) -> Outcome | None:
+def _about(intent: intents.Overview, turn: Turn) -> Response | None:
     facts, retold = turn.scope.overviews.about(intent.what), turn.scope.answerer.renderer.retold
     return recite([(retold(fact, turn.at)[0], fact) for fact in facts], turn) if facts else None
 
 
-def _recap(intent: intents.Overview, turn: Turn) -> Outcome | None:
+def _recap(intent: intents.Overview, turn: Turn) -> Response | None:
     today = turn.at.date()
     said = turn.scope.overviews.summaries(*intent.when.days(turn.at, past=True) or (today - WEEK, today), turn.at)
-    return Outcome(" ".join(said), known=True) if said else None
+    return Response(" ".join(said), known=True) if said else None
 
 
-def _agenda(intent: intents.Overview, turn: Turn) -> Outcome | None:
+def _agenda(intent: intents.Overview, turn: Turn) -> Response | None:
     if intent.when.unread or intent.when.event:  # better no agenda than another day's
         return None
     language, now, calendar = turn.language, turn.at, calendar_of(turn)
@@ -73,21 +74,21 @@ def _agenda(intent: intents.Overview, turn: Turn) -> Outcome | None:
     return recite([(said, memory) for _, said, memory in on], turn, MOST_ON) if on else None
 
 
-def _next(intent: intents.Overview, turn: Turn) -> Outcome | None:
+def _next(intent: intents.Overview, turn: Turn) -> Response | None:
     calendar, bridging = calendar_of(turn), turn.language.statements.bridging_terms
     # With no subject it is the very next event, unless the subject was missed: another event must not stand in.
     about = intent.what or (turn.request.text if len(bridging(turn.request.text)) > 1 else "")
     event = calendar.next(about, turn.at)
-    outcome = Outcome(_say(event, turn), event.sources[::-1], known=True) if event else None
+    response = Response(_say(event, turn), event.sources[::-1], known=True) if event else None
     if intent.kind == "next":
-        return outcome
-    if event and outcome and intent.what:
-        return replace(outcome, reply=f"{_days_until(event.starts.date(), turn)} {outcome.reply}")
+        return response
+    if event and response and intent.what:
+        return replace(response, reply=f"{_days_until(event.starts.date(), turn)} {response.reply}")
     if not turn.language.questions.has_question_word(turn.request.text):
         return None
     named = turn.language.times.parse_time(intent.what, turn.at) if intent.what else intent.when
     day = named.day(turn.at) if named and not named.unread else None
-    return Outcome(_days_until(day, turn), category="command") if day and day >= turn.at.date() else None
+    return Response(_days_until(day, turn), category="command") if day and day >= turn.at.date() else None
 
 
 def _say(event: Event, turn: Turn) -> str:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from daemon.dialogue.context import Changed, Missing, Name, Scheduled, Secret, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
 from daemon.dialogue.handlers.statements import keep
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory import messages, reminders
-from daemon.memory.records import Fact, Memory, Message, Reminder
-from daemon.memory.topics import drop_topics
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal import messages, reminders
+from daemon.journal.records import Fact, Memory, Message, Reminder
+from daemon.journal.topics import drop_topics
 from daemon.scheduling.wording import near_day
 from daemon.understanding import intents
 
 
-def greeted(turn: Turn) -> Outcome:
+def greeted(turn: Turn) -> Response:
     """A turn in which the speaker gave their name."""
     journal, waiting, request = turn.box.journal, turn.context.pending, turn.request
     if isinstance(waiting, Name):
@@ -21,28 +22,28 @@ def greeted(turn: Turn) -> Outcome:
             if memory.live:
                 journal.give(memory, turn.context.speaker, private=memory.private)
         request = waiting.request if waiting.request and isinstance(request.intent, intents.Introduce) else request
-    outcome = turn.carry_out(request)
-    if isinstance(request.intent, intents.ReadMessages | intents.Introduce) or outcome.pending or not _messages(turn):
-        return outcome
-    return outcome.then(turn.phrases.message_waiting)
+    response = turn.carry_out(request)
+    if isinstance(request.intent, intents.ReadMessages | intents.Introduce) or response.pending or not _messages(turn):
+        return response
+    return response.then(turn.phrases.message_waiting)
 
 
 @handle.register
-def introduce(intent: intents.Introduce, turn: Turn) -> Outcome:
-    outcome = Outcome(turn.phrases.hello.format(name=(turn.context.speaker or "").title()))
+def introduce(intent: intents.Introduce, turn: Turn) -> Response:
+    response = Response(turn.phrases.hello.format(name=(turn.context.speaker or "").title()))
     if any(reminder.private and reminder.rung for reminder in reminders.pending(turn.view)):
-        outcome = outcome.then(turn.phrases.private_waiting)
-    return outcome.then(*_deliver(turn))
+        response = response.then(turn.phrases.private_waiting)
+    return response.then(*_deliver(turn))
 
 
 @handle.register
-def set_privacy(intent: intents.SetPrivacy, turn: Turn) -> Outcome:
+def set_privacy(intent: intents.SetPrivacy, turn: Turn) -> Response:
     context, phrases = turn.context, turn.phrases
     if not intent.private:
         return _share(turn)
     told = context.changed.added if context.changed else ()
     if not told:
-        return Outcome(phrases.next_is_private, pending=Secret())
+        return Response(phrases.next_is_private, pending=Secret())
     journal = turn.box.journal
     with journal.transaction():
         for memory in told:
@@ -53,18 +54,18 @@ def set_privacy(intent: intents.SetPrivacy, turn: Turn) -> Outcome:
         told = tuple(journal.give(memory, owner, private=True) for memory in told)
         drop_topics(journal, told)
     # It is said back, since the request may have meant what is to come. That is private too.
-    outcome = with_owner(_about(told, turn), turn)
-    return replace(outcome, pending=outcome.pending or Secret(lasting=False))
+    response = with_owner(_about(told, turn), turn)
+    return replace(response, pending=response.pending or Secret(lasting=False))
 
 
 @handle.register
-def leave_message(intent: intents.LeaveMessage, turn: Turn) -> Outcome:
+def leave_message(intent: intents.LeaveMessage, turn: Turn) -> Response:
     """The sentence is kept as well, so that what it says can be asked for."""
     language = turn.language
     if not intent.person:
         return keep(turn)
     if not intent.what:
-        return Outcome(turn.phrases.what_message, pending=Missing(turn.request, "what"))
+        return Response(turn.phrases.what_message, pending=Missing(turn.request, "what"))
     if len(messages.waiting(turn.box.journal.all)) >= messages.MOST_WAITING:
         return keep(turn).then(turn.phrases.too_many_messages)
     with turn.box.journal.transaction():
@@ -81,11 +82,11 @@ def leave_message(intent: intents.LeaveMessage, turn: Turn) -> Outcome:
 
 
 @handle.register
-def read_messages(intent: intents.ReadMessages, turn: Turn) -> Outcome:
+def read_messages(intent: intents.ReadMessages, turn: Turn) -> Response:
     if turn.context.speaker is None and messages.waiting(turn.box.journal.all):
-        return Outcome(turn.phrases.who, pending=Name(request=turn.request))
+        return Response(turn.phrases.who, pending=Name(request=turn.request))
     said = _deliver(turn)
-    return Outcome(" ".join(said) or turn.phrases.no_messages, known=bool(said))
+    return Response(" ".join(said) or turn.phrases.no_messages, known=bool(said))
 
 
 def _messages(turn: Turn) -> list[Message]:
@@ -119,20 +120,20 @@ def _deliver(turn: Turn) -> list[str]:
     return list(map(said, waiting))
 
 
-def _share(turn: Turn) -> Outcome:
+def _share(turn: Turn) -> Response:
     secrets = [memory for memory in turn.context.sources if memory.private]
     if not secrets:
         is_waiting = isinstance(turn.context.pending, Secret)
         return (
-            Outcome(turn.phrases.done, changed=Changed())
+            Response(turn.phrases.done, changed=Changed())
             if is_waiting
-            else Outcome(turn.phrases.nothing_recent, passing=True)
+            else Response(turn.phrases.nothing_recent, passing=True)
         )
     shared = turn.box.journal.give(secrets[0], secrets[0].person, private=False)
     return _about((shared,), turn).then(turn.phrases.is_shared)
 
 
-def _about(told: tuple[Memory, ...], turn: Turn) -> Outcome:
+def _about(told: tuple[Memory, ...], turn: Turn) -> Response:
     retelling, first = turn.language.retelling, told[0]
     said = retelling.sentence(retelling.listed([retelling.retell(memory.text) for memory in told]))
     focus = (
@@ -142,4 +143,4 @@ def _about(told: tuple[Memory, ...], turn: Turn) -> Outcome:
         if isinstance(first, Reminder)
         else turn.context.focus
     )
-    return Outcome(said, told, focus=focus, changed=Changed(added=told), category="command")
+    return Response(said, told, focus=focus, changed=Changed(added=told), category="command")

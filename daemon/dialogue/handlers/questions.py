@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
+from daemon.answering.answers import Answer
 from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
-from daemon.answering.trace import Finding
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
 from daemon.dialogue.handlers.common import PART, known_people, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.handlers.recordings import in_own_voice
-from daemon.dialogue.turn import Outcome, Turn, handle
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.documents.passages import parts_of
 from daemon.hearing.questions import as_learnt
+from daemon.journal import lists, reminders
+from daemon.journal.records import Fact, Item, Memory, Passage
 from daemon.language.meaning import Question, Wanted
-from daemon.memory import lists, reminders
-from daemon.memory.documents.passages import parts_of
-from daemon.memory.records import Fact, Item, Memory, Passage
 from daemon.scheduling.calendar import Calendar
 from daemon.scheduling.wording import say_entry
 from daemon.understanding import intents
@@ -23,7 +24,7 @@ from daemon.understanding.items import is_everyday
 
 
 @handle.register
-def ask(intent: intents.Ask, turn: Turn) -> Outcome:
+def ask(intent: intents.Ask, turn: Turn) -> Response:
     scope, context, language = turn.scope, turn.context, turn.language
     question, focus, leans = _in_context(intent, turn)
     if isinstance(context.focus, Alarmed) and not telling_terms(question.core, language):  # "what do I do"
@@ -34,7 +35,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if question.earlier and not found.known:
         found = _before_its_correction(focus, turn) or found
     if _must_ask_who(turn.request.text, found, turn):
-        return Outcome(turn.phrases.ask_who, pending=Name(request=turn.request))
+        return Response(turn.phrases.ask_who, pending=Name(request=turn.request))
     found = _with_listed(_as_it_now_stands(found, turn), question, turn)
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
@@ -46,11 +47,11 @@ def ask(intent: intents.Ask, turn: Turn) -> Outcome:
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess
     asked = Asked(question, unanswered=None if found.known else turn.request)
-    outcome = Outcome(found.reply, found.sources, found.known, asked, trace=found.trace)
+    response = Response(found.text, found.sources, known=found.known, focus=asked, trace=found.trace)
     if found.known and found.parts[PART + 1 :]:
-        outcome = replace(recite(found.parts, turn), focus=outcome.focus, trace=found.trace)
-    outcome = with_doubt_of_dates(outcome, turn, names_a_day=question.day is not None)
-    return with_rest(in_own_voice(outcome, question, turn), found, turn)
+        response = replace(recite(found.parts, turn), focus=response.focus, trace=found.trace)
+    response = with_doubt_of_dates(response, turn, names_a_day=question.day is not None)
+    return with_rest(in_own_voice(response, question, turn), found, turn)
 
 
 def rehearse(intent: intents.Ask, turn: Turn) -> None:
@@ -76,31 +77,31 @@ def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], 
 
 
 @handle.register
-def unsupported(intent: intents.Unsupported, turn: Turn) -> Outcome:
+def unsupported(intent: intents.Unsupported, turn: Turn) -> Response:
     if isinstance(turn.context.focus, Alarmed):  # "ring my daughter"
         return turn.instead(intents.Emergency())
     refusal = refuse(turn, turn.phrases.unable)
     return answer_or(refusal, turn) if intent.may_ask else refusal
 
 
-def answer_or(outcome: Outcome, turn: Turn) -> Outcome:
+def answer_or(response: Response, turn: Turn) -> Response:
     """For a reading that comes to nothing: if the words are a question that the box can answer, it does."""
     is_a_question = turn.language.questions.has_question_word(turn.request.text)
-    return answer if is_a_question and (answer := turn.instead(intents.Ask(turn.request.text))).known else outcome
+    return answer if is_a_question and (answer := turn.instead(intents.Ask(turn.request.text))).known else response
 
 
-def refuse(turn: Turn, reply: str) -> Outcome:
+def refuse(turn: Turn, reply: str) -> Response:
     """Nothing is stored, unless the next turn is "remember that"."""
-    outcome = Outcome(reply, focus=Refused(turn.request))
-    return outcome.then(turn.phrases.can_keep) if turn.request.may_be_statement else outcome
+    response = Response(reply, focus=Refused(turn.request))
+    return response.then(turn.phrases.can_keep) if turn.request.may_be_statement else response
 
 
 @handle.register
-def cite(intent: intents.Cite, turn: Turn) -> Outcome:
+def cite(intent: intents.Cite, turn: Turn) -> Response:
     """ "How do you know?" gets the user's own words, exactly."""
     phrases, sources = turn.phrases, turn.context.sources
     if not sources and turn.language.statements.bridging_terms(turn.request.text):
-        return answer_or(Outcome(phrases.nothing_recent, category="command", passing=True), turn)
+        return answer_or(Response(phrases.nothing_recent, category="command", passing=True), turn)
 
     def cited(memory: Memory) -> str:
         words = memory.as_said.rstrip(".")
@@ -112,39 +113,41 @@ def cite(intent: intents.Cite, turn: Turn) -> Outcome:
         return phrase.format(day=day, words=words, name=(memory.person or "").title())
 
     reply = " ".join(map(cited, sources)) or phrases.nothing_recent
-    return Outcome(reply, sources, known=bool(sources), category="command", passing=not sources)
+    return Response(reply, sources, known=bool(sources), category="command", passing=not sources)
 
 
-def with_doubt_of_dates(outcome: Outcome, turn: Turn, *, names_a_day: bool = False) -> Outcome:
+def with_doubt_of_dates(response: Response, turn: Turn, *, names_a_day: bool = False) -> Response:
     """An answer that rests on when something was said, or on what day it is, needs a clock that was right."""
-    if not outcome.known or not (turn.clock.mark() or any(memory.clock_mark for memory in outcome.sources)):
-        return outcome
+    if not response.known or not (turn.clock.mark() or any(memory.clock_mark for memory in response.sources)):
+        return response
     find_day = turn.language.dates.find_day
-    told, said = [find_day(memory.text, memory.at) for memory in outcome.sources], find_day(outcome.reply, turn.at)
+    told, said = [find_day(memory.text, memory.at) for memory in response.sources], find_day(response.reply, turn.at)
     is_worked_out = said and not any(dated and not dated.relative and dated.day == said.day for dated in told)
     if is_worked_out or names_a_day:
-        return replace(outcome, known=False, reply=turn.phrases.not_sure_of_date.format(said=outcome.reply))
-    return outcome
+        return replace(response, known=False, reply=turn.phrases.not_sure_of_date.format(said=response.reply))
+    return response
 
 
-def _guess(question: Question, turn: Turn, *, with_notes: bool) -> Outcome | None:
+def _guess(question: Question, turn: Turn, *, with_notes: bool) -> Response | None:
     if turn.scope.guesser is None:
         return None
     sentences, sources = turn.scope.guesser.guess(question, turn.at, turn.stop, with_notes=with_notes)
-    return Outcome(turn.phrases.guess, sources, focus=Asked(question), more=sentences)
+    return Response(turn.phrases.guess, sources, focus=Asked(question), more=sentences)
 
 
-def _before_its_correction(focus: list[Fact], turn: Turn) -> Finding | None:
+def _before_its_correction(focus: list[Fact], turn: Turn) -> Answer | None:
     """Recall finds only what stands, so a corrected fact's old words come from its history."""
     wordings = [each for each in turn.view.with_earlier_wordings(focus) if not each.forgotten_at]
     older = [each for each in wordings if each.replaced_by and each.text != focus[0].text]
     if not older:
         return None
     last = max(older, key=lambda each: each.sequence)
-    return Finding(turn.phrases.before_correction.format(said=turn.language.retelling.retell(last.text)), True, (last,))
+    return Answer(
+        turn.phrases.before_correction.format(said=turn.language.retelling.retell(last.text)), (last,), known=True
+    )
 
 
-def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
+def _as_it_now_stands(found: Answer, turn: Turn) -> Answer:
     """An event that has been moved or called off is given as the calendar has it."""
     source = found.sources[0] if found.known else None
     if not (isinstance(source, Fact) and source.annotation and source.annotation.subject):
@@ -161,14 +164,14 @@ def _as_it_now_stands(found: Finding, turn: Turn) -> Finding:
         kinds = (Wanted.DAY, Wanted.CLOCK)[: 1 + event.timed]
         is_whole = event.cancelled or all(turn.language.questions.holds(source.text, kind) for kind in kinds)
         asks_when = found.trace and found.trace.question.wanted in kinds
-        both = replace(found, reply=f"{found.reply} {calendar.say(event, turn.at)}", sources=event.sources[::-1])
+        both = replace(found, text=f"{found.text} {calendar.say(event, turn.at)}", sources=event.sources[::-1])
         return both if asks_when and not is_whole else found
     latest = turn.scope.answerer.renderer.retold(event.sources[-1], turn.at)[0]
     said = turn.language.retelling.sentence(latest) if event.cancelled else calendar.say(event, turn.at)
-    return replace(found, reply=said, sources=event.sources[::-1], parts=())
+    return replace(found, text=said, sources=event.sources[::-1], parts=())
 
 
-def _with_listed(found: Finding, question: Question, turn: Turn) -> Finding:
+def _with_listed(found: Answer, question: Question, turn: Turn) -> Answer:
     """ "What do we need for the picnic" also gets the picnic list."""
     language, asked = turn.language, set(turn.language.tokens.terms(question.text))
     if question.single or question.wanted not in (Wanted.THING, Wanted.PERSON):
@@ -180,17 +183,17 @@ def _with_listed(found: Finding, question: Question, turn: Turn) -> Finding:
     items: list[Item] = lists.items(turn.view, name)
     listed = language.retelling.listed([language.retelling.retell(item.text) for item in items])
     said = language.retelling.sentence(turn.phrases.on_list.format(name=name) + listed)
-    before = found if found.known else Finding("")
-    return Finding(f"{before.reply} {said}".strip(), True, (*before.sources, *items), found.trace)
+    before = found if found.known else Answer("")
+    return Answer(f"{before.text} {said}".strip(), (*before.sources, *items), known=True, trace=found.trace)
 
 
-def _is_a_want(found: Finding, turn: Turn) -> bool:
+def _is_a_want(found: Answer, turn: Turn) -> bool:
     """Whether the answer is of a list's kind, as far as its verb shows: "we need", "bring"."""
     tokens = turn.language.tokens
     return any(tokens.is_light(term) for source in found.sources for term in tokens.terms(source.text))
 
 
-def _when_due(question: Question, turn: Turn) -> Outcome | None:
+def _when_due(question: Question, turn: Turn) -> Response | None:
     """ "When do I have to ring the vet" may be answered by a reminder that has all of its words."""
     language = turn.language
     if question.past or question.wanted not in (Wanted.DAY, Wanted.CLOCK):
@@ -200,7 +203,7 @@ def _when_due(question: Question, turn: Turn) -> Outcome | None:
     return recite([(say_entry(each, turn.at, language), each) for each in due], turn) if due else None
 
 
-def _must_ask_who(asked: str, found: Finding, turn: Turn) -> bool:
+def _must_ask_who(asked: str, found: Answer, turn: Turn) -> bool:
     """ "Where is my passport" has no one answer."""
     terms = turn.language.tokens.terms
     if turn.context.speaker or not turn.language.people.first_person(asked) or len(known := known_people(turn)) < 2:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from daemon.dialogue.response import Recording
-from daemon.dialogue.turn import Outcome, Turn
+from daemon.dialogue.context import Recording
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn
 from daemon.hearing.alignment import nearest
+from daemon.journal.records import Doubt, Memory
 from daemon.language.meaning import Question, Wanted
-from daemon.memory.records import Doubt, Memory
 from daemon.scheduling.wording import near_day
 
 MOST_PLAYED = 2
@@ -15,14 +16,14 @@ WAS_ASKED = 0.7  # a likeness of sound
 FIGURED = (Wanted.DAY, Wanted.CLOCK, Wanted.NUMBER)
 
 
-def in_own_voice(outcome: Outcome, question: Question, turn: Turn) -> Outcome:
+def in_own_voice(response: Response, question: Question, turn: Turn) -> Response:
     """Each sentence that is in doubt is left out, and its recording follows the others."""
-    if not outcome.known:
-        return outcome
-    sentences, plays, unplayed = turn.language.statements.sentences(outcome.reply), list[Recording](), list[str]()
-    for memory in outcome.sources:
+    if not response.known:
+        return response
+    sentences, plays, unplayed = turn.language.statements.sentences(response.reply), list[Recording](), list[str]()
+    for memory in response.sources:
         doubts = _doubts(memory, " ".join(sentences), question, turn)
-        own = _sentences_of(memory, doubts, sentences, outcome.sources, turn)
+        own = _sentences_of(memory, doubts, sentences, response.sources, turn)
         # A typed turn may have no speaker to play it on.
         can_play = turn.request.heard and memory.transcripts and memory.transcripts.second and len(plays) < MOST_PLAYED
         clip = turn.view.clip(memory) if own and can_play else None
@@ -35,7 +36,7 @@ def in_own_voice(outcome: Outcome, question: Question, turn: Turn) -> Outcome:
         sentences.append(turn.phrases.may_have_misheard.format(words=turn.language.retelling.listed(unplayed)))
     if plays:
         sentences += _introduction(plays[0].memory, turn)
-    return replace(outcome, reply=" ".join(sentences), plays=tuple(plays)) if plays or unplayed else outcome
+    return replace(response, reply=" ".join(sentences), plays=tuple(plays)) if plays or unplayed else response
 
 
 def _sentences_of(

@@ -2,35 +2,36 @@
 
 from dataclasses import replace
 
-from daemon.dialogue.context import Changed, Choice, Hearing, Missing, Rest, Scheduled, Told
+from daemon.dialogue.context import Changed, Choice, Missing, ReadBack, Rest, Scheduled, Told
 from daemon.dialogue.handlers.common import in_parts
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Item, Memory
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal.records import Item, Memory
 from daemon.understanding import intents
 from daemon.understanding.choices import choose
 
 
 @handle.register
-def agree(intent: intents.Agree, turn: Turn) -> Outcome:
+def agree(intent: intents.Agree, turn: Turn) -> Response:
     context = turn.context
     match context.pending:
         case Choice() as choice if intent.yes and (choice.together or len(choice.options) == 1):
             return _with_chosen(choice, choice.options, turn)
         case Choice() if intent.yes:
-            return Outcome(turn.phrases.which_one, passing=True)
+            return Response(turn.phrases.which_one, passing=True)
         case Choice(request=request) if request.may_be_statement and not request.sure:
             kept = turn.carry_out(replace(request, intent=intents.Tell()))
             return replace(kept, reply=f"{turn.phrases.left_alone} {kept.reply}")
         case Choice():
-            return Outcome(turn.phrases.left_alone, focus=context.focus)
-        case Hearing(fact=fact, corrects=corrects) if intent.yes:
+            return Response(turn.phrases.left_alone, focus=context.focus)
+        case ReadBack(fact=fact, corrects=corrects) if intent.yes:
             turn.box.facts.confirm(fact, corrects)
             fact = replace(fact, doubtful=False)
-            told = Outcome(turn.phrases.done, (fact,), focus=Told(fact), changed=Changed(added=(fact,)))
+            told = Response(turn.phrases.done, (fact,), focus=Told(fact), changed=Changed(added=(fact,)))
             return replace(told, action="tell", category="command")
         case Rest() if intent.yes:
             return turn.instead(intents.GoOn())
-        case Hearing() | Missing() if not intent.yes:
+        case ReadBack() | Missing() if not intent.yes:
             return turn.instead(intents.Scrap())
         case None if not intent.yes and isinstance(context.focus, Scheduled) and context.changed:
             return turn.instead(intents.Scrap())
@@ -38,23 +39,23 @@ def agree(intent: intents.Agree, turn: Turn) -> Outcome:
             removal = intents.RemoveItems((), named[0].list_name)
             return turn.carry_out(replace(turn.request, intent=removal, chosen=named))
         case None if not intent.yes and isinstance(context.focus, Told):
-            return Outcome(turn.phrases.how_to_mend, passing=True)
-    return Outcome(turn.phrases.done, passing=True)
+            return Response(turn.phrases.how_to_mend, passing=True)
+    return Response(turn.phrases.done, passing=True)
 
 
 @handle.register
-def pick(intent: intents.Choose, turn: Turn) -> Outcome:
+def pick(intent: intents.Choose, turn: Turn) -> Response:
     choice = turn.context.pending
     if not isinstance(choice, Choice):
         return turn.instead(intents.Ask(turn.request.text))
     places = choose(intent.which, choice.labels or [option.text for option in choice.options], turn.language)
     if not places:
-        return Outcome(turn.phrases.which_one, passing=True)
+        return Response(turn.phrases.which_one, passing=True)
     return _with_chosen(choice, tuple(choice.options[place] for place in places), turn)
 
 
 @handle.register
-def detail(intent: intents.Detail, turn: Turn) -> Outcome:
+def detail(intent: intents.Detail, turn: Turn) -> Response:
     missing = turn.context.pending
     if not isinstance(missing, Missing):
         return turn.instead(intents.Correct(intent.what, intent.when, ()))
@@ -79,14 +80,14 @@ def detail(intent: intents.Detail, turn: Turn) -> Outcome:
 
 
 @handle.register
-def go_on(intent: intents.GoOn, turn: Turn) -> Outcome:
+def go_on(intent: intents.GoOn, turn: Turn) -> Response:
     context = turn.context
     rest = context.reading[0] if context.reading and not isinstance(context.pending, Rest) else context.pending
     if not isinstance(rest, Rest):
-        return Outcome(turn.phrases.no_more, category="command", passing=True)
+        return Response(turn.phrases.no_more, category="command", passing=True)
     standing = {each.id for each in turn.view.get((memory.id for _, memory in rest.parts), Memory) if each.live}
     if not (parts := tuple(part for part in rest.parts if part[1].id in standing)):
-        return Outcome(turn.phrases.no_more, category="command")
+        return Response(turn.phrases.no_more, category="command")
     return replace(in_parts(replace(rest, parts=parts), turn), focus=turn.context.focus)
 
 
@@ -97,9 +98,9 @@ def _added_and_named(turn: Turn) -> tuple[Item, ...]:
     return tuple(item for item in added if terms(item.text) and said.issuperset(terms(item.text)))
 
 
-def _with_chosen(choice: Choice, chosen: tuple[Memory, ...], turn: Turn) -> Outcome:
+def _with_chosen(choice: Choice, chosen: tuple[Memory, ...], turn: Turn) -> Response:
     """As they now stand: one may have rung, or been changed on the page, since the box asked."""
     standing = tuple(memory for memory in turn.view.get((each.id for each in chosen), Memory) if memory.live)
     if not standing:
-        return Outcome(turn.phrases.left_alone)
+        return Response(turn.phrases.left_alone)
     return turn.carry_out(replace(choice.request, chosen=standing))

@@ -6,9 +6,10 @@ from dataclasses import replace
 from daemon.dialogue.context import Changed, Missing, Scheduled
 from daemon.dialogue.handlers.common import confirm, offer, recite
 from daemon.dialogue.handlers.events import change_event
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory import reminders
-from daemon.memory.records import Reminder, Timer
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal import reminders
+from daemon.journal.records import Reminder, Timer
 from daemon.scheduling.scheduler import JUST_NOW
 from daemon.scheduling.selection import is_at, select
 from daemon.scheduling.wording import say_entry, say_what
@@ -20,7 +21,7 @@ MOST_LISTED = 6
 
 
 @handle.register
-def list_scheduled(intent: intents.ListScheduled, turn: Turn) -> Outcome:
+def list_scheduled(intent: intents.ListScheduled, turn: Turn) -> Response:
     phrases, action = turn.phrases, f"{intent.family}.list"
     own = of_family(intent.family, turn)
     # People call one by another's name.
@@ -32,23 +33,23 @@ def list_scheduled(intent: intents.ListScheduled, turn: Turn) -> Outcome:
         if intent.which and (answer := turn.instead(intents.Ask(turn.request.text))).known:
             return answer
         none = {"timer": phrases.no_timers, "alarm": phrases.no_alarms, "reminder": phrases.no_reminders}
-        return Outcome(phrases.no_such_reminder if own else none[intent.family], action=action)
-    outcome = recite([(say_entry(each, turn.at, turn.language), each) for each in fitting], turn, MOST_LISTED)
-    for reminder in fitting[: len(outcome.sources)]:
+        return Response(phrases.no_such_reminder if own else none[intent.family], action=action)
+    response = recite([(say_entry(each, turn.at, turn.language), each) for each in fitting], turn, MOST_LISTED)
+    for reminder in fitting[: len(response.sources)]:
         if reminder.rung:
             turn.box.reminders.hear(reminder, turn.at)
-    return replace(outcome, known=False, action=action, focus=Scheduled(fitting[0]) if len(fitting) == 1 else None)
+    return replace(response, known=False, action=action, focus=Scheduled(fitting[0]) if len(fitting) == 1 else None)
 
 
 @handle.register
-def cancel(intent: intents.Cancel, turn: Turn) -> Outcome:
+def cancel(intent: intents.Cancel, turn: Turn) -> Response:
     action, scheduler = f"{intent.family}.cancel", turn.box.scheduler
     # "Turn off the alarm" as it rings is not about tomorrow's.
     ringing = [each for each in scheduler.last_rung(turn.view, turn.at, JUST_NOW) if isinstance(each, Timer)]
     if intent.family != "reminder" and ringing and not intent.which and turn.request.chosen is None:
         scheduler.settle([each for each in ringing if _family(each) == "timer" or intent.family == "alarm"], turn.at)
         if intent.family == "alarm" or any(_family(each) == "timer" for each in ringing):
-            return Outcome(turn.phrases.done, action=action)
+            return Response(turn.phrases.done, action=action)
     own = of_family(intent.family, turn)
     candidates = own or (reminders.pending(turn.view) if intent.which else [])
     if (
@@ -59,21 +60,21 @@ def cancel(intent: intents.Cancel, turn: Turn) -> Outcome:
         return off
     picked = pick(intent.which, candidates, turn, destroys=True, partly=not own)
     return replace(
-        picked if isinstance(picked, Outcome) else cancel_these(picked, turn),
-        action=picked.action if isinstance(picked, Outcome) and picked.action else action,
+        picked if isinstance(picked, Response) else cancel_these(picked, turn),
+        action=picked.action if isinstance(picked, Response) and picked.action else action,
     )
 
 
-def cancel_these(chosen: Sequence[Reminder], turn: Turn) -> Outcome:
+def cancel_these(chosen: Sequence[Reminder], turn: Turn) -> Response:
     turn.box.eraser.forget(chosen, turn.at)
     phrase = turn.phrases.cancelled if len(chosen) == 1 else turn.phrases.cancelled_all
     reply = phrase.format(what=say_what(chosen[0], turn.language), count=len(chosen))
-    return Outcome(reply, changed=Changed(removed=tuple(chosen)))
+    return Response(reply, changed=Changed(removed=tuple(chosen)))
 
 
 def pick(
     which: str, candidates: Sequence[Reminder], turn: Turn, *, destroys: bool = False, partly: bool = False
-) -> Sequence[Reminder] | Outcome:
+) -> Sequence[Reminder] | Response:
     """Those that are meant, or else what to say. Nothing is destroyed on a partial match or a doubtful reading."""
     request, focus = turn.request, turn.context.focus
     if request.chosen:
@@ -88,7 +89,7 @@ def pick(
     if not fitting:
         if request.may_be_statement and not request.sure:
             return turn.instead(intents.Tell(in_doubt=True))
-        return Outcome(turn.phrases.none_like_that)
+        return Response(turn.phrases.none_like_that)
     labels = [say_entry(each, turn.at, turn.language) for each in fitting]
     if selection.every and destroys and (partly or not request.sure):
         return confirm(turn, turn.phrases.shall_i_cancel_all.format(count=len(fitting)), fitting)
@@ -114,10 +115,10 @@ def of_family(family: intents.Family, turn: Turn) -> list[Reminder]:
     return [each for each in reminders.pending(turn.view) if _family(each) == family]
 
 
-def ask_when(when: TimeSpec, turn: Turn, question: str = "") -> Outcome:
+def ask_when(when: TimeSpec, turn: Turn, question: str = "") -> Response:
     """It names the words that it could not read, so that the speaker can put them another way."""
     unread = turn.phrases.time_not_understood.format(words=when.unread) if when.unread else ""
-    return Outcome(unread, pending=Missing(turn.request, "when")).then(question or turn.phrases.ask_when)
+    return Response(unread, pending=Missing(turn.request, "when")).then(question or turn.phrases.ask_when)
 
 
 def _family(reminder: Reminder) -> intents.Family:

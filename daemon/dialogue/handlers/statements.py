@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from daemon.dialogue.context import Asked, Changed, Context, Hearing, Listed, Refused, Scheduled, Told
+from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
 from daemon.dialogue.handlers.events import with_its_result
 from daemon.dialogue.handlers.overviews import calendar_of
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory import lists
-from daemon.memory.records import Annotation, Fact, Item, Timer
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal import lists
+from daemon.journal.records import Annotation, Fact, Item, Timer
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.items import find_items
@@ -21,7 +22,7 @@ ONE_OCCASION = timedelta(minutes=10)
 
 
 @handle.register
-def tell(intent: intents.Tell, turn: Turn) -> Outcome:
+def tell(intent: intents.Tell, turn: Turn) -> Response:
     answer = turn.instead(intent.or_ask) if intent.or_ask else None
     has_the_form = intent.misheard or turn.language.questions.has_question_word(turn.request.text)
     if answer and answer.known and (has_the_form or _adds_nothing(turn, answer)):
@@ -44,7 +45,7 @@ def keep(
     corrects: Fact | None = None,
     name: str = "",
     doubtful: bool = False,
-) -> Outcome:
+) -> Response:
     """Keep the turn's words, or else `text`. It confirms only once all of it is on the disk."""
     request, language, heard = turn.request, turn.language, turn.request.heard
     wording = "" if text else request.wording
@@ -66,13 +67,15 @@ def keep(
     fact = turn.box.facts.add(stamped(fact, turn), replacing=replacing, clip=clip, name=name, whole=whole)
     phrase = turn.phrases.heard_badly if doubtful else turn.phrases.kept
     reply = phrase.format(said=language.retelling.retell(wording or text).rstrip("!?"))
-    pending = Hearing(fact, corrects) if doubtful else None
-    outcome = Outcome(reply, (fact,), focus=Told(fact), pending=pending, changed=Changed(added=(fact,)), action="tell")
-    return with_owner(outcome, turn)
+    pending = ReadBack(fact, corrects) if doubtful else None
+    response = Response(
+        reply, (fact,), focus=Told(fact), pending=pending, changed=Changed(added=(fact,)), action="tell"
+    )
+    return with_owner(response, turn)
 
 
 @handle.register
-def correct(intent: intents.Correct, turn: Turn) -> Outcome:
+def correct(intent: intents.Correct, turn: Turn) -> Response:
     retelling = turn.language.retelling
     match turn.context.focus:
         case Scheduled(reminder=Timer(length=length)) if length and intent.when:
@@ -101,7 +104,7 @@ def correct(intent: intents.Correct, turn: Turn) -> Outcome:
 
 
 @handle.register
-def spell(intent: intents.Spell, turn: Turn) -> Outcome:
+def spell(intent: intents.Spell, turn: Turn) -> Response:
     """Put a spelt name into the last statement, if it has a word like it. It is listened for from now on."""
     focus = turn.context.focus
     if isinstance(focus, Told) and (misheard := turn.language.sounds.misheard_as(intent.name, focus.fact.text)):
@@ -112,19 +115,19 @@ def spell(intent: intents.Spell, turn: Turn) -> Outcome:
 
 
 @handle.register
-def amend(intent: intents.Amend, turn: Turn) -> Outcome:
+def amend(intent: intents.Amend, turn: Turn) -> Response:
     focus = turn.context.focus
     if intent.how == "keep" and isinstance(focus, Refused):
         return turn.carry_out(replace(focus.request, intent=intents.Tell()))
     if intent.how == "keep" and isinstance(focus, Asked) and focus.unanswered:
         return turn.carry_out(replace(focus.unanswered, intent=intents.Tell()))
     if not isinstance(focus, Told):
-        return Outcome(turn.phrases.nothing_recent, passing=True)
+        return Response(turn.phrases.nothing_recent, passing=True)
     if intent.how == "was_question":
         turn.box.eraser.retract(focus.fact, turn.at)
         return replace(turn, context=Context(turn.context.speaker)).instead(intents.Ask(focus.fact.text))
     turn.box.facts.emphasise(focus.fact)
-    return Outcome(turn.phrases.done, (focus.fact,), passing=True)
+    return Response(turn.phrases.done, (focus.fact,), passing=True)
 
 
 def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Item, ...]:
@@ -152,7 +155,7 @@ def _restated(turn: Turn) -> Fact | None:
     return focus.fact if bridging(language.retelling.tidy(said)) & bridging(focus.fact.text) else None
 
 
-def _adds_nothing(turn: Turn, answer: Outcome) -> bool:
+def _adds_nothing(turn: Turn, answer: Response) -> bool:
     """Whether it only repeats words of its answer."""
     terms = turn.language.tokens.terms
     return set(terms(turn.request.text)) <= {term for source in answer.sources for term in terms(source.text)}

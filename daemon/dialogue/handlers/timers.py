@@ -6,8 +6,9 @@ from datetime import timedelta
 from daemon.dialogue.context import Changed, Scheduled
 from daemon.dialogue.handlers.reminders import add, with_length
 from daemon.dialogue.handlers.scheduled import ask_when, of_family, pick
-from daemon.dialogue.turn import Outcome, Turn, handle
-from daemon.memory.records import Timer
+from daemon.dialogue.response import Response
+from daemon.dialogue.turn import Turn, handle
+from daemon.journal.records import Timer
 from daemon.scheduling.wording import say_entry, time_left
 from daemon.times.recurrence import Schedule
 from daemon.times.timespec import TimeSpec
@@ -17,11 +18,11 @@ LONGEST = timedelta(days=7)
 
 
 @handle.register
-def set_timer(intent: intents.SetTimer, turn: Turn) -> Outcome:
+def set_timer(intent: intents.SetTimer, turn: Turn) -> Response:
     if intent.others:
         outcomes = [set_timer(each, turn) for each in (replace(intent, others=()), *intent.others)]
-        added = tuple(timer for outcome in outcomes for timer in outcome.sources)
-        reply = " ".join(outcome.reply for outcome in outcomes)
+        added = tuple(timer for response in outcomes for timer in response.sources)
+        reply = " ".join(response.reply for response in outcomes)
         return replace(outcomes[-1], reply=reply, sources=added, changed=Changed(added) if added else None)
     length = _length(intent.when)
     if length is None and intent.when.clock is not None and not intent.when.unread:
@@ -29,13 +30,13 @@ def set_timer(intent: intents.SetTimer, turn: Turn) -> Outcome:
     if length is None:
         return ask_when(intent.when, turn, turn.phrases.ask_how_long)
     if length > LONGEST:
-        return Outcome(turn.phrases.timer_too_long)
+        return Response(turn.phrases.timer_too_long)
     name = intent.what or turn.language.times.say_duration(length)
     return add(Timer(text=name, at=turn.at, schedule=_ending_in(length, turn), length=length), turn)
 
 
 @handle.register
-def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Outcome:
+def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Response:
     timers, length = of_family("timer", turn), _length(intent.when)
     if intent.how == "add" and not intent.which and turn.context.rang:  # "five more minutes"
         return replace(turn.instead(intents.Snooze(intent.when)), action="")
@@ -43,20 +44,20 @@ def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Outcome:
         wants_paused = intent.how == "resume"
         timers = [each for each in timers if (each.due is None) == wants_paused] or timers
     if not timers:
-        return Outcome(turn.phrases.no_timers)
+        return Response(turn.phrases.no_timers)
     picked = pick(intent.which, timers, turn)
-    if isinstance(picked, Outcome):
+    if isinstance(picked, Response):
         return picked
     if length is None and (intent.how in ("add", "subtract") or (intent.how == "reset" and intent.when)):
         return ask_when(intent.when, turn, turn.phrases.ask_how_long)
     before = tuple(timer for timer in picked if isinstance(timer, Timer))
     after = [_changed(timer, intent.how, length, turn) for timer in before]
     if any(not timedelta(0) < time_left(timer, turn.at) <= LONGEST for timer in after):
-        return Outcome(turn.phrases.cannot_change_timer).then(*(say_entry(t, turn.at, turn.language) for t in before))
+        return Response(turn.phrases.cannot_change_timer).then(*(say_entry(t, turn.at, turn.language) for t in before))
     with turn.box.journal.transaction():
         after = [turn.box.reminders.update(timer) for timer in after]
     said = (say_entry(timer, turn.at, turn.language) for timer in after)
-    return Outcome(" ".join(said), tuple(after), focus=Scheduled(after[0]), changed=Changed(revised=before))
+    return Response(" ".join(said), tuple(after), focus=Scheduled(after[0]), changed=Changed(revised=before))
 
 
 def _changed(timer: Timer, how: str, length: timedelta | None, turn: Turn) -> Timer:

@@ -27,9 +27,9 @@ from daemon.times.timespec import (
     SMALL_HOURS,
     SPAN_OF,
     WEEKEND,
-    Clock,
+    Duration,
     Period,
-    Span,
+    TimeOfDay,
     TimeSpec,
 )
 
@@ -129,19 +129,19 @@ def _normalised(text: str) -> str:
     return text.lstrip()
 
 
-def _span(match: Match) -> Span:
+def _span(match: Match) -> Duration:
     amounts = []
     for each in re.finditer(AMOUNT, match["length"]):
         count = SHARES.get(each["share"]) or VAGUE.get(each["count"]) or float(each["count"])
         amounts.append((count + SHARES.get(each["more"], 0) + SHARES.get(each["rest"], 0), each["unit"]))
     if rest := re.search(r" (\d+)$", match["length"]):
         amounts.append((int(rest[1]), {"hour": "minute", "minute": "second"}.get(amounts[-1][1], "day")))
-    return Span.of(amounts)
+    return Duration.of(amounts)
 
 
-def _clock(match: Match, hour: str, minute: int = 0, shift: int = 0) -> Clock | None:
+def _clock(match: Match, hour: str, minute: int = 0, shift: int = 0) -> TimeOfDay | None:
     if hour in ("noon", "midnight"):
-        return Clock((DAY if hour == "midnight" else DAY // 2) + shift)
+        return TimeOfDay((DAY if hour == "midnight" else DAY // 2) + shift)
     number, meridiem = int(hour), match["meridiem"]
     if meridiem == "a" and number > 12:
         return None
@@ -155,7 +155,7 @@ def _part_minutes(said: str) -> int:
     return {"half": 30, "quarter": 15}.get(said) or int(said)
 
 
-def _part_hour(match: Match) -> Clock | None:
+def _part_hour(match: Match) -> TimeOfDay | None:
     minutes = _part_minutes(match["part"])
     return _clock(match, match["hour"], shift=minutes if match["side"] in ("past", "after") else -minutes)
 
@@ -206,7 +206,7 @@ def _period(match: Match) -> list[Part]:
 def _day_beside(match: Match) -> list[Part]:
     """The day before an event, the night after it, or the morning of it."""
     days = {"before": -1, "after": 1, "of": 0}[match[2]] * (7 if match[1] == "week" else 1)
-    return [TimeSpec(offset=Span(days=days), anchored=True), *filter(None, [PERIODS.get(match[1])])]
+    return [TimeSpec(offset=Duration(days=days), anchored=True), *filter(None, [PERIODS.get(match[1])])]
 
 
 def _meals(match: Match) -> list[Part]:
@@ -221,10 +221,10 @@ def _interval(said: str | None) -> int:
 READERS: tuple[tuple[str, Reader], ...] = (
     (r"^(?:for |to |by )?(\d{1,3})(?= $)", lambda m: [TimeSpec(number=int(m[1])), *filter(None, [_bare(m[1])])]),
     (r"^(?:in (\d{1,3})|(?:for )?(\d{1,3}) more)(?= $)",
-     lambda m: TimeSpec(number=int(m[1] or m[2]), lasting=Span(seconds=60 * int(m[1] or m[2])))),
+     lambda m: TimeSpec(number=int(m[1] or m[2]), lasting=Duration(seconds=60 * int(m[1] or m[2])))),
     (r"from now on|from then on|onwards?|going forward", lambda _: []),
     # Recurrences.
-    (rf"(\d\d?) (?:times|x) (?:a|per|every) ({UNIT})", lambda m: every(Span.of([(1, m[2])]), int(m[1]))),
+    (rf"(\d\d?) (?:times|x) (?:a|per|every) ({UNIT})", lambda m: every(Duration.of([(1, m[2])]), int(m[1]))),
     (r"([1-9]\d{0,2}) (?:more )?(?:times|doses)", lambda m: TimeSpec(count=int(m[1]))),
     (rf"(?P<nth>{NTH}(?: and (?:the )?{NTH})?) (?P<day>{WEEKDAY}|weekday|working day|business day)s?"
      rf"(?:(?P<any> (?:of|in) (?:the|a) month)|(?= (?:of|in) (?:{MONTH}|every|{SHIFT} month)| every month))",
@@ -233,8 +233,8 @@ READERS: tuple[tuple[str, Reader], ...] = (
      lambda _: TimeSpec(recurs=True)),
     (rf"(?P<any>every |(?=\w+ and ))(?P<nth>first|1st|last|{NTH} and {NTH}) (?P<day>{WEEKDAY})s?", _nth_weekday),
     (rf"every (?:single )?(?:(other|{ORDINAL}) )?({UNIT})(?! and a | of the (?!week))(?: of the week)?",
-     lambda m: every(Span.of([(_interval(m[1]) or 1, m[2])]))),
-    (r"every hour and a half", lambda _: every(Span(seconds=5400))),
+     lambda m: every(Duration.of([(_interval(m[1]) or 1, m[2])]))),
+    (r"every hour and a half", lambda _: every(Duration(seconds=5400))),
     (rf"every {LENGTH}", lambda m: every(_span(m))),
     (rf"every(?! {ANY_AMOUNT} )(?: (other|{ORDINAL}|\d)(?= {WEEKDAY}| weekend| night| morning| evening))?",
      lambda m: TimeSpec(recurs=True, interval=_interval(m[1]))),
@@ -264,7 +264,8 @@ READERS: tuple[tuple[str, Reader], ...] = (
      lambda m: TimeSpec(offset=_span(m).signed(-1 if m[1] else 1), anchored=True)),
     (rf"(?<!for )(?P<length>(?:a|\d) (?:week|fortnight)s?)(?= (?:on |this |next )?(?:{WEEKDAY}|today|tomorrow))",
      lambda m: TimeSpec(offset=_span(m), anchored=True)),
-    (r"(?:(?<=day )|(?<=tomorrow ))(week|fortnight)", lambda m: TimeSpec(offset=Span.of([(1, m[1])]), anchored=True)),
+    (r"(?:(?<=day )|(?<=tomorrow ))(week|fortnight)",
+     lambda m: TimeSpec(offset=Duration.of([(1, m[1])]), anchored=True)),
     (rf"(?:in|after|within) (?:about |around |like |just )?{LENGTH}", lambda m: TimeSpec(offset=_span(m))),
     (rf"{LENGTH}(?: more| longer| extra| less)?", lambda m: TimeSpec(lasting=_span(m))),
     # Days.
@@ -322,7 +323,7 @@ RULES = [(re.compile(f"(?:{pattern}) "), read) for pattern, read in READERS]
 WORD = re.compile(r"\S+ ")
 
 
-def _bare(number: str) -> Clock | None:
+def _bare(number: str) -> TimeOfDay | None:
     return clock_of(*divmod(int(number), 100)) if len(number) == 3 else clock_of(int(number))
 
 

@@ -21,9 +21,9 @@ from daemon.times.timespec import (
     NIGHT,
     SMALL_HOURS,
     WEEKEND,
-    Clock,
+    Duration,
     Period,
-    Span,
+    TimeOfDay,
     TimeSpec,
 )
 
@@ -86,17 +86,17 @@ def _number(said: str) -> int:
     return total + digit * (10 if said[-2:-1] == "百" else 1)  # 一百二 is 120
 
 
-def _span(match: Match, sign: int = 1) -> Span:
+def _span(match: Match, sign: int = 1) -> Duration:
     amounts = []
     for count, half, only_half, unit, half_more in re.findall(AMOUNT, match["length"]):
         number = (float(count) if "." in count else _number(count)) + 0.5 * bool(half or only_half or half_more)
         amounts.append((number * 15, "minute") if unit == "刻" else (number, UNITS[unit]))
     if rest := re.search(rf"(?<=[时分])零?({N})$", match["length"]):
         amounts.append((_number(rest[1]), "minute" if amounts[-1][1] == "hour" else "second"))
-    return Span.of(amounts).signed(sign)
+    return Duration.of(amounts).signed(sign)
 
 
-def _clock(match: Match) -> Clock | None:
+def _clock(match: Match) -> TimeOfDay | None:
     def minutes(said: str | None) -> int:
         return {"半": 30, "一刻": 15, "三刻": 45}.get(said or "") or _number(said or "0")
 
@@ -133,14 +133,14 @@ READERS: tuple[tuple[str, Reader], ...] = (
     (rf"^({N})$", lambda m: [TimeSpec(number=_number(m[1])), *filter(None, [clock_of(_number(m[1]))])]),
     # Recurrences.
     (rf"[每一]个?(天|日|周|月|年|小时)[吃喝服]?({N})[次遍回顿]",
-     lambda m: every(Span.of([(1, UNITS[m[1]])]), _number(m[2]))),
-    (rf"每?隔(?:一个?)?(天|日|周(?![{WEEKDAYS}])|月)", lambda m: every(Span.of([(2, UNITS[m[1]])]))),
-    (r"每个?季度", lambda _: every(Span(months=3))),
+     lambda m: every(Duration.of([(1, UNITS[m[1]])]), _number(m[2]))),
+    (rf"每?隔(?:一个?)?(天|日|周(?![{WEEKDAYS}])|月)", lambda m: every(Duration.of([(2, UNITS[m[1]])]))),
+    (r"每个?季度", lambda _: every(Duration(months=3))),
     (rf"(?:每隔?|隔){LENGTH}(?:一[次遍回])?", lambda m: every(_span(m))),
     (rf"{LENGTH}一[次遍回]", lambda m: every(_span(m))),
     (r"每?隔(?=周)", _always(TimeSpec(recurs=True, interval=2))),
     (rf"每个?(分钟|小时|钟头|天|日|周(?![{WEEKDAYS}末])|月(?![初底末中])|年)|(天|月|年)\2",
-     lambda m: every(Span.of([(1, UNITS[m[2] or m[1].replace("分钟", "分")])]))),
+     lambda m: every(Duration.of([(1, UNITS[m[2] or m[1].replace("分钟", "分")])]))),
     (rf"每(?!{N}秒)逢?个?|逢", _always(TimeSpec(recurs=True))),
     (r"各?一[次遍回]", _always()),
     (rf"({N})[次遍回期]", lambda m: TimeSpec(count=min(_number(m[1]), 999)) or None),
@@ -182,8 +182,8 @@ READERS: tuple[tuple[str, Reader], ...] = (
      lambda m: TimeSpec(stretch=_span(m, -1 if m[1] else 1))),
     (rf"(?:(提前|提早|往前[挪推调]?|[以之]?前的?|早|头)|推迟|推后|延后|延迟|顺延|往后[挪推延调]?|[以之]?后的?第?|晚){LENGTH}",
      lambda m: TimeSpec(offset=_span(m, -1 if m[1] else 1), anchored=True)),
-    (r"(?<=.)[那当]天", _always(TimeSpec(offset=Span(), anchored=True))),
-    (r"最近", _always(TimeSpec(stretch=Span(days=-7)))),
+    (r"(?<=.)[那当]天", _always(TimeSpec(offset=Duration(), anchored=True))),
+    (r"最近", _always(TimeSpec(stretch=Duration(days=-7)))),
     (r"刚才|刚刚", _always(TimeSpec(ahead=0))),
     (rf"再?[过等]{LENGTH}(?:[以之]?后)?", lambda m: TimeSpec(offset=_span(m))),
     (rf"{LENGTH}[以之]?([前后])", lambda m: TimeSpec(offset=_span(m, -1 if m[2] == "前" else 1))),

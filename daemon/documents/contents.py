@@ -1,0 +1,56 @@
+"""What a reader is given, and what it finds in a file."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from daemon.documents.outline import Block
+
+Progress = Callable[[int, int], None]  # how many pictures have been read, and of how many
+Omission = Literal["pictures", "old events", "private events", "ticked items", "binned notes", "formulas"]
+
+
+class CalendarEntry(BaseModel):
+    """An event of a calendar, with all of its times."""
+
+    uid: str
+    title: str = ""
+    place: str = ""
+    notes: str = ""
+    schedule: str = ""  # with none, the calendar says that it is cancelled
+    timed: bool = True
+    days: int = 1
+
+
+class Checklist(BaseModel):
+    id: str
+    name: str
+    items: list[str]
+
+
+class Contents(BaseModel):
+    text: str = ""  # as `outline` describes
+    name: str = ""  # if the file's own would not do
+    tables: list[list[list[str]]] = []  # a workbook's sheets that may be notes to import
+    events: list[CalendarEntry] = []
+    lists: list[Checklist] = []
+    left_out: dict[Omission, int] = {}
+
+
+@dataclass
+class Job:
+    """A reader gives the file's paragraphs, and puts anything else into `found`."""
+
+    content: bytes
+    language: str
+    now: datetime
+    progress: Progress
+    found: Contents = field(default_factory=Contents)
+    left_out: Counter[Omission] = field(default_factory=Counter)
+
+
+Reader = Callable[[Job], list[Block]]

@@ -1,0 +1,136 @@
+"""The graph in a Neo4j server. Any call may block: `mirror` keeps them off the turn's path."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from datetime import date
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import DriverError, Neo4jError
+
+from daemon.graph import MAX_DEGREE, Edge, GraphUnavailableError
+from daemon.journal.records import Change, Cursor, Memory
+from daemon.settings import Neo4jSettings
+
+# The driver's own log lines quote queries' parameters, and repeat for as long as the server is down.
+logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+
+CONNECT_TIMEOUT_S = 2.0
+CLEAR_BATCH = 1000
+
+SCHEMA = (
+    "CREATE CONSTRAINT entity_name IF NOT EXISTS FOR (e:Entity) REQUIRE (e.home, e.name) IS UNIQUE",
+    "CREATE CONSTRAINT home_id IF NOT EXISTS FOR (h:Home) REQUIRE h.id IS UNIQUE",
+    "CREATE INDEX entity_home IF NOT EXISTS FOR (e:Entity) ON (e.home)",
+    "CREATE INDEX rel_source IF NOT EXISTS FOR ()-[r:REL]-() ON (r.source)",
+)
+
+# One statement, so one transaction: the cursor moves with the batch or not at all.
+APPLY = """
+    CALL () {
+        UNWIND $sources AS source
+        MATCH (s:Entity {home: $home})-[r:REL {source: source}]->(o:Entity)
+        USING INDEX r:REL(source)
+        DELETE r
+        WITH [s, o] AS ends UNWIND ends AS entity
+        RETURN collect(DISTINCT entity) AS touched
+    }
+    CALL () {
+        UNWIND $edges AS edge
+        MERGE (s:Entity {home: $home, name: edge.subject})
+        MERGE (o:Entity {home: $home, name: edge.object})
+        MERGE (s)-[r:REL {source: edge.source, type: edge.type}]->(o)
+        SET r += edge.properties
+    }
+    CALL (touched) {
+        UNWIND touched AS entity
+        WITH entity WHERE NOT EXISTS { (entity)--() }
+        DELETE entity
+    }
+    MERGE (h:Home {id: $home})
+    SET h.epoch = $epoch, h.revision = $revision
+"""
+
+# The count is read from the node, so a hub's edges are never touched.
+EDGES = """
+    UNWIND $names AS name
+    MATCH (e:Entity {home: $home, name: name})
+    WHERE COUNT { (e)--() } <= $most
+    MATCH (e)-[r:REL]-() WHERE r.valid OR r.until IS NOT NULL
+    RETURN startNode(r).name, r.type, endNode(r).name, r.source
+"""
+
+CURSOR = "MATCH (h:Home {id: $home}) RETURN h.epoch, h.revision"
+CLEAR_CURSOR = "MATCH (h:Home {id: $home}) DELETE h"
+CLEAR_SOME = "MATCH (e:Entity {home: $home}) WITH e LIMIT $limit DETACH DELETE e RETURN count(*)"
+
+
+class Neo4jGraph:
+    def __init__(self, settings: Neo4jSettings, home: str, day_of: Callable[[Memory], date | None]) -> None:
+        self._home = home
+        self._database = settings.database
+        self._day_of = day_of
+        # The driver takes a certificate only with an address that says nothing of TLS.
+        tls: dict[str, Any] = (
+            {"encrypted": True, "trusted_certificates": neo4j.TrustCustomCAs(settings.ca)} if settings.ca else {}
+        )
+        self._driver = neo4j.GraphDatabase.driver(
+            settings.uri.replace("+s://", "://") if tls else settings.uri,
+            **tls,
+            auth=(settings.user, settings.password.get_secret_value()),
+            connection_timeout=CONNECT_TIMEOUT_S,
+            connection_acquisition_timeout=2 * CONNECT_TIMEOUT_S,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        return {Edge(*row) for row in self._run(EDGES, names=list(names), most=most)}
+
+    def cursor(self) -> Cursor | None:
+        rows = self._run(CURSOR)
+        return Cursor(*rows[0]) if rows else None
+
+    def clear(self) -> None:
+        """Leave this home empty, with the schema in place."""
+        for statement in SCHEMA:
+            self._run(statement)
+        self._run("CALL db.awaitIndexes()")
+        self._run(CLEAR_CURSOR)
+        while self._run(CLEAR_SOME, limit=CLEAR_BATCH)[0][0]:
+            pass
+
+    def apply(self, changes: Sequence[Change], cursor: Cursor) -> None:
+        edges = [
+            {
+                "subject": triple.subject,
+                "object": triple.object,
+                "type": triple.relation,
+                "source": memory.id,
+                "properties": {
+                    "utterance": memory.text,
+                    "at": memory.at,
+                    "on": self._day_of(memory),
+                    "sequence": memory.sequence,
+                    "valid": memory.live and until is None,
+                    "until": until if memory.live else None,
+                },
+            }
+            for memory, triples, _, until in changes
+            if memory.forgotten_at is None and not memory.private
+            for triple in triples
+        ]
+        self._run(APPLY, sources=[change.memory.id for change in changes], edges=edges, **cursor._asdict())
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _run(self, query: str, **parameters: Any) -> list[list[Any]]:
+        # An auto-commit query is not retried by the driver, which would take a minute to give up.
+        try:
+            with self._driver.session(database=self._database) as session:
+                return session.run(query, parameters, home=self._home).values()
+        except Neo4jError as error:
+            raise GraphUnavailableError(error.code) from error
+        except (DriverError, OSError) as error:
+            raise GraphUnavailableError(type(error).__name__) from error

@@ -1,0 +1,22 @@
+"""The embedded graph. It reads the journal's own triples, so it never lags."""
+
+from collections.abc import Collection
+
+from daemon.graph import MAX_DEGREE, Edge
+from daemon.journal.view import View
+
+# With no ORDER BY, the limit stops the scan: a hub costs no more than any other entity.
+EDGES = """
+    SELECT subject, relation, object, id, replaced_by IS NULL FROM triples JOIN memories ON sequence = memory
+    WHERE (subject = ?1 OR object = ?1) AND forgotten_at IS NULL AND {visible} LIMIT ?2
+"""
+
+
+class TableGraph:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
+        query = EDGES.format(visible=self._view.visible)
+        found = (self._view.database.read(query, (name, most + 1)) for name in names)
+        return {Edge(*edge) for rows in found if len(rows) <= most for *edge, valid in rows if valid}

@@ -1,0 +1,76 @@
+"""The store of statements."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from daemon.errors import MynahError
+from daemon.journal.journal import Journal
+from daemon.journal.records import Annotation, Fact, Memory
+from daemon.journal.rows import AMONG, STANDING, among, encoded, revise
+from daemon.journal.view import View
+
+UNANNOTATED = "annotation IS NULL AND kind = 'fact' AND forgotten_at IS NULL"
+MOST_EVENTS = 2000
+
+
+@dataclass(frozen=True)
+class Facts:
+    journal: Journal
+
+    def add(
+        self,
+        fact: Fact,
+        *,
+        replacing: Sequence[Memory] = (),
+        clip: bytes | None = None,
+        name: str = "",
+        whole: bool = False,
+    ) -> Fact:
+        """`name` was spelt out in it, and `whole` is of its clip. What a private fact replaces becomes private too."""
+        journal = self.journal
+        with journal.transaction():
+            fact = journal.record(fact)
+            if name:
+                journal.set_name(fact, name)
+            if clip:
+                journal.set_clip(fact, clip, whole=whole)
+            for older in replacing:
+                journal.supersede(older, fact)
+                if fact.private:
+                    journal.give(older, fact.person, private=True)
+        return fact
+
+    def correct(self, fact: Memory, text: str) -> Fact:
+        """Give a fact new words. It keeps its time, so "yesterday" means what it did, and later changes still stand."""
+        with self.journal.transaction():
+            if not (text and (standing := self.journal.all.facts([fact.id]))):
+                raise MynahError("Only a fact that still stands can be corrected, and only to some words.")
+            blank = replace(standing[0], id="", text=text, doubtful=False, outdated_by=None, annotation=None)
+            self.journal.supersede(fact, new := self.journal.insert(replace(blank, transcripts=None)))
+        return new
+
+    def confirm(self, fact: Fact, replacing: Memory | None) -> None:
+        with self.journal.transaction():
+            revise(self.journal.database, fact, doubtful=False)
+            if replacing:
+                self.journal.supersede(replacing, fact)
+
+    def emphasise(self, fact: Fact) -> None:
+        revise(self.journal.database, fact, emphasis=fact.emphasis + 1)
+
+    def annotate(self, fact: Fact, annotation: Annotation) -> None:
+        """No derived store holds annotations, so this is no revision."""
+        with self.journal.database.transaction() as connection:
+            statement = "UPDATE memories SET annotation = ? WHERE id = ? AND text != ''"
+            connection.execute(statement, (encoded(annotation), fact.id))
+
+    def unannotated(self, limit: int, only: Iterable[str] | None = None) -> list[Fact]:
+        """The oldest first: any, or only those of these ids."""
+        wanted, given = ("true", []) if only is None else (f"id {AMONG}", [among(only)])
+        return self.journal.all.select(Fact, f"{wanted} AND {UNANNOTATED} ORDER BY sequence LIMIT ?", *given, limit)
+
+
+def about_events(view: View) -> list[Fact]:
+    """The facts that announce, move or cancel an event, in the order of telling."""
+    wanted = f"""annotation GLOB '*"subject":*' AND {STANDING} ORDER BY sequence DESC LIMIT ?"""
+    return sorted(view.select(Fact, wanted, MOST_EVENTS), key=lambda fact: fact.order)

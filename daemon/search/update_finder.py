@@ -1,0 +1,112 @@
+"""Compares each new statement with those that stand, and stores which of them it replaces, ends or adds to."""
+
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from daemon.encoders import Floats
+from daemon.encoders.relations import UpdateModel
+from daemon.errors import SaveError
+from daemon.journal import updates
+from daemon.journal.journal import Journal
+from daemon.journal.records import Fact
+from daemon.journal.updates import Update
+from daemon.language import Language
+from daemon.llm import Stop, never
+from daemon.search.keywords import Keywords
+from daemon.search.recall import in_one_breath, is_list_order
+from daemon.search.vectors import Vectors
+
+POOL = 20
+COMPARED = 4
+NEAR = 0.42  # a cosine, with the bonus
+SHARED_WORD_BONUS = 0.15
+WORTH_STORING = 0.05
+MOVES_IT = 0.8
+MOST_IN_A_TURN = 50
+
+
+@dataclass
+class UpdateFinder:
+    journal: Journal
+    model: UpdateModel
+    vectors: Vectors
+    embed: Callable[[str], Floats]
+    _working: threading.Lock = field(default_factory=threading.Lock)
+
+    def advance(self, stop: Stop = never, only: Iterable[int] | None = None) -> bool:
+        """A job for the writer."""
+        with self._working:
+            waiting = updates.uncompared(self.journal, 1, only)
+            for fact in waiting:
+                self._compare(fact, stop)
+        return bool(waiting)
+
+    def advance_on_news(self, stop: Stop) -> bool:
+        return self.advance(stop, self.journal.just_told())
+
+    def catch_up(self, facts: Iterable[Fact] = ()) -> None:
+        """For a turn that can't wait for the writer: compare these, and whatever was just told."""
+        wanted = [*self.journal.just_told()[-MOST_IN_A_TURN:], *(fact.sequence for fact in facts)]
+        with self._working, suppress(SaveError):  # a full disk must not stop a question
+            for fact in updates.uncompared(self.journal, len(wanted), wanted):
+                self._compare(fact, never)
+
+    def _compare(self, fact: Fact, stop: Stop) -> None:
+        found = []
+        for other in self._rivals(fact):
+            if stop():
+                return
+            earlier, later = sorted((other, fact), key=lambda each: each.order)
+            chances = self.model.relate(self._wording(earlier), self._wording(later))
+            changes = (chances["replaces"] + chances["ends"]) * self._may_change(earlier, later)
+            changes = max(changes, MOVES_IT * self._moves(earlier, later))
+            if changes >= WORTH_STORING:
+                found.append(Update(earlier, later, "ends" if chances["ends"] > changes / 2 else "replaces", changes))
+            elif chances["adds"] > chances["unrelated"]:
+                found.append(Update(earlier, later, "adds", chances["adds"]))
+        updates.store(self.journal, fact, found)
+
+    def _moves(self, earlier: Fact, later: Fact) -> bool:
+        """Whether the intent model read one as an event, and the other as a new time for the same."""
+        old, new, terms = earlier.annotation, later.annotation, self.journal.language.tokens.terms
+        if not (old and new and old.role in ("event", "moved") and new.role == "moved"):
+            return False
+        return set(terms(old.subject)) == set(terms(new.subject)) != set()
+
+    def _may_change(self, earlier: Fact, later: Fact) -> bool:
+        """A second medicine does not replace the first, unless something in the words says so."""
+        language = self.journal.language
+        bridging, cues = language.statements.bridging_terms, language.statements.cues(later.text)
+        people = language.tokens.terms(" ".join(name for group in language.vocabulary.relatives for name in group))
+        shared = bridging(earlier.text) & bridging(later.text)
+        is_a_second = (shared and shared.issubset(people)) or language.name_other_medicines(earlier.text, later.text)
+        return not is_a_second or cues.changes or cues.removes or cues.negative
+
+    def _rivals(self, fact: Fact) -> list[Fact]:
+        """The nearest of those that have had their own turn and are unchanged, so 200 updates cost no more than 2."""
+        view, language, keywords = self.journal.all, self.journal.language, Keywords(self.journal.all)
+        said, bridging = self._wording(fact), language.statements.bridging_terms
+        before = view.neighbours([fact], 1).get(fact.sequence - 1)
+        leans_on = [before] if before and in_one_breath(fact, before) and language.statements.cues(said).leans else []
+        alike = [*keywords.search_settled(bridging(said), POOL), *self.vectors.search(said, POOL)]
+
+        def nearness(other: Fact) -> float:
+            shares_a_word = bool(bridging(said) & bridging(other.text))
+            return float(self.embed(said) @ self.embed(self._wording(other))) + SHARED_WORD_BONUS * shares_a_word
+
+        others = [other for other in view.settled_facts(alike) if other not in leans_on and nearness(other) >= NEAR]
+        nearest = sorted(others, key=nearness, reverse=True)
+        possible = (o for o in (*leans_on, *nearest) if not (is_list_order(o) or _are_of_two_people(fact, o, language)))
+        return [] if is_list_order(fact) else list(possible)[:COMPARED]
+
+    def _wording(self, fact: Fact) -> str:
+        return self.journal.language.retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)
+
+
+def _are_of_two_people(one: Fact, other: Fact, language: Language) -> bool:
+    """Ann's "my locker" is not Bob's."""
+    return len({one.person, other.person} - {None}) == 2 and all(
+        language.people.first_person(memory.as_said) for memory in (one, other)
+    )

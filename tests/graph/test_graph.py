@@ -1,0 +1,216 @@
+"""One contract for both graph stores, and how Neo4j's comings and goings are weathered."""
+
+from contextlib import closing
+from datetime import date, datetime
+
+import pytest
+
+from daemon.cli.access import owning
+from daemon.control.session import Session
+from daemon.graph import Edge, GraphUnavailableError
+from daemon.graph.mirror import MirroredGraph
+from daemon.graph.neo4j import Neo4jGraph
+from daemon.graph.tables import TableGraph
+from daemon.journal.derived import advance
+from daemon.journal.erasure import Eraser
+from daemon.journal.journal import Journal
+from daemon.journal.records import Fact, Triple
+from daemon.settings import Neo4jSettings
+from tests.rig import eventually
+from tests.rig.languages import en
+from tests.rig.neo4j_server import PASSWORD, self_signed
+
+AT = datetime(2026, 3, 2, 8, 15)
+EVERY_EDGE = "MATCH (s)-[r:REL]->(o) RETURN s.name, r.type, o.name ORDER BY r.sequence"
+
+
+def tell(journal, *triple, text=None):
+    memory = journal.record(Fact(text=text or " ".join(triple), at=AT))
+    journal.set_triples(memory, [Triple(*triple)])
+    return memory
+
+
+def connect(neo4j, journal):
+    return closing(Neo4jGraph(Neo4jSettings(uri=neo4j.uri, password=PASSWORD), journal.home_id, lambda _: None))
+
+
+def catch_up(journal, store):
+    while advance(journal, store, batch=2):
+        pass
+
+
+@pytest.fixture(params=["tables", "neo4j"])
+def edges(request, journal):
+    if request.param == "tables":
+        yield TableGraph(journal.all).edges
+        return
+    with connect(request.getfixturevalue("neo4j"), journal) as graph:
+        yield lambda *arguments: catch_up(journal, graph) or graph.edges(*arguments)
+
+
+def test_edges_are_found_from_either_end(journal, edges):
+    memory = tell(journal, "key", "is under", "pot")
+    tell(journal, "ladder", "is in", "barn")
+    assert edges(["key"], 10) == edges(["pot", "key"], 10) == {Edge("key", "is under", "pot", memory.id)}
+    assert edges(["nothing"], 10) == edges([], 10) == set()
+
+
+def test_a_hub_is_not_walked_and_its_edges_are_found_from_their_other_ends(journal, edges):
+    for thing in ("rake", "hoe", "axe", "saw"):
+        tell(journal, thing, "is in", "barn")
+    assert len(edges(["barn"], 4)) == 4
+    assert {edge.subject for edge in edges(["barn", "hoe"], 3)} == {"hoe"}
+
+
+def test_what_is_replaced_or_forgotten_goes_and_what_is_restored_returns(journal, edges):
+    old, new = tell(journal, "key", "is in", "drawer"), tell(journal, "key", "is in", "coat")
+    assert len(edges(["key"], 10)) == 2
+    journal.supersede(old, new)
+    assert {edge.object for edge in edges(["key"], 10)} == {"coat"}
+    Eraser(journal).forget([new], AT)
+    assert edges(["key"], 10) == set()
+    Eraser(journal).restore([new])
+    assert {edge.object for edge in edges(["key"], 10)} == {"coat"}
+
+
+def test_names_stay_text(journal, edges):
+    odd = ["x`]->() //", '"', "AC/DC", "NOT", "' OR 1=1 --", "$home"]
+    for name in odd:
+        tell(journal, name, name, "shelf")
+    assert {(edge.subject, edge.relation) for edge in edges(odd, 10)} == {(name, name) for name in odd}
+
+
+def test_a_batch_applied_twice_is_there_once_and_forgetting_leaves_no_node(journal, neo4j):
+    memory = tell(journal, "key", "is under", "pot")
+    with connect(neo4j, journal) as graph:
+        catch_up(journal, graph)
+        graph.apply(journal.changes(0, 10), journal.head())
+        assert neo4j.cypher(EVERY_EDGE) == [["key", "is under", "pot"]]
+        Eraser(journal).forget([memory], AT)
+        catch_up(journal, graph)
+    assert neo4j.cypher("MATCH (e:Entity) RETURN e") == []
+    assert ["entity_name"] in neo4j.cypher("SHOW CONSTRAINTS YIELD name")
+
+
+def test_two_homes_share_a_server_and_see_only_their_own(journal, neo4j, tmp_path):
+    with closing(Journal(tmp_path / "other.db", en)) as other:
+        tell(journal, "key", "is in", "drawer")
+        tell(other, "key", "is in", "coat")
+        with connect(neo4j, journal) as ours, connect(neo4j, other) as theirs:
+            catch_up(journal, ours)
+            catch_up(other, theirs)
+            assert [edge.object for edge in ours.edges(["key"], 10)] == ["drawer"]
+            assert [edge.object for edge in theirs.edges(["key"], 10)] == ["coat"]
+
+
+@pytest.fixture
+def box(neo4j):
+    with owning() as app:
+        tell(app.journal, "ladder", "is in", "barn", text="i left the ladder in the barn yesterday")
+        session = Session(app)
+        session.settle()
+        yield app, session
+
+
+def test_the_relationship_carries_time_validity_and_source(box, neo4j):
+    ((at, day, valid, utterance),) = neo4j.cypher("MATCH ()-[r]->() RETURN r.at, r.on, r.valid, r.utterance")
+    assert (at.to_native(), day.to_native(), valid) == (AT, date(2026, 3, 1), True)
+    assert utterance == "i left the ladder in the barn yesterday"
+
+
+def test_recall_reads_from_neo4j_when_it_is_up(box, neo4j):
+    app, session = box
+    neo4j.cypher("MATCH (e:Entity {name: 'barn'}) SET e.name = 'granary'")  # which only the server knows
+
+    def found_through_the_graph():
+        session.settle()  # a first read may miss its deadline on a cold server
+        return any(
+            hit.signals.get("graph")
+            for hit in app.search.stores(app.journal.view(None)).recall.search("granary", 1, AT)
+        )
+
+    assert eventually(found_through_the_graph)
+
+
+def test_with_neo4j_stopped_no_turn_calls_it_and_it_gets_everything_once_on_its_return(box, neo4j, monkeypatch):
+    app, session = box
+    neo4j.kill()
+    session.settle()
+    assert session.status()["neo4j"]["failure"]
+    reads = []
+    with monkeypatch.context() as patch:
+        patch.setattr(app.storage.mirror, "_read", lambda names, _: reads.append(names) or set())
+        tell(app.journal, "rake", "is in", "shed")
+        assert session.say(say="the spare key is under the blue pot")["intent"] == "tell"
+        assert "shed" in session.say(say="where is the rake")["reply"]
+    assert reads == []
+
+    neo4j.start()
+    eventually(lambda: app.storage.mirror.in_step and not session.status()["extraction"]["waiting"])
+    session.settle()
+    in_journal = [list(triple) for change in app.journal.changes(0, 10) for triple in change.triples]
+    assert sorted(neo4j.cypher(EVERY_EDGE)) == sorted(in_journal)
+    assert ["rake", "is in", "shed"] in in_journal
+
+
+def test_a_frozen_server_does_not_hold_up_an_answer(box, neo4j):
+    _, session = box
+    neo4j.freeze()
+    assert "barn" in session.say(say="where is the ladder")["reply"]
+    assert session.status()["neo4j"]["failure"] == "no reply in time"
+    neo4j.start()
+
+
+def test_an_emptied_server_is_filled_again(box, neo4j):
+    _, session = box
+    neo4j.cypher("MATCH (n) DETACH DELETE n")
+    session.settle()
+    assert neo4j.cypher(EVERY_EDGE) == [["ladder", "is in", "barn"]]
+
+
+def test_a_refused_password_is_named_and_stops_nothing(neo4j, environ):
+    environ({"MYNAH_NEO4J_PASSWORD": "not-the-password"})
+    with owning() as app:
+        session = Session(app)
+        assert session.say(say="the rake is in the shed")["intent"] == "tell"
+        session.settle()
+        assert "Unauthorized" in session.status()["neo4j"]["failure"]
+
+
+def test_tls_with_the_owners_certificate_and_no_other(neo4j, journal, tmp_path):
+    self_signed(tmp_path / "other.crt", tmp_path / "other.key")
+    memory = tell(journal, "key", "is under", "pot")
+
+    def over_tls(ca, scheme="bolt+s"):
+        settings = Neo4jSettings(uri=neo4j.uri.replace("bolt", scheme), password=PASSWORD, ca=str(ca))
+        with closing(Neo4jGraph(settings, journal.home_id, lambda _: None)) as graph:
+            catch_up(journal, graph)
+            return {edge.memory for edge in graph.edges(["key"])}
+
+    assert over_tls(neo4j.certificate) == over_tls(neo4j.certificate, "neo4j+s") == {memory.id}
+    for untrusted in (tmp_path / "other.crt", ""):
+        with pytest.raises(GraphUnavailableError):
+            over_tls(untrusted)
+
+
+def test_neo4j_is_given_nothing_private(neo4j, journal):
+    with connect(neo4j, journal) as graph:
+        memory = tell(journal, "ring", "is in", "loft")
+        catch_up(journal, graph)
+        journal.give(memory, "ann", private=True)
+        catch_up(journal, graph)
+        assert neo4j.cypher("MATCH (e:Entity) RETURN e.name") == []
+        mirror = MirroredGraph(journal, graph)
+        mirror.catch_up()
+        assert mirror.edges(["ring"], view=journal.view("ann")) and not mirror.edges(["ring"], view=journal.view("bob"))
+
+
+def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(neo4j, journal, monkeypatch):
+    tell(journal, "ring", "is in", "loft")
+    with connect(neo4j, journal) as graph:
+        mirror = MirroredGraph(journal, graph, elsewhere=True)
+        mirror.catch_up()
+        assert neo4j.cypher(EVERY_EDGE) == [] and mirror.failure is None
+        monkeypatch.setattr("daemon.journal.journal.JUST_TOLD_S", 0)
+        mirror.catch_up()
+    assert neo4j.cypher(EVERY_EDGE) == [["ring", "is in", "loft"]]
