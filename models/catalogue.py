@@ -28,6 +28,10 @@ class Source(BaseModel, frozen=True, extra="forbid"):
     files: dict[str, str]
     prepare: Literal["keep", "unzip", "smollm-to-gguf", "bert-to-onnx", "whisper-to-ctranslate2"] = "keep"
 
+    @property
+    def is_pinned(self) -> bool:
+        return all(self.files.values())
+
 
 class Model(BaseModel, frozen=True, extra="forbid"):
     name: str

@@ -10,7 +10,7 @@ from models import ModelError
 from models.bert import bert_to_onnx
 from models.catalogue import Model, Source
 from models.checksums import seal
-from models.download import download
+from models.download import GoneError, download, mirrored
 from models.smollm import smollm_to_gguf
 from models.whisper import whisper_to_ctranslate2
 
@@ -18,19 +18,29 @@ VOSK_ACOUSTIC_MODEL = "am/final.mdl"
 
 
 def install(model: Model, folder: Path, report: Callable[[str], None]) -> None:
-    """Get the model from the first source that works, and say which."""
+    """Get the model from the first source that works, and say which.
+
+    What is installed stays for good, so an unpinned source is used only if all those before it are gone.
+    """
     if (folder / model.folder).exists():
         report(f"{model.name}: already here")
         return
+    may_pass = False
     for source in model.sources:
+        if may_pass and not source.is_pinned:
+            continue
+        origin = source.url + " by way of HF_ENDPOINT" * (mirrored(source.url) != source.url)  # it may hold a password
         try:
             _fetch(model, source, folder)
         except ModelError as error:
-            report(f"{model.name}: not from {source.url}: {error}")
+            report(f"{model.name}: not from {origin}: {error}")
+            may_pass |= not isinstance(error, GoneError)
         else:
-            check = "pinned hashes" if all(source.files.values()) else "the hash that the hub announced"
-            report(f"{model.name} ({model.licence}): from {source.url}, verified against {check}")
+            check = "pinned hashes" if source.is_pinned else "the hash that the hub announced"
+            report(f"{model.name} ({model.licence}): from {origin}, verified against {check}")
             return
+    if may_pass:
+        raise ModelError(f"{model.name} could not be fetched. Run `mynah setup` again, to go on from where it stopped.")
     raise ModelError(f"{model.name} could not be had from any of its sources.")
 
 
@@ -48,7 +58,7 @@ def _fetch(model: Model, source: Source, folder: Path) -> None:
     downloads = folder / ".downloads" / model.name / hashlib.sha256(source.url.encode()).hexdigest()[:12]
     downloads.mkdir(parents=True, exist_ok=True)
     for path, pinned in source.files.items():
-        download(f"{source.url}/{path}", downloads / Path(path).name, pinned)
+        download(f"{mirrored(source.url)}/{path}", downloads / Path(path).name, pinned)
     staged = _empty_stage(model, folder)
     if model.adapter_file:
         bert_to_onnx(downloads, staged, model.adapter_file)

@@ -2,15 +2,22 @@
 
 import hashlib
 import io
+import socket
 import threading
 import zipfile
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from daemon.cli import mynah
-from models import ModelError
+from models import ModelError, download
 from models import catalogue as catalogue_module
 from models.catalogue import Model, Source, catalogue, choose
 from models.install import adopt_vosk, install
@@ -18,6 +25,15 @@ from tests.rig import MODELS
 
 WEIGHTS = bytes(range(256)) * 12_000
 HASH = hashlib.sha256(WEIGHTS).hexdigest()
+OTHER = b"other weights"
+
+
+class Fault(NamedTuple):
+    """What the server does to one request."""
+
+    status: int | None = None
+    sends: int | None = None  # bytes, before it drops the connection
+    gives_length: bool = True
 
 
 class Files(BaseHTTPRequestHandler):
@@ -28,47 +44,141 @@ class Files(BaseHTTPRequestHandler):
         self.end_headers()
 
     def do_GET(self):
-        content = self.server.files.get(self.path)
-        if content is None:
-            self.send_error(404)
-            return
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.resumes else 0
-        self.server.starts.append(start)
+        self.server.asked.append((self.path, start))
+        content, fault = self.server.files.get(self.path), next(self.server.faults, Fault())
+        if status := fault.status or (404 if content is None else 416 if start >= len(content) else None):
+            self.send_error(status)
+            return
         self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(content) - start))
+        if fault.gives_length:
+            self.send_header("Content-Length", str(len(content) - start))
         self.end_headers()
-        self.wfile.write(content[start : self.server.cut_at])
+        self.wfile.write(content[start:][: fault.sends])
 
     def log_message(self, *_):
         pass
 
 
 @pytest.fixture
-def server():
+def pauses(monkeypatch):
+    """Each one that a download would have waited for."""
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=(taken := []).append))
+    return taken
+
+
+@pytest.fixture
+def server(pauses, environ):
     with ThreadingHTTPServer(("127.0.0.1", 0), Files) as server:
-        server.files, server.starts = {"/a/m.gguf": WEIGHTS}, []
-        server.cut_at, server.resumes, server.announces = None, True, None
+        server.files, server.asked, server.faults = {"/a/m.gguf": WEIGHTS, "/other/m.gguf": OTHER}, [], iter(())
+        server.resumes, server.announces = True, hashlib.sha256(OTHER).hexdigest()
         server.url = f"http://127.0.0.1:{server.server_port}"
+        environ({"https_proxy": server.url, "no_proxy": "127.0.0.1", "HF_ENDPOINT": ""})  # nothing reaches the real hub
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def wanted(server):
+    """A pinned source, and after it an unpinned one with other weights."""
+    return model(
+        Source(url=f"{server.url}/a", files={"m.gguf": HASH}), Source(url=f"{server.url}/other", files={"m.gguf": ""})
+    )
 
 
 def model(*sources):
     return Model(name="m", role="llm", languages=["en"], licence="MIT", measured=True, sources=list(sources))
 
 
+def installed(folder):
+    file = folder / "m/m.gguf"
+    return {WEIGHTS: "pinned", OTHER: "unpinned"}[file.read_bytes()] if file.exists() else None
+
+
+@pytest.mark.parametrize("gives_length", [True, False])
+def test_a_connection_that_keeps_dropping_goes_on_from_where_it_was(server, wanted, tmp_path, gives_length):
+    server.faults = repeat(Fault(sends=200_000, gives_length=gives_length))
+    install(wanted, tmp_path, print)
+    starts = [start for _, start in server.asked]
+    assert installed(tmp_path) == "pinned" and len(starts) > len(download.PAUSES_S) and starts == sorted(set(starts))
+
+
 @pytest.mark.parametrize("resumes", [True, False])
-def test_a_download_that_was_cut_off_is_finished(server, tmp_path, resumes):
-    wanted = model(Source(url=f"{server.url}/a", files={"m.gguf": HASH}))
-    server.cut_at, server.resumes = 2_500_000, resumes
+def test_a_download_that_was_given_up_is_finished_by_the_next_set_up(server, wanted, tmp_path, pauses, resumes):
+    server.faults, server.resumes = chain([Fault(sends=2_500_000)], repeat(Fault(503))), resumes
+    with pytest.raises(ModelError, match="mynah setup"):
+        install(wanted, tmp_path, print)
+    assert installed(tmp_path) is None and pauses == list(download.PAUSES_S)
+    server.faults = iter(())
+    install(wanted, tmp_path, print)
+    assert installed(tmp_path) == "pinned" and (server.asked[-1][1] > 2_000_000) == resumes
+
+
+def test_a_part_that_was_spoilt_on_the_disk_is_fetched_again(server, wanted, tmp_path):
+    server.faults = chain([Fault(sends=1_000_000)], repeat(Fault(503)))
     with pytest.raises(ModelError):
         install(wanted, tmp_path, print)
-    assert not (tmp_path / "m").exists()
-    server.cut_at = None
+    (partial,) = tmp_path.rglob("*.part")
+    partial.write_bytes(bytes(1_000_000))
+    server.faults = iter(())
     install(wanted, tmp_path, print)
-    assert (tmp_path / "m/m.gguf").read_bytes() == WEIGHTS
-    assert (server.starts[1] > 0) == resumes
+    assert installed(tmp_path) == "pinned"
+
+
+PASSING = st.one_of(
+    st.builds(Fault, st.sampled_from([403, 408, 429, 500, 502, 503])),
+    st.builds(Fault, sends=st.integers(0, len(WEIGHTS)), gives_length=st.booleans()),
+)
+
+
+@settings(max_examples=25)
+@given(faults=st.lists(PASSING, max_size=10), resumes=st.booleans())
+def test_no_passing_faults_lead_to_the_unpinned_source(server, wanted, tmp_path_factory, faults, resumes):
+    folder = tmp_path_factory.mktemp("models")
+    server.faults, server.resumes = iter(faults), resumes
+    for _ in range(len(faults) + 1):
+        with suppress(ModelError):
+            install(wanted, folder, print)
+    assert installed(folder) == "pinned" and {path for path, _ in server.asked} == {"/a/m.gguf"}
+
+
+def test_a_source_that_is_down_is_soon_left_for_a_pinned_one_only(server, wanted, tmp_path, pauses):
+    pinned, unpinned = wanted.sources
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        down = pinned.model_copy(update={"url": f"http://127.0.0.1:{closed.getsockname()[1]}"})
+        with pytest.raises(ModelError):
+            install(model(down, unpinned), tmp_path, print)
+        assert installed(tmp_path) is None and 0 < sum(pauses) < 5
+        install(model(down, unpinned, pinned), tmp_path, print)
+    assert installed(tmp_path) == "pinned"
+
+
+def test_a_source_that_is_gone_gives_way_at_once_to_an_unpinned_one(server, wanted, tmp_path, pauses):
+    del server.files["/a/m.gguf"]
+    install(wanted, tmp_path, print)
+    assert installed(tmp_path) == "unpinned" and not pauses
+
+
+@pytest.mark.parametrize("pinned", [hashlib.sha256(OTHER).hexdigest(), ""])
+def test_hf_endpoint_stands_in_for_the_hub_alone_and_its_password_is_not_shown(server, tmp_path, environ, pinned):
+    environ({"HF_ENDPOINT": server.url.replace("//", "//ann:marzipan@") + "/mirror/"})
+    server.files["/mirror/maker/m/resolve/main/m.gguf"] = OTHER
+    sources = (f"{server.url}/absent", "https://huggingface.co/maker/m/resolve/main")
+    report = []
+    install(model(*(Source(url=url, files={"m.gguf": pinned}) for url in sources)), tmp_path, report.append)
+    assert [path for path, _ in server.asked] == ["/absent/m.gguf", "/mirror/maker/m/resolve/main/m.gguf"]
+    assert (tmp_path / "m/m.gguf").read_bytes() == OTHER
+    assert "HF_ENDPOINT" in report[1] and "marzipan" not in str(report)
+
+
+def test_an_hf_endpoint_that_is_no_url_is_named(server, tmp_path, environ, pauses):
+    environ({"HF_ENDPOINT": server.url.removeprefix("http://")})
+    source, report = Source(url="https://huggingface.co/maker/m/resolve/main", files={"m.gguf": HASH}), []
+    with pytest.raises(ModelError):
+        install(model(source), tmp_path, report.append)
+    assert "HF_ENDPOINT: the address must be a whole URL" in report[0] and not pauses
 
 
 def test_a_missing_or_altered_file_is_passed_over_and_the_source_used_is_named(server, tmp_path):
@@ -81,7 +191,7 @@ def test_a_missing_or_altered_file_is_passed_over_and_the_source_used_is_named(s
 
 
 def test_an_unpinned_file_is_taken_only_against_an_announced_hash(server, tmp_path):
-    wanted = model(Source(url=f"{server.url}/a", files={"m.gguf": ""}))
+    wanted, server.announces = model(Source(url=f"{server.url}/a", files={"m.gguf": ""})), None
     with pytest.raises(ModelError):
         install(wanted, tmp_path, print)
     server.announces = HASH
@@ -126,4 +236,4 @@ def test_an_unknown_preset_lists_the_known_ones():
 def test_each_default_is_measured_and_its_first_source_pinned():
     defaults = [entry for entry in catalogue().values() if "en" in entry.default_for]
     assert len(defaults) == len({entry.role for entry in catalogue().values()})
-    assert all(entry.measured and all(entry.sources[0].files.values()) for entry in defaults)
+    assert all(entry.measured and entry.sources[0].is_pinned for entry in defaults)
