@@ -12,22 +12,11 @@ from benchmarks.replay import TUNED_ON, UNSEEN, replay
 SWITCHES = ("graph", "embedder", "comparer", "ranker", "reader", "updates", "transcriber")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("households", nargs="*", default=TUNED_ON, help=f"unseen: {' '.join(UNSEEN)}")
-    parser.add_argument("--audio", type=Path, metavar="CLIPS", help="made by households/speak.py")
-    parser.add_argument("-v", "--verbose", action="count", default=0, help="print each miss; twice, every reply")
-    parser.add_argument("--without", choices=SWITCHES, action="append", default=[], help="leave a signal out")
-    parser.add_argument("--home", type=Path, help="start each household from a copy of this home")
-    options = parser.parse_args()
-    logging.disable(logging.WARNING)
-
+def evaluate(households, *, verbose=0, **options):
+    """The scores of these households together. The options are those of `replay`."""
     outcomes, misrouted, kept, played, told = [], [], [], [], {}
-    for name in options.households:
-        triples = "graph" not in options.without
-        for event, response, _ in replay(
-            name, options.audio, without=options.without, triples=triples, home=options.home
-        ):
+    for name in households:
+        for event, response, _ in replay(name, **options):
             if event["kind"] == "tell" and response.sources:
                 told[response.sources[0].id] = event["say"]
             # A recording gives the listener the words as they were spoken, whatever was heard.
@@ -40,13 +29,34 @@ def main():
             else:
                 verdict = "right" if response.category == event["kind"] else "misrouted"
                 misrouted.append(verdict != "right")
-            if options.verbose > (verdict == "right"):
+            if verbose > (verdict == "right"):
                 expected = [group[0] for group in event.get("expect", [])]
                 print(name, verdict, event.get("type", event["kind"]), f"{response.heard} -> {reply}", expected)
     summary = summarise(outcomes)
     del summary["median_reply_s"]
     shares = {"misrouted": misrouted, "questions_kept": kept, "played": played}
-    print(json.dumps(summary | {name: round(statistics.mean(flags), 3) for name, flags in shares.items()}))
+    return summary | {name: round(statistics.mean(flags), 3) for name, flags in shares.items()}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("households", nargs="*", default=TUNED_ON, help=f"unseen: {' '.join(UNSEEN)}")
+    parser.add_argument("--audio", type=Path, metavar="CLIPS", help="made by households/speak.py")
+    parser.add_argument("-v", "--verbose", action="count", default=0, help="print each miss; twice, every reply")
+    parser.add_argument("--without", choices=SWITCHES, action="append", default=[], help="leave a signal out")
+    parser.add_argument("--home", type=Path, help="start each household from a copy of this home")
+    options = parser.parse_args()
+    logging.disable(logging.WARNING)
+
+    summary = evaluate(
+        options.households,
+        verbose=options.verbose,
+        clips=options.audio,
+        without=options.without,
+        triples="graph" not in options.without,
+        home=options.home,
+    )
+    print(json.dumps(summary))
 
 
 if __name__ == "__main__":

@@ -158,16 +158,15 @@ class Replayed(NamedTuple):
     app: App
 
 
-def replay(name, clips=None, *, without=(), triples=True, home=None) -> Iterator[Replayed]:
-    """`without` names models to leave out."""
+def replay(name, clips=None, *, without=(), triples=True, home=None, cached=True) -> Iterator[Replayed]:
+    """`without` names models to leave out. If not `cached`, the models are those of the settings, and all are run."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if home:
             subprocess.run(["cp", "--archive", "--sparse=always", f"{home}/.", folder], check=True)
         settings = settings_of(folder, name[:2])
-        app = stack.enter_context(
-            closing(App(Home(folder), settings, RememberingEngines(Home(folder), settings, without)))
-        )
+        models = RememberingEngines(Home(folder), settings, without) if cached else Engines(Home(folder), settings)
+        app = stack.enter_context(closing(App(Home(folder), settings, models)))
         if home:
             app.engines.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
         add_documents(app, file_of(name).with_suffix(""))
