@@ -37,12 +37,9 @@ fi
 llama=$(grep -o 'llama-cpp-python==[0-9.]*' pyproject.toml)
 if ! compgen -G "$work/wheels/llama_cpp_python-${llama#*==}-*.whl" >/dev/null; then
     step "Cross-compiling llama.cpp"
-    # The binding never loads this library, which takes half of the time, and it overrides a -D.
-    echo 'set(LLAMA_BUILD_COMMON OFF)' >"$work/no-common.cmake"
+    as_in_setup=$("$python" -c 'import shlex; from daemon.cli.extras import CMAKE_ARGS; print(shlex.join(CMAKE_ARGS))')
     options=(
-        "-DLLAVA_BUILD=OFF" "-DLLAMA_BUILD_TOOLS=OFF" "-DGGML_OPENMP=OFF" "-DGGML_NATIVE=OFF"
-        "-DCMAKE_SYSTEM_NAME=Linux" "-DCMAKE_SYSTEM_PROCESSOR=aarch64"
-        "-DCMAKE_PROJECT_llama.cpp_INCLUDE=$work/no-common.cmake"
+        "$as_in_setup" "-DGGML_NATIVE=OFF" "-DCMAKE_SYSTEM_NAME=Linux" "-DCMAKE_SYSTEM_PROCESSOR=aarch64"
         -DCMAKE_{C,CXX}_FLAGS=-mcpu=cortex-a72 -DCMAKE_{C,CXX}_FLAGS_RELEASE=-O1
     )
     CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-g++ CMAKE_ARGS=${options[*]} CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) \

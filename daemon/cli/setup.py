@@ -1,11 +1,11 @@
 """`mynah setup`: the only command that uses the internet."""
 
 import os
+import sys
 from pathlib import Path
 from typing import get_args
 
 import click
-from filelock import FileLock
 
 from daemon.cli import extras
 from daemon.errors import MynahError
@@ -13,11 +13,17 @@ from daemon.settings import Settings, load_settings
 from daemon.system.home import find_home, models_folder
 from models import ModelError
 from models.catalogue import MAY_BE_OFF, NONE, Model, Role, choose, locate, may_be_absent
+from models.locks import locked
 from models.postponed import SLOW, Postponed, Stage
 
+QUICK = tuple(role for role in get_args(Role) if role not in SLOW)
 NO_VOSK = """\
 Speech recognition is not set up. Typed chat works without it: mynah chat
 To add it, download {url}/{file} on any machine, unzip it, and run: mynah setup --vosk FOLDER"""
+
+
+class _BusyError(Exception):
+    """Another set-up is at work, and this one need not wait for it."""
 
 
 @click.command()
@@ -33,24 +39,41 @@ def setup(vosk: Path | None, pictures: bool | None, quick: bool) -> None:
     """Get the models that the settings name."""
     settings = load_settings(find_home().config, os.environ)
     folder = models_folder()
-    for role in get_args(Role):
-        if role not in SLOW:
-            _get(role, settings, folder, vosk)
-    extras.offer_pictures(pictures)
+
+    def on_busy() -> None:
+        if quick and not (vosk or pictures) and _can_start(settings, folder):
+            raise _BusyError  # the last quick start's slow parts must not hold up this one
+        click.echo("Another set-up is at work. Waiting for it to finish")
+
+    try:
+        # Set-ups with different model folders may share an environment, which pip changes.
+        with locked(Path(sys.prefix), on_busy), locked(folder, on_busy):
+            for role in QUICK:
+                _get(role, settings, folder, vosk)
+            extras.offer_pictures(pictures)
+            if not quick:
+                _get_slow_parts(settings, folder)
+    except _BusyError:
+        click.echo("Another set-up is at work. Going on with the models that are here")
     if quick:
         _put_off_slow_parts(settings, folder)
-    else:
-        with FileLock(folder / ".lock"):  # a quick start may have left one at work
-            _get_slow_parts(settings, folder)
     click.echo(f"The models are in {folder}")
+
+
+def _can_start(settings: Settings, folder: Path) -> bool:
+    """Typed chat needs no recognizer."""
+    needed = (_chosen(role, settings) for role in QUICK if role != "recognizer")
+    return not any(_is_missing(chosen, folder) and not may_be_absent(chosen, settings.language) for chosen in needed)
+
+
+def _is_missing(chosen: Model | Path | None, folder: Path) -> bool:
+    return isinstance(chosen, Model) and not (folder / chosen.folder).exists()
 
 
 def _put_off_slow_parts(settings: Settings, folder: Path) -> None:
     postponed = Postponed(folder)
     for role in SLOW:
-        chosen = _chosen(role, settings)
-        is_missing = isinstance(chosen, Model) and not (folder / chosen.folder).exists()
-        if not (is_missing or _lacks_its_engine(role, settings)):
+        if not (_is_missing(_chosen(role, settings), folder) or _lacks_its_engine(role, settings)):
             postponed.clear(role)
             _get(role, settings, folder)
             continue

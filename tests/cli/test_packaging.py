@@ -39,7 +39,7 @@ def git_url(tmp_path):
 
 def test_the_wheel_carries_the_units_the_adapters_and_each_languages_data(wheel):
     names = zipfile.ZipFile(wheel).namelist()
-    assert "daemon/language/en/tokens.toml" in names
+    assert {"daemon/language/en/tokens.toml", "daemon/cli/llama_build.cmake"} <= {*names}
     assert {"daemon/data/systemd/mynah.service", "daemon/data/systemd/neo4j.conf", "models/catalogue.toml"} <= {*names}
     for code in ("en", "zh"):
         data = {f"daemon/language/{code}/{name}" for name in LANGUAGE_DATA}
@@ -58,6 +58,6 @@ def test_an_installed_copy_does_the_job(origin, request, tmp_path, card, person)
     assert run(python, "-c", "import daemon; print(daemon.__file__)").stdout.startswith(str(place))
 
     chat("I put the spare key under the blue pot", command=place / "bin/mynah")
-    assert (next(place.glob("lib/*/site-packages")) / "daemon/control/page/static/index.html").exists()
+    assert (next(place.glob("lib/*/site-packages")) / "daemon/page/static/index.html").exists()
     with Daemon(card, tmp_path / "log", command=place / "bin/mynah") as box:
         assert "under the blue" in person.hears(box.turn(person.says("Where's the spare key")))
