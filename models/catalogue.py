@@ -74,7 +74,10 @@ def choose(role: Role, language: str, choice: str) -> Model | Path | None:
     if not choice:
         return None
     names = ", ".join([*(model.name for model in presets), *[NONE] * (role in MAY_BE_OFF)])
-    raise ModelError(f"model.{role}: there is no preset {choice!r}. Use one of {names}, or a full path.")
+    raise ModelError(
+        f"model.{role}: there is no preset {choice!r}. Use {names or 'no setting'}, or a full path."
+        f" To go back to the default, run `mynah set model.{role}=` and then `mynah setup`."
+    )
 
 
 def may_be_absent(chosen: Model | Path | None, language: str) -> bool:

@@ -22,6 +22,7 @@ from models import catalogue as catalogue_module
 from models.catalogue import Model, Source, catalogue, choose
 from models.install import adopt_vosk, install
 from tests.rig import MODELS
+from tests.rig.commands import refusal, run
 
 WEIGHTS = bytes(range(256)) * 12_000
 HASH = hashlib.sha256(WEIGHTS).hexdigest()
@@ -231,6 +232,19 @@ def test_a_folder_that_is_no_vosk_model_is_refused(tmp_path):
 def test_an_unknown_preset_lists_the_known_ones():
     with pytest.raises(ModelError, match="smollm2-360m"):
         choose("llm", "en", "gpt")
+
+
+@pytest.mark.parametrize(
+    ("language", "role", "preset"),
+    [("en", "comparer", "mpnet"), ("en", "ranker", "ms-marco-minilm"), ("zh", "ranker", "mmarco-minilm")],
+)
+def test_a_home_that_names_a_deleted_preset_is_told_how_to_mend_it(server, home, environ, language, role, preset):
+    environ({"MYNAH_MODEL_LLM": "none"})
+    (home / "config.toml").write_text(f'language = "{language}"\n[model]\n{role} = "{preset}"\n')
+    error = refusal("setup")
+    assert f"no preset '{preset}'" in error and f"`mynah set model.{role}=`" in error
+    run("set", f"model.{role}=")
+    assert f"{choose(role, language, '').name}: already here" in run("setup").stdout
 
 
 def test_each_default_is_measured_and_its_first_source_pinned():
