@@ -36,7 +36,7 @@ class Amendments:
         if not amending:
             return found
         last = max(amending, key=lambda fact: fact.order)
-        said = language.phrases.but_you_told_me.format(said=self.renderer.retold(last, now)[0])
+        said = language.phrases.but_you_told_me.format(said=self.renderer.retell(last, now))
         reply = f"{found.text} {language.retelling.sentence(said)}"
         return replace(found, text=reply, sources=(*found.sources, last))
 

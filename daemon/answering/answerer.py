@@ -1,6 +1,5 @@
 """Runs the stages for a question to the facts, and decides how sure the reply may sound."""
 
-import logging
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -16,8 +15,6 @@ from daemon.journal.records import Fact
 from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
-
-log = logging.getLogger(__name__)
 
 # Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
 SURE = 0.55
@@ -40,7 +37,7 @@ class Answerer:
     def answer(self, question: Question, focus: list[Fact], now: datetime) -> Answer:
         """`focus` is what the last turn was about, if this question leans on it."""
         if recounted := self._recount(question, now):
-            return self._given(recounted)
+            return replace(recounted, known=True)
         self.scorer.begin(question)
         retrieved = self.retriever.retrieve(question, focus, now)
         candidates = self.scorer.score(question, retrieved)
@@ -74,7 +71,7 @@ class Answerer:
             return _hedged(phrases.not_sure_if_current, best.answer, trace)
         if best.chance < SURE or any(fact.doubtful for fact in facts) or self._is_of_another(question, best):
             return _hedged(phrases.not_sure, best.answer, trace)
-        return replace(self._given(best.answer), trace=trace)
+        return replace(best.answer, known=True, trace=trace)
 
     def _is_of_another(self, question: Question, option: Option) -> bool:
         """What it has replaced may name the thing for it."""
@@ -92,19 +89,10 @@ class Answerer:
         told = [fact for fact in told if asked & language.statements.bridging_terms(fact.text)] or told
         if not told:
             return None
-        parts = [self.renderer.retold(fact, now) for fact in told[:MOST_RECOUNTED]]
-        text = " ".join(language.retelling.sentence(said) for said, _ in parts)
+        text = " ".join(self.renderer.whole(fact, now).text for fact in told[:MOST_RECOUNTED])
         if more := len(told[MOST_RECOUNTED:]):
             text += " " + language.phrases.and_more.format(count=more)
-        return Answer(text, tuple(told[:MOST_RECOUNTED]), " ".join([str(more), *(day for _, day in parts)]))
-
-    def _given(self, answer: Answer) -> Answer:
-        if self.renderer.is_grounded(answer):
-            return replace(answer, known=True)
-        log.error("An answer held a word that was never said, and was withheld")
-        language = self.view.language
-        verbatim = Answer(language.retelling.sentence(answer.sources[0].text), answer.sources[:1])
-        return _hedged(language.phrases.not_sure, verbatim, None)
+        return Answer(text, tuple(told[:MOST_RECOUNTED]))
 
 
 def _hedged(phrase: str, answer: Answer, trace: Trace | None) -> Answer:
@@ -119,6 +107,6 @@ def _with_its_chain(options: list[Option], language: Language) -> Option:
             text = f"{start.answer.text} {end.answer.text}"
             is_chain = end.answer.sources[1:] == start.answer.sources[:1] and not language.statements.cues(text).changes
             if is_chain and rival.chance > CLOSE_SECOND * best.chance and len(text.split()) <= MAX_CHAIN_WORDS:
-                answer = Answer(text, end.answer.sources, f"{start.answer.computed} {end.answer.computed}")
+                answer = Answer(text, end.answer.sources)
                 return Option(answer, (*start.candidates, *end.candidates), best.chance)
     return best

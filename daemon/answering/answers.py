@@ -15,7 +15,6 @@ class Answer:
 
     text: str
     sources: tuple[Memory, ...] = ()
-    computed: str = ""  # the dates and counts in it that came from code
     parts: tuple[tuple[str, Memory], ...] = ()  # if it may be too long to say at once
     _: KW_ONLY
     known: bool = False  # it has been chosen, and is given as sure

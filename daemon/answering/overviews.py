@@ -12,7 +12,6 @@ from daemon.language import Language
 from daemon.language.meaning import ME
 from daemon.scheduling.wording import near_day
 from daemon.search.keywords import Keywords
-from daemon.search.recall import is_list_order
 
 MOST_SUMMARIES = 3
 MOST_TOPICS = 4
@@ -59,4 +58,4 @@ class Overviews:
         return [fact for fact in newest[:MOST_KNOWN] if self.is_current(fact)]
 
     def is_current(self, fact: Fact) -> bool:
-        return not (fact.doubtful or fact.outdated_by or Updates(self.view).latest(fact) or is_list_order(fact))
+        return not (fact.doubtful or fact.outdated_by or Updates(self.view).latest(fact))

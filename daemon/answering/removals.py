@@ -9,7 +9,6 @@ from daemon.journal.updates import Updates
 from daemon.journal.view import View
 from daemon.language.meaning import Question
 from daemon.search.keywords import Keywords
-from daemon.search.recall import is_list_order
 
 LOOKED_AT = 40
 RELATED_COSINE = 0.35
@@ -51,7 +50,6 @@ class Removals:
             for later in sorted(self.view.facts(found), key=lambda fact: fact.order)
             if later.order > member.order
             and language.statements.cues(later.text).removes
-            and not is_list_order(later)
             and (
                 topic.intersection(language.tokens.terms(later.text))
                 or self.matcher.similarity(member.text, later.text) > RELATED_COSINE

@@ -27,40 +27,40 @@ class Renderer:
         language, memory, today = self._language, candidate.memory, now.date()
         sources = (memory, candidate.support) if candidate.support else (memory,)
         if question.wanted is not Wanted.DAY:
-            said, day = self.retold(memory, now, self._excerpt(candidate, question))
+            said = self.retell(memory, now, self._excerpt(candidate, question))
             if question.wanted is Wanted.YES_OR_NO and self._denies(candidate, question, said):
                 said = language.phrases.no.format(said=said)
-            return Answer(language.retelling.sentence(said), sources, day)
+            return Answer(language.retelling.sentence(said), sources)
 
         dated = language.dates.find_day(candidate.text, memory.at)
         end = language.dates.find_end(candidate.text, memory.at)
         if end and not question.past and (dated is None or dated.day <= memory.at.date()):
-            said, start = self.retold(memory, now, candidate.text)
+            said = self.retell(memory, now, candidate.text)
             day = language.dates.say_day(end, today)
-            return Answer(language.phrases.runs_out.format(day=day, said=said), sources, f"{day} {start}")
+            return Answer(language.phrases.runs_out.format(day=day, said=said), sources)
         if question.past and not language.questions.holds(candidate.text, Wanted.DAY):
             return replace(self.with_its_time(memory, now, self._excerpt(candidate, question)), sources=sources)
-        said, day = self.retold(memory, now, self._excerpt(candidate, question))
-        return Answer(language.retelling.sentence(said), sources, day)
+        said = self.retell(memory, now, self._excerpt(candidate, question))
+        return Answer(language.retelling.sentence(said), sources)
 
     def whole(self, memory: Memory, now: datetime) -> Answer:
-        said, day = self.retold(memory, now)
-        return Answer(self._language.retelling.sentence(said), (memory,), day)
+        said = self.retell(memory, now)
+        return Answer(self._language.retelling.sentence(said), (memory,))
 
     def with_its_time(self, memory: Memory, now: datetime, excerpt: str | None = None) -> Answer:
         """A deed, with when it was told, unless it names another day. Today's and yesterday's are to the minute."""
-        language, (said, day) = self._language, self.retold(memory, now, excerpt)
+        language, said = self._language, self.retell(memory, now, excerpt)
         named = language.dates.find_day(memory.text, memory.at, past=True)
         is_recent = (now.date() - memory.at.date()).days in (0, 1)
         if named and not (is_recent and named.day == memory.at.date()):
-            return Answer(language.retelling.sentence(said), (memory,), day)
+            return Answer(language.retelling.sentence(said), (memory,))
         when = say_when(memory.at, now, language) if is_recent else near_day(memory.at.date(), now.date(), language)
         text = language.retelling.sentence(language.phrases.you_told_me.format(when=when, said=said))
-        return Answer(text, (memory,), f"{when} {day}")
+        return Answer(text, (memory,))
 
-    def retold(self, memory: Memory, now: datetime, excerpt: str | None = None) -> tuple[str, str]:
-        """The memory as the box says it today, and the date that was put into it, if any."""
-        return self._language.dates.with_date(
+    def retell(self, memory: Memory, now: datetime, excerpt: str | None = None) -> str:
+        """The memory as the box says it today."""
+        return self._language.dates.with_dates(
             self._language.retelling.retell(excerpt or memory.text), memory.at, now.date()
         )
 
@@ -75,13 +75,6 @@ class Renderer:
         if not read or self._language.statements.cues(text).negative or holds_a_dose(text, self._language):
             return text
         return self._language.statements.without_joiner(text[read[0][0] : read[-1][1]])
-
-    def is_grounded(self, answer: Answer) -> bool:
-        """Whether every word that carries meaning is the user's, code's or a fixed phrase's."""
-        phrases = self._language.phrases
-        fixed = (phrases.no, phrases.you_told_me, phrases.runs_out, phrases.and_more)
-        allowed = [answer.computed, *(memory.text for memory in answer.sources), *fixed]
-        return self._language.tokens.claims(answer.text) <= self._language.tokens.claims(" ".join(allowed))
 
     def _denies(self, candidate: Candidate, question: Question, said: str) -> bool:
         """Only a plain denial of the very thing asked is a "no"."""

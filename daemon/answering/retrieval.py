@@ -12,7 +12,7 @@ from daemon.language import Language
 from daemon.language.meaning import ME, Question
 from daemon.search.comparer import Comparer
 from daemon.search.keywords import Keywords
-from daemon.search.recall import Recall, in_one_breath, is_list_order
+from daemon.search.recall import Recall, in_one_breath
 from daemon.search.update_finder import UpdateFinder
 
 RECALLED = 7
@@ -57,9 +57,9 @@ class Retriever:
         terms = self.matcher.terms(question)
         recalled = [hit.memory for hit in self.recall.search(question.text, RECALLED, now, RERANKED)]
         nearest = self.view.facts(self.comparer.nearest(question.text, BY_MEANING))
-        recalled += [fact for fact in nearest if fact not in recalled and not is_list_order(fact)]
+        recalled += [fact for fact in nearest if fact not in recalled]
         links = self._links(terms, [*focus, *recalled[:CHAIN_STARTS]])
-        linked = [fact for fact in self.view.facts(links) if fact not in recalled and not is_list_order(fact)]
+        linked = [fact for fact in self.view.facts(links) if fact not in recalled]
         strongest = sorted(linked, key=lambda memory: (links[memory.id].strength, memory.order))[-COMPARED:]
         chained = sorted(
             strongest,

@@ -95,7 +95,7 @@ class Scorer:
         """To the chooser, "next Thursday" is no answer to "what date"."""
         if question.wanted is not Wanted.DAY:
             return text
-        return self.language.dates.with_date(text, memory.at, memory.at.date() + LONG_AFTER)[0]
+        return self.language.dates.with_dates(text, memory.at, memory.at.date() + LONG_AFTER)
 
     def _nearness(self, question: Question, text: str) -> Features:
         odds = statistics.fmean(self.chooser.relevance(wording, text) for wording in question.wordings)

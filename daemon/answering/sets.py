@@ -18,7 +18,7 @@ from daemon.journal.view import View
 from daemon.language.meaning import Question, Wanted
 from daemon.search.comparer import Comparer
 from daemon.search.keywords import Keywords
-from daemon.search.recall import in_one_breath, is_list_order
+from daemon.search.recall import in_one_breath
 
 MOST_MEMBERS = 48
 AT_A_TIME = 8  # that the models read. They go on for as long as members turn up
@@ -79,7 +79,7 @@ class Sets:
 
         def may_belong(fact: Fact) -> bool:
             is_anothers = names_another(question, [fact], self.view) or is_someone_elses(fact, question.text, self.view)
-            return not (is_anothers or fact.doubtful or is_list_order(fact) or self._takes_off(fact))
+            return not (is_anothers or fact.doubtful or self._takes_off(fact))
 
         def promise(fact: Fact) -> tuple[float, int]:
             near = similarity(question.text, fact.text) + similarity(seed.memory.text, fact.text)
@@ -146,8 +146,8 @@ class Sets:
 
     def _said(self, left: dict[Fact, str], question: Question, now: datetime) -> Answer:
         """In full if that is short enough, or else just the clause of each that answers."""
-        said, days = zip(*(self.renderer.retold(fact, now, text) for fact, text in left.items()), strict=True)
+        said = [self.renderer.retell(fact, now, text) for fact, text in left.items()]
         if len(" ".join(said).split()) > FULL_WORDS:
-            said = tuple(self.renderer.gist(text, question) for text in said)
+            said = [self.renderer.gist(text, question) for text in said]
         parts = tuple(zip(map(self.view.language.retelling.sentence, said), left, strict=True))
-        return Answer(" ".join(text for text, _ in parts), tuple(left), " ".join(days), parts)
+        return Answer(" ".join(text for text, _ in parts), tuple(left), parts)

@@ -40,6 +40,7 @@ class Press:
     interrupts: bool  # its press cut a reply short
     released_at: float | None = None
     heard: Heard | None = None
+    response: Response | None = None  # once all of it has been voiced
     chimed: bool = False
     fault: bool = False
     gave_reminders: bool = False
@@ -118,6 +119,8 @@ class Replier:
         self._noting = self._worker.submit(self._scheduler.on_hush, self._now())
 
     def played(self, turn: Press) -> None:
+        if turn.response:
+            self._worker.submit(self._dialogue.played, turn.response, self._now())
         if turn.gave_reminders:
             self._noting = self._worker.submit(self._scheduler.on_heard, self._now())
 
@@ -133,6 +136,7 @@ class Replier:
         with self._speaking(turn):
             response = response or self._respond(turn, stopwatch)
             self._speak(turn, response, stopwatch)
+            turn.response = None if turn.cancelled.is_set() else response
             # Nobody has let go of a stuck button, so nobody is there to hear more.
             is_heard = turn.released_at is not None and not turn.cancelled.is_set()
             is_heard = is_heard and response.action != "emergency"  # which is no time for old reminders

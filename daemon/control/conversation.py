@@ -53,6 +53,7 @@ class Conversation(Base):
             sentences += (reminders := scheduler.on_press(now))
             self._dialogue.said_besides(reminders, now)
             scheduler.on_heard(now)
+        self._dialogue.played(response, now)
         reply: Reply = {
             "heard": response.heard,
             "intent": response.category or "command",

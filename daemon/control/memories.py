@@ -145,7 +145,6 @@ class Memories(Base):
 
     def _entry(self, memory: Memory) -> Entry:
         due = memory.due if isinstance(memory, Reminder) else None
-        schedule = memory.schedule if isinstance(memory, Reminder) else None
         change = Updates(self._view).first(memory) if isinstance(memory, Fact) else None
         doubts = memory.transcripts.doubts if isinstance(memory, Fact) and memory.transcripts else ()
         return {
@@ -156,7 +155,6 @@ class Memories(Base):
             "doubtful": isinstance(memory, Fact) and memory.doubtful,
             "replaced_by": memory.replaced_by,
             "until": change.later.at.isoformat(timespec="seconds") if change else None,
-            "repeat": (schedule.as_legacy(due) or None) if schedule and due else None,
             "due": due.isoformat(timespec="seconds") if due else None,
             "clip": self._view.clip(memory) is not None,
             "list_name": memory.list_name if isinstance(memory, Item) else None,

@@ -25,7 +25,6 @@ class Entry(Source):
     doubtful: bool
     replaced_by: str | None
     until: str | None  # when a later statement replaced or ended it
-    repeat: str | None
     due: str | None
     clip: bool
     list_name: str | None

@@ -59,7 +59,7 @@ class ScheduleMethods(Base):
     def leave_message(self, to: Person, what: Utterance) -> Done:
         if len(waiting(self._app.journal.all)) >= MOST_WAITING:
             raise MynahError(self._app.language.phrases.too_many_messages)
-        intent = intents.LeaveMessage(to, what)
+        intent = intents.LeaveMessage((to,), what)
         return self._done(self._dialogue.perform(intent, self._clock.now(), f"{to.title()}: {what}"))
 
     @method

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from daemon.journal.records import Fact, Memory, Reminder
@@ -82,10 +83,19 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Secret:
-    """The next statement is private."""
+class SoundsLike:
+    """Whether the speaker is this person, whose name is like the one that was heard."""
 
-    lasting: bool = True  # however long it takes to come
+    name: str
+    before: "Pending | None"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Whether it was the speaker who told these secrets, and gave no name."""
+
+    request: Request
+    secrets: tuple[Memory, ...]
 
 
 @dataclass(frozen=True)
@@ -111,7 +121,15 @@ class Rest:
     lasting: bool = False  # a recipe's next step is asked for long after, and with other requests between
 
 
-Pending = Choice | Missing | Name | Secret | ReadBack | WipeCode | Rest
+Pending = Choice | Missing | Name | SoundsLike | Claim | ReadBack | WipeCode | Rest
+
+
+class Secrecy(Enum):
+    """Whether what is told next is private."""
+
+    OFF = auto()
+    BRIEF = auto()  # while this speaker goes on talking
+    LASTING = auto()  # however long it takes to come
 
 
 @dataclass(frozen=True)
@@ -121,6 +139,7 @@ class Changed:
     added: tuple[Memory, ...] = ()
     removed: tuple[Memory, ...] = ()
     revised: tuple[Reminder, ...] = ()  # as they stood before
+    privacy: tuple[Memory, ...] = ()  # as they stood before they were made private, or shared
 
 
 @dataclass(frozen=True)
@@ -134,6 +153,8 @@ class Context:
     changed: Changed | None = None
     undoable: Changed | None = None  # a change to a list or a schedule, from before turns that only read
     reading: tuple[Rest, datetime] | None = None  # a lasting one, and when it was last read from
+    secrecy: Secrecy = Secrecy.OFF
+    told: tuple[tuple[Memory, ...], ...] = ()  # what each of this speaker's turns has added
     rang: bool = False  # a reminder has been given since the last turn
     plays: tuple[Recording, ...] = ()  # what followed the reply
 
@@ -147,6 +168,8 @@ class Context:
                 return slot
             case Name():
                 return "name"
+            case SoundsLike() | Claim():
+                return "confirm"
         if self.rang:
             return "rang"
         match self.focus:

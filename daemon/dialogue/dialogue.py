@@ -2,27 +2,42 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from audio.recognizer import Heard
 from daemon.dialogue import handlers
-from daemon.dialogue.context import ATTENTION, READING, Asked, Changed, Context, Name, Rest, Secret, Told
+from daemon.dialogue.context import (
+    ATTENTION,
+    READING,
+    Asked,
+    Context,
+    Missing,
+    Name,
+    Rest,
+    Secrecy,
+    SoundsLike,
+    Told,
+)
 from daemon.dialogue.handlers.questions import rehearse
+from daemon.dialogue.names import as_known, expected_people
 from daemon.dialogue.response import Category, Response
 from daemon.dialogue.turn import Box, Scope, Turn
 from daemon.errors import SaveError
-from daemon.journal.records import UNCLAIMED, Fact, Memory
+from daemon.journal import messages
+from daemon.journal.records import Fact, Memory, Timer
 from daemon.language.meaning import Wanted
 from daemon.llm import Stop, never
 from daemon.system.clock import ConversationClock
 from daemon.understanding import nbest
-from daemon.understanding.intents import Ask, Intent, Request
+from daemon.understanding.intents import Agree, Ask, Intent, Introduce, Request
 from daemon.understanding.parser import Parser
 
 log = logging.getLogger(__name__)
 
 IN_THE_SAME_REPLY = timedelta(seconds=10)
+MOST_TOLD = 100  # turns that "keep all that private" reaches
 
 
 @dataclass
@@ -44,11 +59,10 @@ class Dialogue:
         else:
             text, rival = nbest.rescore(said, self.scope_of(context.speaker).view, self.box.settings.memory.names)
             request = self.parser.understand(text, at, context.cue, said, rival)
-        awaits_secret = context.pending if isinstance(context.pending, Secret) else None
-        request = replace(request, private=True) if awaits_secret else request
+        request = replace(request, private=request.private or context.secrecy is not Secrecy.OFF)
         try:
-            context = self._introduced(request, context)
-            turn = Turn(request, context, self.box, self.scope_of(context.speaker), self.clock, stop)
+            request, context = self._introduced(request, context)
+            turn = self._turn(request, context, stop)
             response = handlers.respond(turn)
         except SaveError as error:
             log.error("%s", error)
@@ -57,12 +71,18 @@ class Dialogue:
         self._note_topic(turn, response)
         return replace(response, category=_category(response), heard=text, more=self._noted(response.more))
 
+    def played(self, response: Response, at: datetime) -> None:
+        """The reply has reached its listener, to its end. If this is not noted, its messages are given again."""
+        with suppress(SaveError):
+            if response.delivers:
+                messages.mark_heard(self.box.journal, response.delivers, at)
+
     def rehearse(self, so_far: str, at: datetime, stop: Stop) -> None:
         """Run the models on words that may yet change. Nothing is kept or done, but the models remember their calls."""
         context = self._lapsed(at)
         request = self.parser.understand(so_far, at, context.cue)
         if isinstance(request.intent, Ask) and not stop():
-            rehearse(request.intent, Turn(request, context, self.box, self.scope_of(context.speaker), self.clock, stop))
+            rehearse(request.intent, self._turn(request, context, stop))
 
     def perform(
         self, intent: Intent, at: datetime, text: str = "", chosen: tuple[Memory, ...] | None = None
@@ -70,7 +90,7 @@ class Dialogue:
         """Carry out an intent that a command or the page has made. It is no part of the conversation."""
         self.on_turn(at)
         request = Request(text, at, intent, chosen=chosen, private=any(memory.private for memory in chosen or ()))
-        return handlers.respond(Turn(request, Context(self.user, at), self.box, self.scope_of(self.user), self.clock))
+        return handlers.respond(self._turn(request, Context(self.user, at)))
 
     def said_besides(self, sentences: list[str], at: datetime, *, rang: bool = True) -> None:
         """What the box said unasked can be said again, snoozed or stopped."""
@@ -81,31 +101,35 @@ class Dialogue:
             reply, plays = " ".join([*before, *sentences]).strip(), context.plays if before else ()
             self._context = replace(context, at=since, reply=reply, rang=rang, plays=plays)
 
+    def _turn(self, request: Request, context: Context, stop: Stop = never) -> Turn:
+        return Turn(request, context, self.box, self.scope_of(context.speaker), self.scope_of, self.clock, stop)
+
     def _lapsed(self, at: datetime) -> Context:
         """The context, less what has expired or drew on something that has since been forgotten or hidden."""
         context = self._context
-        secret = context.pending if context.pending == Secret(lasting=True) else None
         if abs(at - context.at) > ATTENTION:
             reading = context.reading if context.reading and abs(at - context.reading[1]) <= READING else None
-            return Context(self.user, pending=secret, reading=reading)
+            return Context(self.user, secrecy=_if_lasting(context.secrecy), reading=reading)
         held = self.scope_of(context.speaker).view.get((memory.id for memory in context.sources), Memory)
         gone = {memory.id for memory in context.sources if memory.live} - {memory.id for memory in held if memory.live}
-        return Context(context.speaker, context.at, pending=secret) if gone else context
+        return Context(context.speaker, context.at, secrecy=context.secrecy, told=context.told) if gone else context
 
-    def _introduced(self, request: Request, context: Context) -> Context:
+    def _introduced(self, request: Request, context: Context) -> tuple[Request, Context]:
         """A spoken name is taken on trust. Another named speaker starts with no last turn."""
+        journal, waiting = self.box.journal, context.pending
+        if isinstance(waiting, SoundsLike) and isinstance(request.intent, Agree):
+            name = waiting.name if request.intent.yes else context.speaker
+            request = replace(request, intent=Introduce(), speaker=name, heard=None)
+            return request, replace(context, speaker=name, pending=waiting.before)
         if request.speaker is None:
-            return context
-        journal = self.box.journal
-        known = [person for person in journal.all.people() if person != UNCLAIMED]
-        name = request.speaker
-        name = name if name in known else journal.language.sounds.mend_hearing(name, known)
+            return request, context
+        name = as_known(request.speaker, expected_people(journal.all), journal.language, spoken=bool(request.heard))
         journal.lock_unowned_secrets()
         if context.speaker in (None, name):
-            is_secret = any(memory.private for memory in context.sources) and not isinstance(context.pending, Name)
+            is_secret = any(memory.private for memory in context.sources) and not isinstance(waiting, Name)
             if context.speaker == name or not is_secret:
-                return replace(context, speaker=name)
-        return Context(name, context.at, pending=context.pending if isinstance(context.pending, Secret) else None)
+                return request, replace(context, speaker=name)
+        return request, Context(name, context.at, secrecy=_if_lasting(context.secrecy))
 
     def _noted(self, sentences: Iterable[str]) -> Iterator[str]:
         """Each becomes part of the last reply as it is said."""
@@ -128,17 +152,36 @@ class Dialogue:
 def _following(context: Context, response: Response, at: datetime) -> Context:
     if response.passing:
         return replace(context, at=at, pending=response.pending or context.pending)
-    # Privacy fails closed: the request for it holds until something has been kept, or it is called off.
-    was_used = response.changed is not None and (bool(response.changed.added) or response.changed == Changed())
-    secret = context.pending if isinstance(context.pending, Secret) and not was_used else None
-    pending, changed = response.pending or secret, response.changed
-    last = context.changed or context.undoable
+    last, added = context.changed or context.undoable, response.changed.added if response.changed else ()
     only_read = response.action.endswith((".read", ".list"))
-    undoable = last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None
-    following = Context(
-        context.speaker, at, response.reply, response.sources, response.focus, pending, changed, undoable
+    return Context(
+        context.speaker,
+        at,
+        response.reply,
+        response.sources,
+        response.focus,
+        response.pending,
+        response.changed,
+        undoable=last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None,
+        secrecy=response.secrecy or _secrecy_after(context.secrecy, response),
+        told=(*context.told, added)[-MOST_TOLD:] if added else context.told,
+        plays=response.plays,
     )
-    return replace(following, plays=response.plays)
+
+
+def _secrecy_after(secrecy: Secrecy, response: Response) -> Secrecy:
+    """Privacy fails closed: the request for it holds until a statement has plainly been kept, or it is called off."""
+    added = response.changed.added if response.changed else ()
+    if any(isinstance(each, Fact) and not each.doubtful for each in added) and not isinstance(
+        response.pending, Missing
+    ):
+        return Secrecy.OFF
+    may_be_the_secret = any(not isinstance(each, Timer) for each in added)
+    return Secrecy.BRIEF if secrecy is Secrecy.LASTING and may_be_the_secret else secrecy
+
+
+def _if_lasting(secrecy: Secrecy) -> Secrecy:
+    return secrecy if secrecy is Secrecy.LASTING else Secrecy.OFF
 
 
 def _reading(context: Context, response: Response, at: datetime) -> tuple[Rest, datetime] | None:

@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 from daemon.answering.answers import Trace
-from daemon.dialogue.context import Changed, Focus, Pending, Recording
-from daemon.journal.records import Memory
+from daemon.dialogue.context import Changed, Focus, Pending, Recording, Secrecy
+from daemon.journal.records import Memory, Message
 
 Category = Literal["tell", "ask", "forget", "command", "unclear"]
 
@@ -29,7 +29,12 @@ class Response:
     focus: Focus | None = None
     pending: Pending | None = None
     changed: Changed | None = None
+    secrecy: Secrecy | None = None  # if the turn asks for it, or calls it off
     passing: bool = False  # the turn before is still the one that the next refers to
+
+    @property
+    def delivers(self) -> list[Message]:
+        return [memory for memory in self.sources if isinstance(memory, Message)]
 
     def then(self, *sentences: str) -> "Response":
         return replace(self, reply=" ".join(filter(None, (self.reply, *sentences))))

@@ -76,6 +76,7 @@ class Turn:
     context: Context  # as the last turn left it
     box: Box
     scope: Scope
+    scope_of: Callable[[str | None], Scope]  # anyone else's
     clock: ConversationClock
     stop: Stop = never
 

@@ -12,15 +12,14 @@ from pydantic_core import from_json, to_json
 from daemon.journal.erasure import Eraser
 from daemon.journal.journal import Journal
 from daemon.journal.local_time import LocalTime
-from daemon.journal.migrations import old_length, old_schedule
+from daemon.journal.migrations import OLD_REPEAT, old_length, old_schedule
 from daemon.journal.records import TYPES, Annotation, Document, Kind, Memory, Reminder, Timer, Transcripts, Triple
-from daemon.journal.reminders import pending
 from daemon.journal.topics import Topic, topics_in
 from daemon.journal.view import View
 from daemon.language.meaning import as_person
-from daemon.times.recurrence import LEGACY_REPEAT, Schedule
+from daemon.times.recurrence import Schedule
 
-EXPORT_VERSION = 3
+EXPORT_VERSION = 4
 HEADER_KEY = "mynah_export"
 MAX_NOTE_CHARACTERS = 10_000
 NOTE_NAMESPACE = uuid.UUID("5d0b0f0e-6c1b-4b7e-9a57-3f6d2c8e41a9")
@@ -33,7 +32,7 @@ Seconds = Annotated[float, Field(gt=0, le=10**9)]
 RecurrenceText = Annotated[str, AfterValidator(lambda text: str(Schedule.parse(text)))]
 PLAIN_KEYS = "id text at moment replaced_by forgotten_at doubtful emphasis triples name clip".split()
 TIME_KEYS = ("at", "date", "when", "time")
-IDS = ("id", "replaced_by", "outdated_by", "part_of")
+IDS = ("id", "replaced_by", "outdated_by", "part_of", "heard_as")
 LENGTHS = ("length", "remaining")
 
 
@@ -62,7 +61,7 @@ class Record(BaseModel):
     part_of: uuid.UUID | None = None
     digest: str | None = Field(default=None, max_length=64)
     due: datetime | None = None
-    repeat: str | None = Field(default=None, pattern=LEGACY_REPEAT)
+    repeat: str | None = Field(default=None, pattern=OLD_REPEAT, exclude=True)  # only read, from format 2
     rung: datetime | None = None
     schedule: RecurrenceText | None = None
     loud: bool = False
@@ -70,6 +69,8 @@ class Record(BaseModel):
     remaining: Seconds | None = None
     list_name: Text = Field(default="", max_length=100)
     recipient: Text = Field(default="", max_length=100)
+    heard_at: LocalTime | None = None
+    heard_as: uuid.UUID | None = None
     annotation: Annotation | None = None
     transcripts: Transcripts | None = None
 
@@ -104,15 +105,7 @@ class Header(BaseModel):
 
 
 def header(view: View) -> Header:
-    """The oldest format that holds everything, so that an older Mynah takes what it can, and refuses the rest."""
-    standing = "forgotten_at IS NULL AND ({}) LIMIT 1"
-    is_new = (r.schedule and r.due and r.schedule.as_legacy(r.due) is None for r in pending(view))
-    if view.select(Memory, standing.format("kind IN ('item', 'message') OR remaining OR loud")) or any(is_new):
-        version = 3
-    else:
-        newer = standing.format("kind != 'fact' OR private OR coalesce(person, outdated_by) IS NOT NULL")
-        version = 2 if view.select(Memory, f"digest IS NOT NULL OR {newer}") else 1
-    return Header(mynah_export=version, conversations=topics_in(view))
+    return Header(mynah_export=EXPORT_VERSION, conversations=topics_in(view))
 
 
 def records_after(view: View, after: int, limit: int) -> tuple[list[Record], int]:
@@ -190,10 +183,7 @@ def _record(view: View, memory: Memory) -> Record:
         return tombstone.model_copy(update={"kind": memory.kind, "digest": digest} if digest else {})
     values = {name: value for name, value in vars(memory).items() if name in Record.model_fields}
     if isinstance(memory, Reminder) and memory.schedule:
-        values |= {
-            "schedule": str(memory.schedule),
-            "repeat": (memory.due and memory.schedule.as_legacy(memory.due)) or None,
-        }
+        values["schedule"] = str(memory.schedule)
     if isinstance(memory, Timer):
         values |= {name: values[name].total_seconds() for name in LENGTHS if values[name]}
     aliases = view.database.read("SELECT alias, name FROM aliases WHERE memory = ?", (memory.sequence,))

@@ -11,7 +11,7 @@ from pathlib import Path
 from daemon.errors import MynahError
 from daemon.journal import rows
 from daemon.journal.database import Database
-from daemon.journal.records import UNCLAIMED, Change, Cursor, Document, Fact, Kind, Memory, Passage, Triple
+from daemon.journal.records import UNCLAIMED, Change, Cursor, Document, Fact, Kind, Memory, Message, Passage, Triple
 from daemon.journal.view import M, View, Viewer
 from daemon.language import Language
 
@@ -123,12 +123,14 @@ class Journal:
             rows.revise(self.database, memory, person=UNCLAIMED)
 
     def give(self, memory: M, person: str | None, *, private: bool) -> M:
-        """Make it this person's, together with its earlier wordings."""
+        """Make it this person's, together with its earlier wordings and all that came of them."""
         with self.transaction():
-            for each in self.all.with_earlier_wordings(self.all.get([memory.id], Memory)):
+            wordings = self.all.with_earlier_wordings(self.all.get([memory.id], Memory))
+            for each in (*wordings, *self.all.parts_of(wordings)):
+                owner = each.recipient if private and isinstance(each, Message) else person
                 if each.text:
-                    rows.revise(self.database, each, person=person, private=private)
-                    self.index(replace(each, person=person))
+                    rows.revise(self.database, each, person=owner, private=private)
+                    self.index(replace(each, person=owner))
         return replace(memory, person=person, private=private)
 
     def supersede(self, memory: Memory, newer: Memory | None) -> None:

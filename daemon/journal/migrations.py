@@ -4,7 +4,12 @@ import sqlite3
 import uuid
 from datetime import datetime, timedelta
 
-from daemon.times.recurrence import Schedule
+from daemon.times.recurrence import REAL_TIME, Pattern, Schedule
+
+OLD_REPEAT = (
+    r"^((minute|hour|day|year) [1-9]\d{0,2}|week [1-9]\d{0,2}( [0-6]){0,7}"
+    r"|month [1-9]\d{0,2}( ([12]\d?|3[01]?|[4-9]))?)$"
+)
 
 # Step N takes the format from version N to N + 1. A released step never changes: add another.
 MIGRATIONS = (
@@ -148,6 +153,14 @@ MIGRATIONS = (
     CREATE INDEX hearings_with_sound ON hearings (memory) WHERE opus IS NOT NULL;
     INSERT INTO hearings (memory) SELECT memory FROM clips;
     """,
+    """
+    ALTER TABLE memories ADD COLUMN heard_at TEXT;
+    ALTER TABLE memories ADD COLUMN heard_as TEXT;
+
+    -- A message is as private as the sentence in which it was left.
+    UPDATE memories SET private = 1, person = recipient, revision = revision + (SELECT max(revision) FROM memories)
+        WHERE recipient IS NOT NULL AND NOT private AND part_of IN (SELECT id FROM memories WHERE private);
+    """,
 )
 
 
@@ -167,8 +180,13 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
 
 
 def old_schedule(repeat: str | None, due: datetime) -> Schedule:
-    """Format 2 had only a reminder's next time, and a repeat of its own notation."""
-    return Schedule.from_legacy(repeat, due) if repeat else Schedule(due)
+    """Format 2 had only a reminder's next time, and a repeat: "week 1 0 4" is a unit, an interval, and the days."""
+    if not repeat:
+        return Schedule(due)
+    unit, interval, *on = repeat.split()
+    days = tuple(map(int, on))
+    pattern = Pattern(unit, int(interval), days * (unit == "week"), monthdays=days * (unit == "month"))
+    return Schedule(due.astimezone() if unit in REAL_TIME else due.replace(tzinfo=None), pattern.rules())
 
 
 def old_length(at: datetime, due: datetime) -> timedelta | None:

@@ -78,7 +78,7 @@ class Memory:
 class Annotation(BaseModel, frozen=True):
     """What the intent model made of a fact. It is made afterwards for one that comes without it."""
 
-    # "dated" is any other statement that names a coming day. "list" is an order that an older release kept as a fact.
+    # "dated" is any other statement that names a coming day. "list" is an order about a list, imported as a note.
     role: Literal["plain", "event", "dated", "moved", "cancelled", "list"] = "plain"
     wording: str = ""  # the text without a slip, if it had one
     subject: str = ""  # an event's
@@ -155,15 +155,19 @@ class Item(Memory):
     kind = Kind.ITEM
 
     list_name: str = ""
-    part_of: str | None = None  # the sentence that it came from, if an older release had kept that as a fact
+    part_of: str | None = None  # the note that it came from, if it was imported as one
 
 
 @dataclass(frozen=True, kw_only=True)
 class Message(Memory):
+    """A private one belongs to its recipient, and the sentence in which it was left to its sender."""
+
     kind = Kind.MESSAGE
 
     recipient: str = ""
     part_of: str | None = None  # the sentence in which it was left
+    heard_at: datetime | None = None
+    heard_as: str | None = None  # the id of the wording of that sentence that was heard
 
 
 TYPES: dict[Kind, type[Memory]] = {

@@ -13,7 +13,8 @@ from daemon.journal.records import TYPES, Annotation, Fact, Kind, Memory, Transc
 from daemon.times.recurrence import Schedule
 
 STANDING = "replaced_by IS NULL AND forgotten_at IS NULL"
-LIVE_FACT = f"+kind = 'fact' AND {STANDING}"  # the plus keeps SQLite from choosing the index of kinds
+# The plus keeps SQLite from choosing the index of kinds. The items of a list speak for the note that ordered them.
+LIVE_FACT = f"""+kind = 'fact' AND {STANDING} AND json_extract(annotation, '$.role') IS NOT 'list'"""
 HIDDEN = "forgotten_at IS NOT NULL AND text != ''"  # forgotten, and not yet erased
 CHANGES = "relation != 'adds' AND chance >= 0.5"  # of a row of `updates`
 # A fact that has been compared with the others, and that no live one has changed since.
@@ -25,7 +26,7 @@ NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
 INDEXES = {Kind.FACT: ("keywords", "sounds"), Kind.PASSAGE: ("passage_words",)}
 
 DECODERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("at", "moment", "forgotten_at", "due", "rung", "rang_at"), datetime.fromisoformat),
+    **dict.fromkeys(("at", "moment", "forgotten_at", "due", "rung", "rang_at", "heard_at"), datetime.fromisoformat),
     **dict.fromkeys(("doubtful", "private", "loud"), bool),
     **dict.fromkeys(("length", "remaining"), lambda seconds: timedelta(seconds=seconds)),
     "schedule": lru_cache(1024)(Schedule.parse),

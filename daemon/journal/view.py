@@ -50,7 +50,7 @@ class View:
 
     def select(self, of_type: type[M], condition: str, *parameters: Any) -> list[M]:
         """For this package alone. `condition` is SQL, and never holds a user's words."""
-        query = f"SELECT * FROM (SELECT * FROM memories WHERE {self.visible}) WHERE {condition}"
+        query = f"SELECT * FROM (SELECT * FROM memories WHERE {self.visible}) AS shown WHERE {condition}"
         found = map(from_row, self.database.read(query, parameters))
         return [self._retold(memory) if self.retold else memory for memory in found if isinstance(memory, of_type)]
 
@@ -60,7 +60,7 @@ class View:
 
     def facts(self, ids: Iterable[str]) -> list[Fact]:
         """Those that are live facts."""
-        return [fact for fact in self.get(ids, Fact) if fact.live]
+        return self.select(Fact, f"id {AMONG} AND {LIVE_FACT}", among(ids))
 
     def settled_facts(self, ids: Iterable[str]) -> list[Fact]:
         """Those that have been compared with the others, and that nothing has changed."""
@@ -114,6 +114,10 @@ class View:
             found, newer = found | older, list(older)
         return list(found.values())
 
+    def parts_of(self, memories: Iterable[Memory]) -> list[Memory]:
+        """The passages, messages and items that came of these, and still have their words."""
+        return self.select(Memory, f"part_of {AMONG} AND text != ''", among(memory.id for memory in memories))
+
     def latest_wording(self, memory: Memory) -> Memory:
         seen = {memory.id}  # an imported file may lead in a circle
         while (newer := self.get([memory.replaced_by or ""], Memory)) and newer[0].id not in seen:
@@ -127,6 +131,10 @@ class View:
     def hidden(self) -> list[str]:
         """The ids of what this view leaves out, for a store that can't test `visible`."""
         return [row[0] for row in self.database.read(f"SELECT id FROM memories WHERE private AND NOT {self.visible}")]
+
+    def unclaimed(self) -> list[Memory]:
+        """What was made private by a speaker who gave no name."""
+        return self.select(Memory, f"private AND person = ? AND {STANDING}", UNCLAIMED)
 
     def holds_private(self) -> bool:
         return bool(self.select(Memory, "private LIMIT 1"))

@@ -94,6 +94,12 @@ class Cues(NamedTuple):
     past: bool  # it tells of something that has happened
 
 
+class Word(NamedTuple):
+    key: str
+    exact: bool  # it is a number, a code, a unit or a negation, and so is never left out or changed
+    denies: bool = False
+
+
 def as_person(name: str) -> str:
     """A name as the journal holds it."""
     return " ".join(name.casefold().split())

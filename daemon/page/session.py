@@ -20,7 +20,6 @@ from daemon.graph.tables import TableGraph
 from daemon.journal.documents import digest_of
 from daemon.journal.records import Document, Kind, Memory
 from daemon.page.wording import translated
-from daemon.search.recall import is_list_order
 
 NEAREST = 15
 MOST_PAST = 100
@@ -49,7 +48,7 @@ class PageSession(Session):
         nearest = self.search(query, NEAREST, explain=True)["sources"]
         ids = [each["id"] for each in nearest if each["why"].get("keywords") or each["why"]["chooser"] > 0]
         wanted, scores = set(terms(query)), self._stores.keywords.search(terms(query), MOST_LISTED)
-        whole = {fact.id for fact in view.facts(scores) if wanted <= set(terms(fact.text)) and not is_list_order(fact)}
+        whole = {fact.id for fact in view.facts(scores) if wanted <= set(terms(fact.text))}
         ids = list(dict.fromkeys([*ids, *(id for id in scores if id in whole)]))
         found = {memory.id: memory for memory in view.get(ids, Memory)}
         return {"memories": [self._entry(found[id]) for id in ids]}

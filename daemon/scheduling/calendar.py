@@ -109,7 +109,7 @@ class Calendar:
         language = self.view.language
         if event.is_only_dated:
             said = language.retelling.retell(event.sources[0].text)
-            return language.retelling.sentence(language.dates.with_date(said, event.sources[0].at, now.date())[0])
+            return language.retelling.sentence(language.dates.with_dates(said, event.sources[0].at, now.date()))
         return language.retelling.sentence(
             language.phrases.entry.format(
                 when=event.say_time(now, language), what=language.retelling.retell(event.title)

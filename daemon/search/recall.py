@@ -108,7 +108,7 @@ class Recall:
                 signals[id][name] = score
         for id, score in self._walk(query, {id: _weighed(found) for id, found in signals.items()}).items():
             signals[id]["graph"] = score
-        return {m.sequence: Hit(m, signals[m.id]) for m in self._view.facts(signals) if not is_list_order(m)}
+        return {m.sequence: Hit(m, signals[m.id]) for m in self._view.facts(signals)}
 
     def _walk(self, query: str, scores: dict[str, float]) -> dict[str, float]:
         """Two hops from the entities that the query names, and never through "me", which reaches everything."""
@@ -126,14 +126,9 @@ class Recall:
         for memory, score in [(hit.memory, hit.score) for hit in best]:
             for step, share in SPILL.items():
                 other = around.get(memory.sequence + step)
-                if other and in_one_breath(memory, other) and not is_list_order(other):
+                if other and in_one_breath(memory, other):
                     signals = hits.setdefault(other.sequence, Hit(other)).signals
                     signals["neighbours"] = max(signals.get("neighbours", 0), share * score)
-
-
-def is_list_order(fact: Fact) -> bool:
-    """An older release kept these as facts. The list's items now speak for them."""
-    return fact.annotation is not None and fact.annotation.role == "list"
 
 
 def in_one_breath(one: Fact, other: Fact) -> bool:

@@ -15,7 +15,7 @@ from daemon.journal.updates import Update
 from daemon.language import Language
 from daemon.llm import Stop, never
 from daemon.search.keywords import Keywords
-from daemon.search.recall import in_one_breath, is_list_order
+from daemon.search.recall import in_one_breath
 from daemon.search.vectors import Vectors
 
 POOL = 20
@@ -98,8 +98,7 @@ class UpdateFinder:
 
         others = [other for other in view.settled_facts(alike) if other not in leans_on and nearness(other) >= NEAR]
         nearest = sorted(others, key=nearness, reverse=True)
-        possible = (o for o in (*leans_on, *nearest) if not (is_list_order(o) or _are_of_two_people(fact, o, language)))
-        return [] if is_list_order(fact) else list(possible)[:COMPARED]
+        return [other for other in (*leans_on, *nearest) if not _are_of_two_people(fact, other, language)][:COMPARED]
 
     def _wording(self, fact: Fact) -> str:
         return self.journal.language.retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)

@@ -17,10 +17,6 @@ DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 WORKDAYS = (0, 1, 2, 3, 4)
 LAST = -1
 MAX_TEXT, MAX_OCCURRENCES = 4000, 1000
-LEGACY_REPEAT = (
-    r"^((minute|hour|day|year) [1-9]\d{0,2}|week [1-9]\d{0,2}( [0-6]){0,7}"
-    r"|month [1-9]\d{0,2}( ([12]\d?|3[01]?|[4-9]))?)$"
-)
 STAMP = r"(?:19[7-9]\d|2\d{3})\d{4}T\d{6}Z?"
 # The parts that each frequency may have. Others can make rrule search for seconds on end.
 ANY_RULE = rf"FREQ=\w+|INTERVAL=[1-9]\d{{0,3}}|COUNT=[1-9]\d{{0,2}}|UNTIL={STAMP}|WKST=\w\w"
@@ -69,22 +65,6 @@ class Schedule:
         skipped, added = (tuple(due for due in each if due > since) for each in (self.skipped, self.added))
         return Schedule.parse(str(replace(self, skipped=skipped, added=added)))
 
-    def as_legacy(self, due: datetime) -> str | None:
-        """The `repeat` of export format 2 that says the same from `due` on, if any does. Empty for one time."""
-        if not self.rules:
-            return None if self.added else ""
-        pattern = _pattern(self.rules[0], on_the_wall(self.start))
-        days = {"week": pattern.weekdays, "month": pattern.monthdays}.get(pattern.unit, ())
-        repeat = " ".join(map(str, (pattern.unit, pattern.interval, *days)))
-        if not re.fullmatch(LEGACY_REPEAT, repeat) or re.search("UNTIL|COUNT", self.rules[0]):
-            return None
-        ours, theirs = (list(islice(each._since(due), 40)) for each in (self, Schedule.from_legacy(repeat, due)))
-        return (
-            repeat
-            if ours == theirs and all(each < self._like_start(due) for each in self.skipped + self.added)
-            else None
-        )
-
     def _like_start(self, moment: datetime) -> datetime:
         return moment.astimezone(UTC) if self.start.tzinfo else on_the_wall(moment)
 
@@ -117,16 +97,6 @@ class Schedule:
         for rule in found["RRULE"]:
             _check(rule, starts[0])
         return cls(starts[0], tuple(found["RRULE"]), skipped, added)
-
-    @classmethod
-    def from_legacy(cls, repeat: str, due: datetime) -> "Schedule":
-        """The schedule of a reminder in format 2: "week 1 0 4" is a unit, an interval, and the days."""
-        if not repeat:
-            return cls(due)
-        unit, interval, *on = repeat.split()
-        days = tuple(map(int, on))
-        pattern = Pattern(unit, int(interval), days * (unit == "week"), monthdays=days * (unit == "month"))
-        return cls(due.astimezone() if unit in REAL_TIME else due.replace(tzinfo=None), pattern.rules())
 
 
 @dataclass(frozen=True)

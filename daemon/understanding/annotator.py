@@ -1,4 +1,4 @@
-"""Reads the facts that came in without a turn: imported ones, corrected ones, and an older release's."""
+"""Reads the facts that came in without a turn: imported ones and corrected ones."""
 
 import threading
 import uuid
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
 from daemon.errors import SaveError
-from daemon.journal import lists
+from daemon.journal import lists, messages
 from daemon.journal.erasure import Eraser
 from daemon.journal.facts import Facts
 from daemon.journal.lists import ListLimitError, Lists
@@ -19,6 +19,7 @@ from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.items import find_items, find_list
 from daemon.understanding.parser import Parser
+from daemon.understanding.slots import Slots
 
 BATCH = 8
 MOST_IN_A_TURN = 500
@@ -48,6 +49,11 @@ class Annotator:
                 ids = Keywords(self.facts.journal.all).newest(terms, MOST_IN_A_TURN)
                 self._annotate(self.facts.unannotated(MOST_IN_A_TURN, ids))
 
+    def read(self, ids: Iterable[str]) -> None:
+        """For a turn that needs just these."""
+        with self._working, suppress(SaveError):
+            self._annotate(self.facts.unannotated(MOST_IN_A_TURN, ids))
+
     def _annotate(self, facts: Iterable[Fact]) -> None:
         journal, done = self.facts.journal, set[str]()
         for fact in (fact for fact in facts if fact.id not in done):
@@ -67,13 +73,23 @@ class Annotator:
         label = parser.choose_label(slots)
         names_a_list = held(parser.language.vocabulary.list_words, fact.text, parser.language)
         with self.facts.journal.transaction():
+            if label == "message.leave":
+                self._readdress(fact, slots)
             is_an_order = (names_a_list or list_name) and self.facts.journal.all.facts([fact.id])
             changed = self._replay(parser.intent(label, slots), fact, list_name) if is_an_order else ""
             self.facts.annotate(fact, Annotation(role="list") if changed else slots.annotation(label))
         return changed
 
+    def _readdress(self, fact: Fact, slots: Slots) -> None:
+        """A message whose sentence has been corrected to name someone else goes to them."""
+        journal = self.facts.journal
+        addressed = {message.recipient for message in messages.left_in(fact, journal.all) if message.part_of != fact.id}
+        if addressed and slots.recipients and slots.message and addressed != set(slots.recipients):
+            for standing in journal.all.facts([fact.id]):
+                messages.leave(journal, standing, slots.recipients, slots.message)
+
     def _replay(self, intent: intents.Intent, fact: Fact, last_list: str) -> str:
-        """An older release kept orders about lists as facts. They are carried out now, as of their own time."""
+        """A note that is an order about a list is carried out, as of its own time."""
         if not isinstance(intent, intents.AddItems | intents.RemoveItems | intents.ClearList):
             return ""
         journal = self.facts.journal

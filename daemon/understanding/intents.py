@@ -121,6 +121,8 @@ class Undo(Intent):
 class SetPrivacy(Intent):
     action = "tell"
     private: bool
+    several: bool = False  # "all that", "those"
+    words: str = ""  # the whole request, which may name what it is about
 
 
 # Replies to the box's own questions
@@ -191,7 +193,7 @@ class ReadList(Intent):
 @dataclass(frozen=True)
 class LeaveMessage(Intent):
     action = "tell"
-    person: str
+    people: tuple[str, ...]
     what: str
 
 

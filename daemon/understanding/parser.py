@@ -57,6 +57,11 @@ def _add(slots: Slots) -> intents.AddItems:
     return intents.AddItems(slots.items or unmarked, slots.list_name, says_more=not names_a_list and len(besides) > 1)
 
 
+def _privacy(slots: Slots, label: str) -> intents.SetPrivacy:
+    several = held(slots.language.vocabulary.several, slots.utterance, slots.language)
+    return intents.SetPrivacy(label == "private", bool(several), slots.utterance)
+
+
 def _timers(slots: Slots) -> intents.SetTimer:
     names, times = slots.each("what"), slots.each("when")
     if not 1 < len(names) == len(times):
@@ -85,7 +90,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     **dict.fromkeys(("was_question", "important", "keep"), lambda s, how: intents.Amend(how)),
     "scrap": lambda s, _: intents.Scrap(),
     "undo": lambda s, _: intents.Undo(),
-    **dict.fromkeys(("private", "share"), lambda s, label: intents.SetPrivacy(label == "private")),
+    **dict.fromkeys(("private", "share"), _privacy),
     **dict.fromkeys(("yes", "no"), lambda s, label: intents.Agree(label == "yes")),
     "choose": lambda s, _: intents.Choose(s["which"] or s.text),
     "detail": lambda s, _: intents.Detail(s["what"], s.when),
@@ -96,7 +101,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "list.remove": lambda s, _: intents.RemoveItems(s.items, s.list_name),
     "list.clear": lambda s, _: intents.ClearList(s.list_name, items=s.items),
     "list.new": lambda s, _: intents.ClearList(s.list_name, anew=True, items=s.items),
-    "message.leave": lambda s, _: intents.LeaveMessage(as_person(s["person"]), s["what"]),
+    "message.leave": lambda s, _: intents.LeaveMessage(s.recipients, s.message),
     "message.read": lambda s, _: intents.ReadMessages(),
     "timer": lambda s, how: intents.ChangeTimer(how, s["which"], s.when.target),
     "timer.set": lambda s, _: _timers(s),
@@ -189,7 +194,7 @@ class Parser:
         ):
             return intents.Tell(slots.annotation("tell"), in_doubt=True)
         if not self.language.tokens.words(slots.text) and first == "tell":  # the name or the mark was all
-            return intents.Introduce() if slots.speaker else intents.SetPrivacy(private=True)
+            return intents.Introduce() if slots.speaker else _privacy(slots, "private")
         if label == "ask" and self._may_be_news(slots):
             return replace(_ask(slots), may_be_news=True)
         if first != "tell":

@@ -10,7 +10,7 @@ from itertools import pairwise
 from daemon.encoders.tagger import Slot, Tagging
 from daemon.journal.records import Annotation
 from daemon.language import Language
-from daemon.language.meaning import Wanted
+from daemon.language.meaning import Wanted, as_person
 from daemon.times.timespec import TimeSpec
 from daemon.understanding.choices import held
 from daemon.understanding.item_runs import recut
@@ -47,8 +47,7 @@ class Slots:
     @cached_property
     def wording(self) -> str:
         """That text less what the speaker plainly took back. Empty if there was no such slip."""
-        slips = [self._narrowed(slot) for slot in self._named("slip") if self._is_plain_slip(slot)]
-        return self._without([*self._privacy_marks, *slips]) if slips else ""
+        return self._without([*self._privacy_marks, *self._slips]) if self._slips else ""
 
     @cached_property
     def speaker(self) -> Slot | None:
@@ -62,6 +61,34 @@ class Slots:
             if chances.get("introduce", 0) > EVEN or (slot.chance >= EVEN and is_introduced and not is_all_it_tells):
                 return slot
         return None
+
+    @property
+    def recipients(self) -> tuple[str, ...]:
+        names = []
+        for said in map(as_person, self.each("person")):
+            joiners = set(self.language.vocabulary.joiners).intersection(self.language.tokens.words(said))
+            names += re.split(
+                "|".join(["[,，、&]", *(f" {word} " if word.isascii() else word for word in joiners)]), said
+            )
+        return tuple(filter(None, map(as_person, names)))
+
+    @property
+    def message(self) -> str:
+        """All that is to be passed on, whatever slots the model saw in it: its day is a part of it too."""
+        people, said = self._named("person"), [s for s in self.tagging.slots if s.name in ("what", "when", "item")]
+        if not (people and said):
+            return self["what"]
+        start, end = min(slot.start for slot in (*said, *self._named("what"))), len(self.utterance)
+        if (address_end := max((slot.end for slot in people if slot.end <= start), default=None)) is None:
+            start, end = 0, said[-1].end  # "the keys are on the hook, tell David"
+        elif self._says_something(self.utterance[address_end:start]):
+            start = address_end
+        outside = [Slot("", 0, start, 1), Slot("", end, len(self.utterance), 1)]
+        return self._without([*outside, *self._privacy_marks, *self._slips]).strip(EDGES)
+
+    def _says_something(self, words: str) -> bool:
+        statements = self.language.statements
+        return bool(statements.bridging_terms(words)) or statements.cues(words).negative
 
     @cached_property
     def list_name(self) -> str:
@@ -131,6 +158,10 @@ class Slots:
         marks = (slot for slot in self._named("private") if slot.chance >= PLAINLY)
         holds, is_all = self.language.questions.holds, self.tagging.chances.get("private", 0) > EVEN
         return [slot for slot in marks if is_all or not holds(self._words(slot), Wanted.NUMBER)]
+
+    @cached_property
+    def _slips(self) -> list[Slot]:
+        return [self._narrowed(slot) for slot in self._named("slip") if self._is_plain_slip(slot)]
 
     def _is_plain_slip(self, slot: Slot) -> bool:
         """The model's word is not enough to drop a number or a name: the speaker must say so, and go on."""

@@ -112,9 +112,7 @@ def test_a_name_is_found_by_its_pinyin_and_a_number_is_not(talk):
 @given(st.text("我你的在了是不每个周月号点半十二三0后天提醒忘掉哪吗呢，。 a(*", max_size=25))
 def test_no_text_breaks_it_and_retelling_adds_no_claim(text):
     assert all(half.strip("，") in text for pair in zh.statements.halves(text) for half in pair)
-    zh.questions.overlap(
-        zh.questions.parse_question(text, MONDAY), zh.dates.with_date(text, MONDAY, date(2026, 4, 1))[0]
-    )
+    zh.questions.overlap(zh.questions.parse_question(text, MONDAY), zh.dates.with_dates(text, MONDAY, date(2026, 4, 1)))
     assert zh.tokens.claims(zh.retelling.retell(text)) <= zh.tokens.claims(text)
 
 

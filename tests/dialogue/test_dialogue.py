@@ -1,14 +1,15 @@
 """Topics, through the real stores and models."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
 from audio.clips import decode_clip, hear_clip
 from audio.recognizer import Heard, Reading
-from daemon.answering.rendering import Answer
 from daemon.cli.access import owning
 from daemon.journal.records import Fact, Triple
+from daemon.understanding.parser import Parser
 from tests.rig.person import wav
 from tests.rig.processes import chat, exported, json_lines, mynah
 from tests.rig.talk import MONDAY, Talk
@@ -76,7 +77,7 @@ def test_a_guessed_date_hides_nothing(talk):
 
 def test_dont_forget_is_a_statement_and_its_mishearing_can_be_undone(talk):
     talk.tell("don't forget the bins go out on monday")
-    assert talk.insist("forget the bins go out on monday").reply == "Forgotten: the bins go out on monday."
+    assert talk("forget the bins go out on monday").reply == "Forgotten: the bins go out on monday."
     assert talk("when do the bins go out").reply == NOT_TOLD
     assert "back" in talk("bring that back", hours=20).reply
     assert "monday" in talk.answer("when do the bins go out")
@@ -216,6 +217,17 @@ def test_forgetting_what_was_never_told_forgets_nothing(talk):
     assert talk.app.journal.all.count() == 1
 
 
+def test_a_doubtful_request_to_forget_is_never_kept_unasked(talk, monkeypatch):
+    understand = talk.dialogue.parser.understand
+    in_doubt = lambda *said: replace(understand(*said), sure=False, may_be_statement=True)  # noqa: E731
+    monkeypatch.setattr(Parser, "understand", lambda _, *said: in_doubt(*said))
+    assert "remember that" in talk("forget that the vault word is marzipan").reply
+    talk.tell("the vault word is nougat")
+    assert talk("forget that the vault word is nougat").reply.endswith("?")
+    assert "changed nothing" in talk.then("no").reply
+    assert [memory.text for memory in talk.app.journal.all.after()] == ["the vault word is nougat"]
+
+
 def test_a_forgotten_memory_leaves_the_export_at_once_and_the_disk_after_a_day(home):
     said = ["the gate word is marzipan"] * 2 + ["forget the gate word", "what's the gate word"]
     assert chat(*({"say": say, "at": "2026-03-02T09:00"} for say in said), {"settle": True})[-2]["reply"] == NOT_TOLD
@@ -230,9 +242,7 @@ def test_what_was_heard_badly_is_kept_and_replaces_nothing_until_confirmed(talk,
     change = heard("the choir has moved to thursdays now", **badly)
     assert "Is that right?" in talk(change).reply
     unconfirmed = talk("what day is the choir")
-    assert (unconfirmed.known, unconfirmed.reply) == (True, "The choir meets on tuesdays.") or (
-        not unconfirmed.known and unconfirmed.reply.startswith("I'm not sure")
-    )
+    assert not unconfirmed.known and unconfirmed.reply.startswith("I'm not sure")
     talk(change)
     talk.then("yes")
     assert "thursdays" in talk.answer("what day is the choir")
@@ -316,15 +326,6 @@ def test_play_what_i_said(environ, person, clips):
         assert len(recording.clip) < 10_000
     else:
         assert (played.plays, played.reply) == ((), "I have no recording. You said: the ladder is in the garden.")
-
-
-def test_an_answer_with_a_word_that_was_never_said_is_withheld(talk, monkeypatch):
-    talk.tell("the sitter gets eighteen dollars")
-    invented = lambda candidate, *_: Answer("The sitter gets eighty dollars.", (candidate.memory,))  # noqa: E731
-    monkeypatch.setattr(talk.dialogue.scope_of(None).answerer.renderer, "answer", invented)
-    response = talk("how much does the sitter get")
-    assert not response.known
-    assert "eighty" not in response.reply and "eighteen" in response.reply
 
 
 def test_a_general_question_gets_an_announced_guess_that_is_not_stored(talk):

@@ -126,7 +126,7 @@ def test_after_any_changes_a_list_is_what_a_set_would_be(talk):
 )
 def test_a_change_of_mind_touches_only_what_it_names(talk, order, items):
     talk("add honey leeks and rice to the shopping list")
-    talk.insist(order, seconds=5)
+    talk(order, seconds=5)
     assert held(talk) == items
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from audio.recognizer import Heard
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import MynahError
@@ -14,14 +15,9 @@ from tests.rig.talk import Talk
 SECRET = "the surprise puppy is at the quarry kennels"
 
 
-def as_person(talk, name, *turns):
-    talk(f"this is {name}")
-    return [talk.then(said) for said in turns][-1]
-
-
 def test_my_is_the_speakers_and_the_box_asks_when_it_does_not_know(talk):
-    as_person(talk, "ann", "my passport is in the blue drawer")
-    assert not as_person(talk, "bob", "where is my passport").sources
+    talk.as_person("ann", "my passport is in the blue drawer")
+    assert not talk.as_person("bob", "where is my passport").sources
     talk.then("my passport is in the safe")
     assert talk.then("where is my passport").reply == "Your passport is in the safe."
     assert talk.then("where is ann's passport").reply == "Ann's passport is in the blue drawer."
@@ -33,8 +29,8 @@ def test_my_is_the_speakers_and_the_box_asks_when_it_does_not_know(talk):
 
 
 def test_what_others_said_of_themselves_is_not_given_as_mine(talk):
-    as_person(talk, "ann", "i am allergic to nuts")
-    assert not as_person(talk, "bob", "what am i allergic to").known
+    talk.as_person("ann", "i am allergic to nuts")
+    assert not talk.as_person("bob", "what am i allergic to").known
     talk.then("i am allergic to shellfish")
     assert talk.then("what am i allergic to").reply == "You are allergic to shellfish."
 
@@ -68,7 +64,7 @@ def test_a_memory_from_before_there_were_people_is_the_households():
 def test_each_way_of_asking_keeps_it_to_its_owner(talk, turns):
     for said in turns:
         talk.then(said)
-    assert "kennels" in as_person(talk, "ann", "where is the surprise puppy").reply
+    assert "kennels" in talk.as_person("ann", "where is the surprise puppy").reply
     assert "quarry" not in talk("where is the surprise puppy").reply + str(talk.app.journal.view("bob").after())
 
 
@@ -76,7 +72,7 @@ def test_no_route_leaks_it():
     with owning() as app:
         talk = Talk(app)
         talk.tell("the hose is in the shed")
-        (secret,) = as_person(talk, "ann", f"{SECRET}, keep this private").sources
+        (secret,) = talk.as_person("ann", f"{SECRET}, keep this private").sources
         talk.then("remind me tomorrow at ten to collect the puppy, keep this private")
         talk.then("what do the quarry people charge")
         app.journal.set_triples(secret, [Triple("puppy", "is at", "quarry")])
@@ -118,7 +114,7 @@ def test_no_route_leaks_it():
 
 
 def test_a_secret_with_no_name_is_hidden_from_a_household_and_not_lost(talk):
-    as_person(talk, "ann", "the hose is in the shed")
+    talk.as_person("ann", "the hose is in the shed")
     talk(f"keep this private {SECRET}")
     assert "quarry" not in talk.then("say that again").reply + talk("where is the puppy").reply
     assert [memory.text for memory in talk.app.journal.view("someone").after() if memory.private] == [SECRET]
@@ -130,6 +126,7 @@ def test_a_secret_with_no_name_is_hidden_from_a_household_and_not_lost(talk):
         ("I always keep my keys here", "Ann always keeps Ann's keys here"),
         ("i'm vegan and i don't fly", "Ann is vegan and Ann doesn't fly"),
         ("i lent bob mine, he owes me", "Ann lent bob Ann's, he owes Ann"),
+        ("my seat is in row I", "Ann's seat is in row I"),
         ("we keep our wi-fi key here", "we keep our wi-fi key here"),
     ],
 )
@@ -139,20 +136,20 @@ def test_the_third_person(own, said):
 
 def test_making_a_repeat_private_takes_nothing_from_the_household(talk):
     talk.tell("the hose is in the shed")
-    as_person(talk, "ann", "the hose is in the shed", "keep this private")
+    talk.as_person("ann", "the hose is in the shed", "keep this private")
     assert "shed" in talk.answer("where is the hose")
 
 
 def test_it_says_what_became_private_and_its_owner_alone_can_undo_that(talk):
-    assert "hose" in as_person(talk, "ann", "the hose is in the shed", "keep this private").reply
-    assert not as_person(talk, "bob", "that's not private").sources and not talk("where is the hose").sources
-    as_person(talk, "ann", "where is the hose", "that's not private any more")
+    assert "hose" in talk.as_person("ann", "the hose is in the shed", "keep this private").reply
+    assert not talk.as_person("bob", "that's not private").sources and not talk("where is the hose").sources
+    talk.as_person("ann", "where is the hose", "that's not private any more")
     assert "shed" in talk.answer("where is the hose")
 
 
 @pytest.mark.parametrize("said", ["I'm Ann", "ann here", "hi it's ann", "my name is ann"])
 def test_someone_it_knows_can_say_so_in_other_words(talk, said):
-    as_person(talk, "ann", "the hose is in the shed")
+    talk.as_person("ann", "the hose is in the shed")
     assert talk(said).reply == "Hello, Ann."
     talk.tell("I'm vegan")
 
@@ -166,7 +163,7 @@ def test_a_secret_from_before_anyone_had_a_name_is_locked_once_someone_gives_one
 
 
 def test_a_request_for_privacy_waits_for_the_next_statement_however_long_it_takes(talk):
-    as_person(talk, "ann", "keep this private", "what time is it")
+    talk.as_person("ann", "keep this private", "what time is it")
     assert talk(SECRET).sources[0].private
     assert not talk("the hose is in the shed").sources[0].private
 
@@ -175,32 +172,85 @@ def test_a_request_for_privacy_waits_for_the_next_statement_however_long_it_take
     "mending", ["no, at the quarry farm", "sorry i meant the farm has the puppy", "it has moved now"]
 )
 def test_a_correction_inherits_privacy(talk, mending):
-    assert as_person(talk, "ann", f"{SECRET} keep this private", mending).sources[0].private
+    assert talk.as_person("ann", f"{SECRET} keep this private", mending).sources[0].private
 
 
 def test_a_new_speaker_starts_with_no_last_turn(talk):
-    as_person(talk, "ann", "the hose is in the shed")
+    talk.as_person("ann", "the hose is in the shed")
     talk.then("this is bob")
     talk.then("forget that")
     assert talk.app.journal.all.count() == 1
 
 
 def test_declining_to_give_a_name_names_nobody(talk):
-    as_person(talk, "ann", "my bike is red")
-    as_person(talk, "bob", "my bike is blue")
+    talk.as_person("ann", "my bike is red")
+    talk.as_person("bob", "my bike is blue")
     assert talk("what colour is my bike").reply.endswith("Who is speaking?")
     assert "Hello" not in talk.then("never mind").reply and sorted(talk.app.journal.all.people()) == ["ann", "bob"]
 
 
-def test_a_message_waits_for_its_person_and_is_given_once(talk):
-    as_person(talk, "ann", "tell david my keys are on the hook")
-    assert "hook" not in as_person(talk, "bob", "any messages for me").reply
-    assert talk("are there any messages").reply == "Who is speaking?"
-    assert talk.then("david").reply == "A message from Ann, left today: Ann's keys are on the hook."
-    assert talk.then("any messages for me").reply == "There are no messages for you."
+def seen_by(talk, person):
+    return str([memory.text for memory in talk.app.journal.view(person, at_the_box=False).after()])
 
 
-def test_forgetting_a_message_stops_it(talk):
-    talk("tell david the cake is in the tin")
-    talk.then("scrap that")
-    assert talk("this is david").reply == "Hello, David."
+@pytest.mark.parametrize(
+    "between",
+    ["what's on the shopping list", "set a timer for ten minutes", "remind me at noon to rest", "forget the moon"],
+)
+def test_a_request_for_privacy_outlasts_whatever_comes_before_the_secret(talk, between):
+    for item in "abcdefghijklm":
+        Session(talk.app).add_item("shopping", f"{item} clip")
+    assert talk.as_person("ann", "keep this private", between, SECRET).sources[0].private
+
+
+def test_a_request_for_privacy_can_be_called_off(talk):
+    assert "not private" in talk.as_person("ann", "keep this private", "never mind").reply
+    assert not talk.then(SECRET).sources[0].private
+
+
+@pytest.mark.parametrize("between", [["where is the surprise puppy"], ["the ring is in the loft"]])
+def test_privacy_reaches_what_was_just_asked_for_and_all_that_was_just_told(talk, between):
+    talk.as_person("ann", SECRET, *between, "keep all that private" if "ring" in between[0] else "keep that private")
+    assert "quarry" not in seen_by(talk, "bob") and "ring" not in seen_by(talk, "bob")
+
+
+def test_what_others_told_is_not_taken_from_them_unasked(talk):
+    talk.tell("the hose is in the shed")
+    talk.as_person("bob", "the rake is in the barn")
+    assert "Someone else" in talk.as_person("ann", "where is the rake", "keep this private").reply
+    assert talk.then(SECRET).sources[0].private
+    assert talk.as_person("ann", "where is the hose", "keep that private").reply.endswith("the hose is in the shed?")
+    assert "hose" in seen_by(talk, "bob") and "rake" in seen_by(talk, "bob")
+    talk.then("yes")
+    assert "hose" not in seen_by(talk, "bob")
+
+
+@pytest.mark.parametrize("taking_back", ["undo", "scrap that"])
+def test_undoing_a_change_of_privacy_forgets_nothing(talk, taking_back):
+    talk.as_person("ann", f"keep this private, {SECRET}")
+    assert "private" in talk.as_person("ann", "where is the surprise puppy", "that's not private", taking_back).reply
+    assert "quarry" not in seen_by(talk, "bob") and "quarry" in talk.then("where is the surprise puppy").reply
+    assert "Anyone" in talk.as_person("ann", "the hose is in the shed", "keep that private", taking_back).reply
+    assert "shed" in talk.answer("where is the hose")
+
+
+@pytest.mark.parametrize(
+    ("request_", "result"), [("where is the surprise puppy", "quarry"), ("forget about the puppy", "orgotten")]
+)
+def test_a_secret_that_was_told_with_no_name_can_be_claimed(talk, request_, result):
+    talk.as_person("bob", "the hose is in the shed")
+    talk(f"keep this private {SECRET}")
+    asked = talk.as_person("bob", request_)
+    assert asked.reply.endswith("Was that you?") and "quarry" not in asked.reply + talk.then("no").reply
+    assert talk.as_person("bob", "where is the ladder").reply == "You haven't told me."
+    assert result in talk.as_person("ann", request_, "yes").reply and "quarry" not in seen_by(talk, "bob")
+
+
+def test_a_name_that_is_like_a_known_one_is_another_person(talk):
+    talk.as_person("dan", "keep this private, my pin is four one one two", "the hose is in the shed")
+    assert talk("this is Dawn").reply == "Hello, Dawn." and "four" not in talk.then("what is my pin").reply
+    spoken = Heard("this is dawn", 1, False, b"", ())
+    assert talk(spoken).reply == "Do you mean Dan?" and talk.then("no").reply == "Hello, Dawn."
+    talk(spoken)
+    assert talk.then("yes").reply == "Hello, Dan." and "four" in talk.then("what is my pin").reply
+    assert talk(Heard("this is dann", 1, False, b"", ())).reply == "Hello, Dan."

@@ -112,8 +112,9 @@ def test_taking_an_item_off_leaves_the_others():
 def test_any_text_can_be_understood_and_retelling_it_adds_no_fact(text):
     assert en.questions.parse_question(text, WEDNESDAY).text.endswith("?")
     assert not any(character.isascii() and character.isdigit() for character in en.speech.speakable(text))
-    retold, days = en.dates.with_date(en.retelling.retell(text), WEDNESDAY, date(2026, 4, 1))
-    assert set(en.tokens.terms(retold)) <= set(en.tokens.terms(f"{text} {days}"))
+    retold = en.dates.with_dates(en.retelling.retell(text), WEDNESDAY, date(2026, 4, 1))
+    added = set(en.tokens.terms(retold)) - set(en.tokens.terms(" ".join([text, *en.vocabulary.computed, "today"])))
+    assert all(term[0].isdigit() for term in added)
     assert all(text[start:end].strip() for start, end in en.statements.clauses(text))
     assert all(
         set(en.tokens.words(" ".join(pair))) <= set(en.tokens.words(text)) for pair in en.statements.halves(text)
@@ -143,7 +144,7 @@ def test_last_saturday_is_a_day_unless_it_is_the_last_of_a_month():
     ],
 )
 def test_a_rate_is_not_part_of_a_date(said, later):
-    assert en.dates.with_date(said, datetime(2026, 3, 4), date(2026, 4, 1))[0] == later
+    assert en.dates.with_dates(said, datetime(2026, 3, 4), date(2026, 4, 1)) == later
 
 
 def test_a_month_is_not_a_place():

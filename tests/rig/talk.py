@@ -15,17 +15,16 @@ class Talk:
     def __call__(self, said, **later):
         """An hour after the last turn, unless another gap is given."""
         self.now += timedelta(**(later or {"hours": 1}))
-        return self.dialogue.respond(said, self.now)
+        response = self.dialogue.respond(said, self.now)
+        self.dialogue.played(response, self.now)
+        return response
 
     def then(self, said):
         return self(said, seconds=5)
 
-    def insist(self, said, **later):
-        """The box may ask before it destroys anything. Then the answer is yes, to what it names first."""
-        response = self(said, **later)
-        return (
-            self.then("the first" if "; or" in response.reply else "yes") if response.reply.endswith("?") else response
-        )
+    def as_person(self, name, *turns):
+        """The last response of a conversation that begins with that name."""
+        return [self(f"this is {name}"), *map(self.then, turns)][-1]
 
     def tell(self, *statements):
         for statement in statements:

@@ -18,7 +18,7 @@ def test_an_event_moves_and_is_cancelled_and_forgetting_undoes_each(talk):
     assert talk.answer("when is dad's next appointment") == "on tuesday, march 17th at 3 pm: dad has the optician."
     talk.tell("the optician is cancelled")
     assert on(talk) == ["04-09"] and "cancelled" in talk.then("when does dad have the optician").reply
-    talk.insist("forget that the optician is cancelled")
+    talk("forget that the optician is cancelled")
     assert on(talk) == ["03-17 15:00", "04-09"]
 
 

@@ -198,7 +198,7 @@ def test_several_times_a_day_until_an_end(talk):
 
 def test_one_occasion_is_skipped_moved_or_done_and_the_rest_stay(talk):
     talk("remind me every day at six pm to feed the goat")
-    assert talk.insist("skip tomorrow's goat reminder").reply.startswith("Skipped")
+    assert talk("skip tomorrow's goat reminder").reply.startswith("Skipped")
     assert rings(talk, 3) == ["2 18:00", "4 18:00"]
     talk.then("undo")
     assert rings(talk, 3) == ["2 18:00", "3 18:00", "4 18:00"]

@@ -3,6 +3,8 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
+from daemon.dialogue.grounding import checked
+from daemon.dialogue.handlers.claims import or_a_claim
 from daemon.dialogue.handlers.people import greeted
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
@@ -13,6 +15,10 @@ for module in iter_modules(__path__):  # each registers its own
 
 
 def respond(turn: Turn) -> Response:
+    return checked(_respond(turn), turn.request.text, turn.view)
+
+
+def _respond(turn: Turn) -> Response:
     if turn.context.reading and turn.language.papers.asks_to_read_on(turn.request.text):
         return turn.instead(GoOn())
-    return greeted(turn) if turn.request.speaker else turn.carry_out(turn.request)
+    return or_a_claim(greeted(turn) if turn.request.speaker else turn.carry_out(turn.request), turn)

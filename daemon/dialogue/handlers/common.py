@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.context import Choice, Name, Rest
+from daemon.dialogue.names import known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
 from daemon.journal.records import UNCLAIMED, Memory
@@ -35,7 +36,9 @@ def with_owner(response: Response, turn: Turn) -> Response:
     """For what was just kept: says if it is private, and asks whose it is if that matters."""
     memory, phrases = response.sources[0], turn.phrases
     response = response.then(phrases.is_private) if memory.private else response
-    is_personal = turn.language.people.first_person(memory.text) is FirstPerson.OWNS and len(known_people(turn)) > 1
+    is_personal = (
+        turn.language.people.first_person(memory.text) is FirstPerson.OWNS and len(known_people(turn.view)) > 1
+    )
     if turn.context.speaker is None and (memory.private or is_personal) and response.pending is None:
         return replace(
             response.then(phrases.whose_secret if memory.person == UNCLAIMED else phrases.who),
@@ -44,8 +47,13 @@ def with_owner(response: Response, turn: Turn) -> Response:
     return response
 
 
-def known_people(turn: Turn) -> list[str]:
-    return [person for person in turn.view.people() if person != UNCLAIMED]
+def claim(unclaimed: Sequence[Memory], turn: Turn) -> None:
+    """Give the speaker what was told with no name."""
+    journal = turn.box.journal
+    with journal.transaction():
+        for memory in journal.all.get((each.id for each in unclaimed), Memory):
+            if memory.live and memory.person in (None, UNCLAIMED):
+                journal.give(memory, turn.context.speaker, private=memory.private)
 
 
 def offer(turn: Turn, options: Sequence[Memory], labels: Sequence[str]) -> Response:

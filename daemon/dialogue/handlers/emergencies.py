@@ -23,7 +23,7 @@ def emergency(intent: intents.Emergency, turn: Turn) -> Response:
     request, facts = turn.request, _on_the_matter(turn)
     response = Response(phrases.emergency_number.format(number=number) if number else phrases.emergency, facts)
     for fact in facts:
-        said, _ = turn.scope.answerer.renderer.retold(fact, turn.at)
+        said = turn.scope.answerer.renderer.retell(fact, turn.at)
         day = near_day(fact.at.date(), turn.at.date(), language)
         response = response.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
     if written := instructions(language.questions.parse_question(request.text, turn.at), turn):

@@ -3,13 +3,15 @@
 import random
 from collections.abc import Sequence
 
-from daemon.dialogue.context import Changed, Choice, Listed, Missing, Name, Recording, Secret, Told, WipeCode
+from daemon.dialogue.context import Changed, Choice, Listed, ReadBack, Recording, Rest, Secrecy, Told, WipeCode
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
 from daemon.dialogue.handlers.documents import documents_about, documents_in, named_documents
+from daemon.dialogue.handlers.privacy import put_back
+from daemon.dialogue.handlers.questions import refuse
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
-from daemon.journal import lists, reminders
-from daemon.journal.records import Document, Fact, Item, Memory, Passage, Reminder
+from daemon.journal import lists, messages, reminders
+from daemon.journal.records import Document, Fact, Item, Memory, Message, Passage, Reminder
 from daemon.scheduling.wording import say_entry
 from daemon.search.library import document_of, name_of
 from daemon.understanding import intents
@@ -31,13 +33,12 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     # The model may have missed what it is about, so the whole sentence is tried, and the box asks first.
     says_more = len(turn.language.statements.bridging_terms(request.text)) > MOST_WORDS_OF_FORGETTING
     is_missed = says_more and not (request.chosen or about)
-    by_sentence = [*documents_in(request.text, turn), *_fitting(request.text, turn)] if is_missed else []
+    by_sentence = [*documents_in(request.text, turn), *fitting_facts(request.text, turn)] if is_missed else []
     is_sure = request.sure and (not is_missed or bool(_ids(by_sentence[:1]) & _ids(fitting)))
     fitting = by_sentence[:1] or fitting
     if not fitting:
-        if request.may_be_statement and not request.sure:
-            return turn.instead(intents.Tell(in_doubt=True))
-        return Response(phrases.nothing_to_forget)
+        # Its words are never kept unasked: they may hold the very thing that was to go.
+        return Response(phrases.nothing_to_forget) if request.sure else refuse(turn, phrases.nothing_to_forget)
     if request.chosen is None:
         if len(fitting) > 1:
             return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
@@ -71,15 +72,17 @@ def scrap(intent: intents.Scrap, turn: Turn) -> Response:
         if place is not None and added[1:] and isinstance(added[0], Item):  # "scratch the last one"
             return _undo(Changed(added=added[place:][:1] or added), turn)
         return _undo(context.changed, turn)
-    if isinstance(context.pending, Choice | Missing | Name | Secret | WipeCode) or context.rang:
-        return Response(turn.phrases.left_alone, category="command", changed=Changed())
+    if not isinstance(context.pending, ReadBack | Rest | None) or context.rang:
+        return Response(turn.phrases.left_alone, category="command")
+    if context.secrecy is not Secrecy.OFF:
+        return Response(turn.phrases.next_is_not_private, category="command", secrecy=Secrecy.OFF)
     return Response(turn.phrases.nothing_to_undo, category="command", passing=True)
 
 
 @handle.register
 def undo(intent: intents.Undo, turn: Turn) -> Response:
     changed = turn.context.changed or turn.context.undoable
-    if changed and (changed.removed or changed.revised or changed.added):
+    if changed and (changed.removed or changed.revised or changed.added or changed.privacy):
         return _undo(changed, turn)
     if last := turn.box.eraser.last_forgotten(turn.view, turn.at):
         return _undo(Changed(removed=tuple(last)), turn)
@@ -88,7 +91,7 @@ def undo(intent: intents.Undo, turn: Turn) -> Response:
 
 @handle.register
 def play(intent: intents.Play, turn: Turn) -> Response:
-    told = _fitting(intent.about, turn) if intent.about else turn.context.sources
+    told = fitting_facts(intent.about, turn) if intent.about else turn.context.sources
     if not told:
         reply = turn.phrases.not_told if intent.about else turn.phrases.nothing_recent
         return Response(reply, category="command", passing=True)
@@ -98,6 +101,8 @@ def play(intent: intents.Play, turn: Turn) -> Response:
 
 
 def _undo(changed: Changed, turn: Turn) -> Response:
+    if changed.privacy:
+        return put_back(changed.privacy, turn)
     box, phrases, said = turn.box, turn.phrases, []
     with box.journal.transaction():
         for memory in changed.added:
@@ -137,8 +142,8 @@ def _meant(about: str, turn: Turn) -> list[Memory]:
     context, terms = turn.context, turn.language.tokens.terms
     if not about:
         last = list((context.changed and context.changed.added) or context.sources[:1])
-        return [document_of(memory, turn.view) if isinstance(memory, Passage) else memory for memory in last]
-    fitting: list[Memory] = [*_fitting(about, turn)]
+        return [_whole_of(memory, turn) for memory in last]
+    fitting: list[Memory] = [*fitting_facts(about, turn)]
     if documents := named_documents(about, turn):  # "the boiler manual" is not a fact about the boiler
         return [*documents, *(fact for fact in fitting if set(terms(about)) <= set(terms(fact.text)))]
     if isinstance(context.focus, Told) and context.focus.fact.id in _ids(fitting):
@@ -148,11 +153,19 @@ def _meant(about: str, turn: Turn) -> list[Memory]:
     return [*fitting, *others] or [*documents_about(about, turn)]
 
 
+def _whole_of(memory: Memory, turn: Turn) -> Memory:
+    """A passage goes with its document, and a message with its sentence, unless that is still another's."""
+    if isinstance(memory, Passage):
+        return document_of(memory, turn.view)
+    sentence = messages.sentence_of(memory, turn.view) if isinstance(memory, Message) else None
+    return sentence if sentence and not sentence.private and not messages.left_in(sentence, turn.view)[1:] else memory
+
+
 def _ids(memories: Sequence[Memory]) -> set[str]:
     return {memory.id for memory in memories}
 
 
-def _fitting(about: str, turn: Turn) -> list[Fact]:
+def fitting_facts(about: str, turn: Turn) -> list[Fact]:
     """The facts that the words could mean, the likeliest first."""
     scope, terms = turn.scope, turn.language.tokens.terms
     named = turn.language.dates.find_day(about, turn.at, past=True)

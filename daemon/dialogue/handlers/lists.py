@@ -190,8 +190,7 @@ def _names_a_list(turn: Turn) -> bool:
 def _was_gathered(things: Sequence[str], turn: Turn) -> bool:
     """Whether statements speak of them, in which case this one is kept too, and takes them off what was gathered."""
     terms = turn.language.statements.bridging_terms(" ".join(things))
-    facts = turn.view.facts(turn.scope.keywords.search(terms, READ_AT_ONCE))
-    return any(not (fact.annotation and fact.annotation.role == "list") for fact in facts)
+    return bool(turn.view.facts(turn.scope.keywords.search(terms, READ_AT_ONCE)))
 
 
 def _said(things: Sequence[str], turn: Turn) -> str:

@@ -44,8 +44,8 @@ def calendar_of(turn: Turn) -> Calendar:
 
 
 def _about(intent: intents.Overview, turn: Turn) -> Response | None:
-    facts, retold = turn.scope.overviews.about(intent.what), turn.scope.answerer.renderer.retold
-    return recite([(retold(fact, turn.at)[0], fact) for fact in facts], turn) if facts else None
+    facts, retell = turn.scope.overviews.about(intent.what), turn.scope.answerer.renderer.retell
+    return recite([(retell(fact, turn.at), fact) for fact in facts], turn) if facts else None
 
 
 def _recap(intent: intents.Overview, turn: Turn) -> Response | None:
@@ -96,7 +96,7 @@ def _say(event: Event, turn: Turn) -> str:
     said, change = Calendar(turn.view).say(event, turn.at), Updates(turn.view).latest(event.sources[-1])
     if change is None or event.schedule:
         return said
-    return f"{said} {turn.phrases.but_since.format(said=turn.scope.answerer.renderer.retold(change.later, turn.at)[0])}"
+    return f"{said} {turn.phrases.but_since.format(said=turn.scope.answerer.renderer.retell(change.later, turn.at))}"
 
 
 def _days_until(day: date, turn: Turn) -> str:

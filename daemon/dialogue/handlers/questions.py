@@ -7,9 +7,10 @@ from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
-from daemon.dialogue.handlers.common import PART, known_people, recite
+from daemon.dialogue.handlers.common import PART, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.handlers.recordings import in_own_voice
+from daemon.dialogue.names import known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.documents.passages import parts_of
@@ -166,7 +167,7 @@ def _as_it_now_stands(found: Answer, turn: Turn) -> Answer:
         asks_when = found.trace and found.trace.question.wanted in kinds
         both = replace(found, text=f"{found.text} {calendar.say(event, turn.at)}", sources=event.sources[::-1])
         return both if asks_when and not is_whole else found
-    latest = turn.scope.answerer.renderer.retold(event.sources[-1], turn.at)[0]
+    latest = turn.scope.answerer.renderer.retell(event.sources[-1], turn.at)
     said = turn.language.retelling.sentence(latest) if event.cancelled else calendar.say(event, turn.at)
     return replace(found, text=said, sources=event.sources[::-1], parts=())
 
@@ -206,7 +207,11 @@ def _when_due(question: Question, turn: Turn) -> Response | None:
 def _must_ask_who(asked: str, found: Answer, turn: Turn) -> bool:
     """ "Where is my passport" has no one answer."""
     terms = turn.language.tokens.terms
-    if turn.context.speaker or not turn.language.people.first_person(asked) or len(known := known_people(turn)) < 2:
+    if (
+        turn.context.speaker
+        or not turn.language.people.first_person(asked)
+        or len(known := known_people(turn.view)) < 2
+    ):
         return False
     told, named = set(terms(" ".join(memory.text for memory in found.sources))), set(terms(asked))
     return any(told.issuperset(name) and not named.issuperset(name) for name in map(terms, known) if name)

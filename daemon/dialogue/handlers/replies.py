@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from daemon.dialogue.context import Changed, Choice, Missing, ReadBack, Rest, Scheduled, Told
-from daemon.dialogue.handlers.common import in_parts
+from daemon.dialogue.context import Changed, Choice, Claim, Missing, Name, ReadBack, Rest, Scheduled, Told
+from daemon.dialogue.handlers.common import claim, in_parts
+from daemon.dialogue.handlers.questions import refuse
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
-from daemon.journal.records import Item, Memory
+from daemon.journal.records import Fact, Item, Memory
 from daemon.understanding import intents
 from daemon.understanding.choices import choose
+from daemon.understanding.intents import Request
 
 
 @handle.register
@@ -19,14 +21,25 @@ def agree(intent: intents.Agree, turn: Turn) -> Response:
             return _with_chosen(choice, choice.options, turn)
         case Choice() if intent.yes:
             return Response(turn.phrases.which_one, passing=True)
-        case Choice(request=request) if request.may_be_statement and not request.sure:
+        case Choice(request=Request(intent=intents.Forget()) as request) if not request.sure:
+            return refuse(replace(turn, request=request), turn.phrases.left_alone)
+        case Choice(request=Request(intent=intents.SetPrivacy(private=True))):
+            return Response(turn.phrases.next_is_private)
+        case Choice(request=request) if request.may_be_statement and request.text and not request.sure:
             kept = turn.carry_out(replace(request, intent=intents.Tell()))
             return replace(kept, reply=f"{turn.phrases.left_alone} {kept.reply}")
         case Choice():
             return Response(turn.phrases.left_alone, focus=context.focus)
+        case Claim(request=request, secrets=secrets) if intent.yes:
+            if context.speaker is None:
+                return Response(turn.phrases.who, pending=Name(request, secrets))
+            claim(secrets, turn)
+            return turn.carry_out(request)
+        case Claim():
+            return Response(turn.phrases.done)
         case ReadBack(fact=fact, corrects=corrects) if intent.yes:
             turn.box.facts.confirm(fact, corrects)
-            fact = replace(fact, doubtful=False)
+            fact = replace(next(iter(turn.view.get([fact.id], Fact)), fact), doubtful=False)  # it may now be private
             told = Response(turn.phrases.done, (fact,), focus=Told(fact), changed=Changed(added=(fact,)))
             return replace(told, action="tell", category="command")
         case Rest() if intent.yes:

@@ -10,7 +10,7 @@ from daemon.dialogue.handlers.events import with_its_result
 from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
-from daemon.journal import lists
+from daemon.journal import lists, messages
 from daemon.journal.records import Annotation, Fact, Item, Timer
 from daemon.understanding import intents
 from daemon.understanding.choices import held
@@ -30,7 +30,7 @@ def tell(intent: intents.Tell, turn: Turn) -> Response:
     events = calendar_of(turn).events() if intent.annotation and intent.annotation.role == "moved" else []
     if intent.misheard and intent.in_doubt:  # "his mum allergic to nuts" may well have been a question
         return keep(turn, annotation=intent.annotation, doubtful=True)
-    kept = keep(turn, annotation=intent.annotation, corrects=_restated(turn))
+    kept = keep(turn, annotation=intent.annotation, corrects=restated(turn))
     kept = with_its_result(kept, events, turn) if events else kept
     if answer and answer.known:
         return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
@@ -66,12 +66,24 @@ def keep(
     whole = heard is not None and not heard.gaps and not corrects
     fact = turn.box.facts.add(stamped(fact, turn), replacing=replacing, clip=clip, name=name, whole=whole)
     phrase = turn.phrases.heard_badly if doubtful else turn.phrases.kept
-    reply = phrase.format(said=language.retelling.retell(wording or text).rstrip("!?"))
+    # A closing mark may be the end of a password, so it stays.
+    reply = phrase.format(said=language.retelling.retell(wording or text)).replace("!.", "!").replace("?.", "?")
     pending = ReadBack(fact, corrects) if doubtful else None
-    response = Response(
-        reply, (fact,), focus=Told(fact), pending=pending, changed=Changed(added=(fact,)), action="tell"
-    )
-    return with_owner(response, turn)
+    kept = Response(reply, (fact,), focus=Told(fact), pending=pending, changed=Changed(added=(fact,)), action="tell")
+    return with_its_messages(kept, turn) if corrects and not doubtful else with_owner(kept, turn)
+
+
+def with_its_messages(kept: Response, turn: Turn) -> Response:
+    """A sentence that leaves a message is confirmed by who will hear what."""
+    (fact,), retelling = kept.sources, turn.language.retelling
+    if not (left := messages.left_in(fact, turn.view)):
+        return with_owner(kept, turn)
+    names = retelling.listed([message.recipient.title() for message in left])
+    reply = turn.phrases.message_left.format(name=names, said=retelling.retell(left[0].text))
+    if isinstance(kept.pending, ReadBack):
+        return replace(kept, reply=f"{reply} {turn.phrases.is_that_right}")
+    kept = replace(kept, reply=reply, pending=None)
+    return with_owner(kept, turn) if fact.private else kept
 
 
 @handle.register
@@ -95,10 +107,14 @@ def correct(intent: intents.Correct, turn: Turn) -> Response:
             return replace(added, reply=reply, changed=Changed(added.changed.added if added.changed else (), wrong))
         case Listed(name=name) if intent.items:
             return turn.instead(intents.AddItems(intent.items, name))
-        case Told(fact=fact) if intent.words:
+        case Told(fact=fact):
             said = retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)
-            if text := retelling.substituted(said, intent.words):
+            if intent.words and (text := retelling.substituted(said, intent.words)):
                 return keep(turn, text, corrects=fact)
+            if messages.left_in(fact, turn.view):  # its recipient must not hear it without its correction
+                return keep(
+                    turn, turn.phrases.and_then.format(first=said.rstrip(".。"), then=turn.request.text), corrects=fact
+                )
     secret = any(source.private for source in turn.context.sources)
     return keep(replace(turn, request=replace(turn.request, private=turn.request.private or secret)))
 
@@ -146,7 +162,7 @@ def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Item, ...]:
     return next(vaguer, added if len(added) == 1 and intent.words else ())
 
 
-def _restated(turn: Turn) -> Fact | None:
+def restated(turn: Turn) -> Fact | None:
     """The last statement, if this is "no, I said" and the whole of it again."""
     focus, language, said = turn.context.focus, turn.language, turn.request.text
     if not (isinstance(focus, Told) and held(language.vocabulary.restating, said, language)):

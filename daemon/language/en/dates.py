@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from num2words import num2words
 
 from daemon.language.en.numbers import COUNT, ORDINAL, value
-from daemon.language.en.tokens import IRREGULAR_VERBS, STOP_WORDS, any_of, expanded, word_set
+from daemon.language.en.tokens import IRREGULAR_VERBS, STOP_WORDS, any_of, expanded, is_verbatim, word_set
 from daemon.language.meaning import Dated, calendar_span
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -176,8 +176,8 @@ def say_day(day: date, today: date) -> str:
     return said if abs((day - today).days) < 300 else f"{said}, {day.year}"
 
 
-def with_date(text: str, at: datetime, today: date) -> tuple[str, str]:
-    """The text with "yesterday" and its like turned into dates, and those dates as they are said."""
+def with_dates(text: str, at: datetime, today: date) -> str:
+    """The text with "yesterday" and its like turned into dates."""
     days, past, unread = [], is_past(text), " ".join(expanded(text))
     while at.date() != today and (dated := find_day(unread, at, past)):
         unread = unread.replace(dated.words, "then", 1)
@@ -188,8 +188,7 @@ def with_date(text: str, at: datetime, today: date) -> tuple[str, str]:
         phrase = r"\W+".join(map(re.escape, said.split()))
         pattern = rf"(?i)(?:\b({BOUNDS}) )?(?:\bthe )?\b{phrase}\b(?!')"
         found = re.search(pattern, text)
-        if found:
+        if found and not is_verbatim(found.end() - 1, text):
             lead = f"{found[1] or ''} today,".strip() if is_today else found[1] or "on"
             text = f"{text[: found.start()]}{lead} \0{number}\0{text[found.end() :]}"
-    text = re.sub(r"\0(\d+)\0", lambda mark: days[int(mark[1])][1], text)
-    return text, " ".join(f"today {day}" for _, day, _ in days)
+    return re.sub(r"\0(\d+)\0", lambda mark: days[int(mark[1])][1], text)

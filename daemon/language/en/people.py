@@ -3,20 +3,26 @@
 import re
 
 from daemon.language.en.dates import PAST_VERBS
-from daemon.language.en.tokens import AUXILIARIES, OPENERS, any_of, word_set, words
+from daemon.language.en.pronouns import of_the_speaker
+from daemon.language.en.tokens import ADVERBS, AUXILIARIES, OPENERS, any_of
 from daemon.language.meaning import FirstPerson
 
 BEFORE_A_NAME = re.compile(
     rf"(?i)(?:^(?:{any_of(OPENERS)}\W+){{0,3}})?\b(?:this is|it['’]?s|it is|i['’]?m|i am|my name(?: is|'s))\W*$"
 )
 AFTER_A_NAME = re.compile(r"(?i)^(?: (?:speaking|here|again)\b)*\W*")
-ADVERBS = word_set("always never usually often just also only still really normally sometimes already now actually")
 THIRD = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "haven't": "hasn't", "go": "goes"}
-CLITICS = {"'m": " is", "'ve": " has", "'ll": " will", "'d": " would"}
-SPEAKER = re.compile(
-    rf"(?i)(?<![\w'/@.-])(?:(?P<owns>my|mine)|me|myself|i(?P<clitic>'\w+)|i(?P<adverbs>(?: {any_of(ADVERBS)})*)"
-    r"(?: (?P<verb>[a-z']+))?)(?![\w'/@-])"
-)
+AS_A_NAME = {
+    "me": "",
+    "myself": "",
+    "my": "'s",
+    "mine": "'s",
+    "i'm": " is",
+    "i've": " has",
+    "i'll": " will",
+    "i'd": " would",
+}
+AFTER_I = re.compile(rf"(?i)(?P<adverbs>(?: {any_of(ADVERBS)})*)(?: (?P<verb>[a-z']+)(?![\w/@-]))?")
 
 
 def without_introduction(before: str, after: str) -> str:
@@ -25,7 +31,7 @@ def without_introduction(before: str, after: str) -> str:
 
 
 def first_person(text: str) -> FirstPerson:
-    said = [word.partition("'")[0] for word in words(text)]
+    said = [own[0].lower().partition("'")[0] for own in of_the_speaker(text.replace("’", "'"))]
     if "my" in said or "mine" in said:
         return FirstPerson.OWNS
     return FirstPerson.DOES if "i" in said else FirstPerson.NOT
@@ -33,17 +39,21 @@ def first_person(text: str) -> FirstPerson:
 
 def said_of(text: str, person: str) -> str:
     """ "I keep my keys here" as someone else would say it."""
-    name = person.title()
-
-    def turned(match: re.Match[str]) -> str:
-        if match["owns"]:
-            return f"{name}'s"
-        if match["clitic"]:
-            return name + CLITICS.get(match["clitic"].lower(), match["clitic"])
-        return name + (match["adverbs"] or "") + (f" {_third(match['verb'].lower())}" if match["verb"] else "")
-
-    # "No, I mean" is a slip, and not about the speaker.
-    return SPEAKER.sub(lambda match: match[0] if match["verb"] == "mean" else turned(match), text.replace("’", "'"))
+    name, said = person.title(), text.replace("’", "'")
+    for own in reversed(list(of_the_speaker(said))):
+        word, end = own[0].lower(), own.end()
+        after = AFTER_I.match(said, end) if word == "i" else None
+        if after and after["verb"] == "mean":  # "no, I mean" is a slip, and not about the speaker
+            continue
+        if after:
+            turned, end = (
+                name + after["adverbs"] + (f" {_third(after['verb'].lower())}" if after["verb"] else ""),
+                after.end(),
+            )
+        else:
+            turned = name + AS_A_NAME[word] if word in AS_A_NAME else own[0]
+        said = said[: own.start()] + turned + said[end:]
+    return said
 
 
 def _third(verb: str) -> str:

@@ -1,13 +1,27 @@
 """The user's words, tidied and turned round so that the box can say them back."""
 
 import re
+from itertools import dropwhile
 
 from daemon.language.en.dates import MONTHS, WEEKDAYS
 from daemon.language.en.numbers import ORDINALS, is_number
-from daemon.language.en.tokens import HESITATIONS, OPENERS, PREPOSITIONS, any_of, words
+from daemon.language.en.pronouns import FORMS, is_a_letter, of_the_speaker
+from daemon.language.en.tokens import (
+    HESITATIONS,
+    OPENERS,
+    PLAIN_HESITATIONS,
+    PREPOSITIONS,
+    any_of,
+    content_words,
+    is_negative,
+    is_verbatim,
+    word_set,
+    words,
+)
+from daemon.language.meaning import Word
 
 LEAD_INS = (
-    r"(?:please )?(?:remember|note|make a note)(?: that)?(?= (?!to )\w)",
+    r"(?:please )?(?:(?:remember|make a note)(?: that)?|note that)(?= (?!to )\w)", "please note",
     r"(?:can|could|would|will) you (?:please )?(?:remember|note|make a note) that",
     r"(?:don't|do not) (?:let me )?forget(?: that)?",
     "before i forget", "just so you know", "for the record", "by the way", "note to self", "fyi", "guess what",
@@ -15,18 +29,21 @@ LEAD_INS = (
     r"i don't know if i(?:'ve)? (?:said|told you|mentioned)(?: this)?(?: but)?", "oh yes", "you know what",
     r"(?:no,? )+i (?:said|meant)(?: that)?",
 )  # fmt: skip
-LEAD_IN = re.compile(rf"^(?:(?:{any_of(OPENERS - {'look', 'right', 'well'})}|{'|'.join(LEAD_INS)})[ ,.:!]+)+", re.I)
-SOFT_OPENER = re.compile(r"^(?:right|well|look)(?:[,.:!] +| +(?=(?:so|then|now|i|i'\w+|we|the|my|our|that)\b))", re.I)
-ASIDE = re.compile(rf"(?<![ ,])[ ,]+(?:{any_of(HESITATIONS)}|by the way|oh what was it)\b,?", re.I)
+# These also begin names and codes: "Now TV", "note pad", "oh seven seven". They go only where a sentence follows.
+SOFT_OPENERS = (HESITATIONS - PLAIN_HESITATIONS) | word_set("right well look listen now hello hi hey dear ok oh note")
+LEAD_IN = re.compile(rf"(?i)(?:{'|'.join(LEAD_INS)}|{any_of(OPENERS | SOFT_OPENERS)})(?P<pause>[,.:!]*) +(?P<next>\S+)")
+ASIDE = re.compile(
+    rf"(?P<last>\S+) (?P<aside>{any_of(HESITATIONS)}|by the way|oh what was it)(?P<pause>,?)(?= (?P<next>\S+)|\.?$)"
+)
 TURNED = {
     "i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself",
     "i'm": "you're", "i've": "you've", "i'd": "you'd", "i'll": "you'll",
     "we": "you", "us": "you", "our": "your", "ours": "yours", "ourselves": "yourselves",
     "we're": "you're", "we've": "you've", "we'd": "you'd", "we'll": "you'll",
-    "i am": "you are", "i was": "you were", "i wasn't": "you weren't",
+    "am": "are", "was": "were", "wasn't": "weren't",
 }  # fmt: skip
-# After an article it is a noun: "the US embassy", "a mine".
-PERSON = re.compile(rf"(?<![\w'/@.-])(?<!\bthe )(?<!\ba ){any_of(TURNED)}(?![\w'/@-])", re.I)
+VERB_AFTER_I = re.compile(r"(?i)^ (?:am|was|wasn't)\b")
+EDGES = "\"'“”‘’.,;:!?()"
 
 
 def value_class(word: str) -> str | None:
@@ -39,9 +56,40 @@ def value_class(word: str) -> str | None:
 
 
 def tidy(text: str) -> str:
-    """Without fillers."""
+    """Without fillers. One that may be a word of the sentence stays."""
     tidied = " ".join(text.replace("’", "'").split())
-    return ASIDE.sub("", LEAD_IN.sub("", SOFT_OPENER.sub("", LEAD_IN.sub("", tidied)))) or text
+    while (lead := LEAD_IN.match(tidied)) and _is_a_lead_in(lead):
+        tidied = tidied[lead.start("next") :]
+    place = 0
+    while aside := ASIDE.search(tidied, place):
+        if _is_an_aside(aside):
+            tidied, place = aside.string[: aside.end("last")].rstrip(",") + aside.string[aside.end() :], aside.start()
+        else:
+            place = aside.start("aside")
+    return tidied
+
+
+def _is_a_lead_in(lead: re.Match[str]) -> bool:
+    opener, following = lead.string[: lead.start("pause")], lead["next"]
+    if opener.isupper() and opener not in ("OK", "FYI") and not lead.string.isupper():
+        return False
+    if opener.lower() in SOFT_OPENERS:
+        return bool(lead["pause"]) or not (content_words(following) or _is_a_code(following))
+    return bool(lead["pause"]) or opener.lower() not in HESITATIONS or not _is_a_code(following)
+
+
+def _is_an_aside(aside: re.Match[str]) -> bool:
+    if is_verbatim(aside.start("aside"), aside.string) and aside["aside"] not in PLAIN_HESITATIONS:
+        return False
+    if aside["aside"] not in HESITATIONS or (aside["pause"] and aside["last"].endswith(",")):
+        return True
+    is_in_a_code = is_number(aside["last"].lower()) or _is_a_code(aside["last"]) or _is_a_code(aside["next"] or "")
+    return aside["aside"] in PLAIN_HESITATIONS and not is_in_a_code
+
+
+def _is_a_code(word: str) -> bool:
+    """Or a piece of one: it has a digit, or is a letter that is no word."""
+    return any(map(str.isdigit, word)) or (is_a_letter(word.strip(EDGES)) and word.lower() not in ("a", "i"))
 
 
 def substituted(statement: str, correction: str) -> str | None:
@@ -50,6 +98,13 @@ def substituted(statement: str, correction: str) -> str | None:
     fix = re.sub(r"^(?:it|that)(?: is| was|'s) ", "", correction.lower()).split() or [""]
     value = fix[1:] if fix[0] in PREPOSITIONS else fix
     kind = _class_of(value[0]) if value else None
+    unit = list(dropwhile(lambda word: _class_of(word) == kind, value)) if kind == "number" else []
+    if unit:  # in "two ml", the unit says which number is meant
+        ends = [i for i in range(1, len(said)) if words(" ".join(said[i : i + len(unit)])) == words(" ".join(unit))]
+        ends = [end for end in ends if _class_of(said[end - 1]) == kind]
+        if len(ends) == 1:
+            start = max(start for start in range(ends[0]) if _run(said, start, "number"))
+            return " ".join([*said[:start], *value[: -len(unit)], *said[ends[0] :]])
     if kind and all(_class_of(word) == kind for word in value):
         starts = [start for start in range(len(said)) if _run(said, start, kind)]
         if len(starts) != 1:
@@ -69,8 +124,31 @@ def substituted(statement: str, correction: str) -> str | None:
 
 def retell(text: str) -> str:
     """In the second person, with no full stop."""
-    turned = PERSON.sub(lambda match: match[0] if match[0] == "US" else TURNED[match[0].lower()], tidy(text))
-    return turned.rstrip(" .,")
+    said = tidy(text)
+    for own in reversed(list(of_the_speaker(said))):
+        rest = said[own.end() :]
+        rest = VERB_AFTER_I.sub(lambda verb: f" {TURNED[verb[0].strip().lower()]}", rest) if len(own[0]) == 1 else rest
+        said = said[: own.start()] + TURNED[own[0].lower()] + rest
+    return said.rstrip(" .,")
+
+
+def clauses_of_words(text: str) -> list[list[Word]]:
+    """For comparing a reply with its memory. A retold word has the same key as the word that was told."""
+    text = " ".join(text.replace("’", "'").split())
+    own, clauses, last = {match.start() for match in of_the_speaker(text)}, [list[Word]()], ""
+    for token in re.finditer(r"\S+", text):
+        written = token[0].strip(EDGES)
+        word, follows_a_number = written.lower(), is_number(last)
+        is_turned = token.start() in own or (word in TURNED and word not in FORMS)
+        is_a_name = (word in FORMS and not is_turned) or (written[1:].isupper() and not text.isupper())
+        is_a_unit = follows_a_number and bool(content_words(word) or word in HESITATIONS)
+        exact = is_a_name or is_a_unit or is_number(word) or _is_a_code(word) or is_negative(word)
+        if word and (exact or word not in HESITATIONS):
+            clauses[-1].append(Word(TURNED[word] if is_turned else word, exact, is_negative(word)))
+        last = word
+        if token[0][-1] in ".,;:!?":
+            clauses, last = [*clauses, []], ""
+    return clauses
 
 
 def sentence(text: str) -> str:

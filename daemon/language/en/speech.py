@@ -7,7 +7,7 @@ from collections.abc import Callable
 from num2words import num2words
 
 from daemon.language.en.dates import MONTHS
-from daemon.language.en.tokens import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, any_of
+from daemon.language.en.tokens import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, STOP_WORDS, any_of, is_verbatim
 
 Match = re.Match[str]
 
@@ -31,6 +31,9 @@ CODE = re.compile(
     r"\b(pin|code|passcode|password|combo|combination|phone|mobile|account|keypad|padlock|safe|extension)\b",
     re.I,
 )
+# A voice passes over these, and a code is not whole without them.
+SIGNS = {"#": "hash", "*": "star", "_": "underscore", "!": "exclamation mark", "?": "question mark", "~": "tilde",
+         "<": "less than", ">": "more than"}  # fmt: skip
 MAX_QUANTITY_DIGITS = 6
 OPENS_A_PHRASE = (AUXILIARIES | CONJUNCTIONS | PREPOSITIONS) - {"of", "up", "down", "off", "out"}
 FIRST_PHRASE_WORDS = range(2, 8)
@@ -70,6 +73,17 @@ def _unpacked(match: Match) -> str:
     return f"{match[1]} and {FRACTIONS[fraction]}" if match[1] else FRACTIONS[fraction]
 
 
+def _with_its_signs(match: Match) -> str:
+    """In a code, and not where they only end a sentence or stress a word."""
+    word = match[0].rstrip(".,")
+    is_a_password = is_verbatim(match.start(), match.string) and bool(CODE.search(match.string))
+    body = word.removesuffix("?") if is_a_password else word.rstrip("!?")
+    is_a_code = is_a_password or any(map(str.isdigit, body)) or "@" in body or body in SIGNS
+    if not is_a_code or body.startswith("**"):
+        return match[0]
+    return "".join(f" {SIGNS[sign]} " if sign in SIGNS else sign for sign in body) + match[0][len(body) :]
+
+
 def _money(match: Match) -> str:
     said = _counted(match[2], CURRENCIES[match[1]])
     return f"{said} {_whole(match[3])}" if match[3] and int(match[3]) else said
@@ -102,8 +116,12 @@ STEPS: tuple[tuple[str, str | Callable[[Match], str]], ...] = (
     (r"(?:(\d) ?)?([½⅓⅔¼¾⅛])", _unpacked),
     (r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+", ""),  # list markers
     (r"(?<=\w)[ \t]*\n\s*", ", "),
+    (r"\S*[^\w\s]\S*|\S+_\S+", _with_its_signs),
     (r"[*_`#~|<>\[\]{}\\]", " "),
-    (r"(?i)\b(dr|mrs?|ms|prof)\b\.?", lambda match: TITLES[match[1].lower()]),
+    (
+        rf"\b([Dd]r|[Mm]rs?|[Mm]s|[Pp]rof)\b\.?(?= (?!{any_of(STOP_WORDS)}\b)[^\W\d])",
+        lambda match: TITLES[match[1].lower()],
+    ),
     (r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b", _iso_date),
     (rf"([$£€])({AMOUNT})(?:\.(\d\d))?\b", _money),
     (r"(?i)\b(\d\d?)(?::([0-5]\d))? ?([ap])\.?m\b", _clock),

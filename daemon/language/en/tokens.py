@@ -32,6 +32,9 @@ DETERMINERS, SUBJECTS, THIRD_PERSON, FIRST_PERSON, BE, WH_WORDS = (
 PREPOSITIONS, CONJUNCTIONS, NEGATIONS, HESITATIONS, LIGHT_VERBS = (
     word_set(_LISTS[name]) for name in "prepositions conjunctions negations hesitations light_verbs".split()
 )
+PLAIN_HESITATIONS, ADVERBS, LABELS, COMMON_VERBS = (
+    word_set(_LISTS[name]) for name in "plain_hesitations adverbs labels common_verbs".split()
+)
 AUXILIARIES = BE | word_set(_LISTS["auxiliaries"])
 OPENERS = HESITATIONS | word_set(_LISTS["openers"])
 PLACE_PREPOSITIONS = PREPOSITIONS - word_set("of for about till until after before off")
@@ -52,6 +55,12 @@ APOSTROPHE_LEFT_OUT = {
     )
 }
 WORD = re.compile(r"\d+(?:[.:]\d+)+|[^\W_]+(?:'[^\W_]+)*")
+# What is quoted, or given as a password or a title, is not the speaker's own sentence.
+VERBATIM = re.compile(
+    r"""(?i)"[^"]+"|“[^”]+”|(?<!\S)'[^']+'(?!\w)"""
+    r"|\b(?:(?:pass ?(?:word|phrase)|user ?name|(?:code|safe|memorable) word)\b[^,;]*?(?: is| was|'s|:)"
+    r"|(?:is|was|'s|are) (?:called|named|titled)) (?P<value>(?!(?:on|in|under|behind) )[^,;]+?)(?=[,;]|\. | (?:and|but|so|because) |$)"
+)
 
 _stemmer = snowballstemmer.stemmer("english")
 _stemming = threading.Lock()  # the stemmer keeps its state in itself
@@ -114,6 +123,10 @@ def terms(text: str) -> list[str]:
 
 def is_negative(text: str) -> bool:
     return not NEGATIONS.isdisjoint(expanded(text))
+
+
+def is_verbatim(place: int, text: str) -> bool:
+    return any(place in range(*found.span("value" if found["value"] else 0)) for found in VERBATIM.finditer(text))
 
 
 def is_light(term: str) -> bool:

@@ -103,7 +103,7 @@ def say_day(day: date, today: date) -> str:
     return f"{year}{day.month}月{day.day}号星期{WEEKDAYS[day.weekday()]}"
 
 
-def with_date(text: str, at: datetime, today: date) -> tuple[str, str]:
+def with_dates(text: str, at: datetime, today: date) -> str:
     days, unread = [], text
     while at.date() != today and (dated := find_day(unread, at, past=False)) and dated.words in unread:
         unread = unread.replace(dated.words, "、", 1)
@@ -111,4 +111,4 @@ def with_date(text: str, at: datetime, today: date) -> tuple[str, str]:
             days.append((dated.words, "今天" if dated.day == today else say_day(dated.day, today)))
     for said, day in days:
         text = text.replace(said, day, 1)
-    return text, " ".join(day for _, day in days)
+    return text

@@ -3,7 +3,7 @@
 import re
 
 from daemon.language.meaning import FirstPerson
-from daemon.language.zh.tokens import plain
+from daemon.language.zh.tokens import VERBATIM, plain
 
 SPEAKER = re.compile(r"(?<!自)[我俺](?![们家])")
 
@@ -21,4 +21,4 @@ def first_person(text: str) -> FirstPerson:
 
 
 def said_of(text: str, person: str) -> str:
-    return SPEAKER.sub(lambda _: person.title(), text)
+    return re.sub(rf"{VERBATIM}|({SPEAKER.pattern})", lambda found: person.title() if found[1] else found[0], text)

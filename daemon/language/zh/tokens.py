@@ -30,6 +30,8 @@ STOP_WORDS = frozenset(
 LIGHT = frozenset("放 用 做 弄 搞 整 拿 带 找 叫 想 看 到 开 买 家 人 好 号 种 点 钱 时 后 前 新 算 办 多少钱".split())
 SUFFIX = re.compile(r"(?<=.)[在了着的儿]$|(?<=..)[里上]$")
 NUMERALS = "零〇一二两三四五六七八九十百千万半"
+# A title, a quotation or a password is said back as it stands.
+VERBATIM = r"《[^》]*》|“[^”]*”|\"[^\"]*\"|(?:密码|口令|用户名|网名|名字)[是叫:][^,;。，]+"
 NEGATION = re.compile(r"不|没|别(?![的人处])")
 
 

@@ -1,0 +1,110 @@
+"""The check that every reply passes: it adds no word to its memories, and changes none that must be exact."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cache
+
+from daemon.dialogue.response import Response
+from daemon.journal.records import Fact, Item, Memory, Message, Passage
+from daemon.journal.view import View
+from daemon.language import Language
+from daemon.language.meaning import Word
+from daemon.search.library import document_of, name_of
+
+log = logging.getLogger(__name__)
+
+REACH = 3  # words on one side
+TELLING = 2  # so many in a row show that a memory is being said
+
+
+def checked(response: Response, request: str, view: View) -> Response:
+    """An answer that fails gives way to its memory's own words. After a confirmation, they are added."""
+    language, removed = view.language, response.changed.removed if response.changed else ()
+    memories = [*response.sources, *removed]
+    wrong = misquoted(response.reply, memories, language)
+    if wrong is None and response.known and response.sources and _adds_a_word(response, request, view):
+        wrong = response.sources[0]
+    if wrong is None:
+        return response
+    log.error("A reply did not say what had been said, and was put right")
+    words = language.retelling.sentence(wrong.as_said)
+    if response.known:
+        return replace(response, reply=language.phrases.not_sure.format(said=words), known=False, sources=(wrong,))
+    return response.then(language.phrases.exact_words.format(said=words))
+
+
+def misquoted(reply: str, memories: Sequence[Memory], language: Language) -> Memory | None:
+    """One that the reply draws on, less a number, a code, a unit or a negation that stood beside those words."""
+    said = _spaced(word for clause in language.retelling.clauses_of_words(reply) for word in clause)
+    told = {memory: _clauses(memory, language) for memory in memories}
+    every = [_spaced(clause) for clauses in told.values() for clause in clauses]
+    for memory, clauses in told.items():
+        for whole, without in (each for clause in clauses for each in _exact_stretches(clause)):
+            # Another memory may say much the same with another number.
+            if whole not in said and without in said and not any(_lacks(whole, without, each) for each in every):
+                return memory
+    return None
+
+
+def _clauses(memory: Memory, language: Language) -> list[list[Word]]:
+    """Less the words of its time, which code says in its own way."""
+    text, note = memory.text, memory.annotation if isinstance(memory, Fact) else None
+    text = note.wording if note and note.wording and not memory.verbatim else text
+    times = " ".join([*(note.when if note else ()), *_days_in(text, memory.at, language)])
+    timed = {word.key for clause in language.retelling.clauses_of_words(times) for word in clause}
+    clauses = language.retelling.clauses_of_words(text)
+    return [[word._replace(exact=word.exact and word.key not in timed) for word in clause] for clause in clauses]
+
+
+def _days_in(text: str, at: datetime, language: Language) -> Iterator[str]:
+    while (dated := language.dates.find_day(text, at)) and dated.words in text.casefold():
+        yield dated.words
+        text = text.casefold().replace(dated.words, ",")
+
+
+def _exact_stretches(clause: list[Word]) -> Iterator[tuple[str, str]]:
+    """Each exact word with its neighbours, and those neighbours without it."""
+    for place, word in enumerate(clause):
+        before, after = clause[max(0, place - REACH) : place], clause[place + 1 : place + 1 + REACH]
+        if not word.exact:
+            continue
+        # A reply may well stop short of "not the blue one", but may not begin just after a "not".
+        if len(before) >= TELLING and not word.denies:
+            yield _spaced([*before, word]), _spaced(before)
+        if len(after) >= TELLING:
+            yield _spaced([word, *after]), _spaced(after)
+        if before and after:
+            yield _spaced([*before, word, *after]), _spaced([*before, *after])
+
+
+def _lacks(whole: str, without: str, clause: str) -> bool:
+    return clause.count(without) > clause.count(whole)
+
+
+def _spaced(words: Iterable[Word]) -> str:
+    return f" {' '.join(word.key for word in words)} "
+
+
+def _adds_a_word(response: Response, request: str, view: View) -> bool:
+    """One that is in neither its memories, the request, the box's own phrases, nor a date or a count."""
+    claims = view.language.tokens.claims
+    given = " ".join([request, *view.people(), *(words for each in response.sources for words in _names(each, view))])
+    return any(not claim[0].isdigit() for claim in claims(response.reply) - claims(given) - _own(view.language))
+
+
+def _names(memory: Memory, view: View) -> list[str]:
+    match memory:
+        case Passage():
+            return [memory.text, name_of(document_of(memory, view), view)]
+        case Item():
+            return [memory.text, memory.list_name]
+        case Message():
+            return [memory.text, memory.recipient]
+    return [memory.text, memory.as_said]
+
+
+@cache
+def _own(language: Language) -> set[str]:
+    return language.tokens.claims(" ".join([*vars(language.phrases).values(), *language.vocabulary.computed]))
