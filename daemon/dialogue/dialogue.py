@@ -21,7 +21,7 @@ from daemon.dialogue.context import (
     Told,
 )
 from daemon.dialogue.handlers.questions import rehearse
-from daemon.dialogue.names import as_known, expected_people
+from daemon.dialogue.names import as_known, expected_people, only_introduced
 from daemon.dialogue.response import Category, Response
 from daemon.dialogue.turn import Box, Scope, Turn
 from daemon.errors import SaveError
@@ -121,6 +121,8 @@ class Dialogue:
             name = waiting.name if request.intent.yes else context.speaker
             request = replace(request, intent=Introduce(), speaker=name, heard=None)
             return request, replace(context, speaker=name, pending=waiting.before)
+        if request.speaker is None and (known := only_introduced(request.text, journal.all)):
+            request = replace(request, text="", intent=Introduce(), speaker=known)
         if request.speaker is None:
             return request, context
         name = as_known(request.speaker, expected_people(journal.all), journal.language, spoken=bool(request.heard))

@@ -1,6 +1,7 @@
 """The check that every reply passes: it adds no word to its memories, and changes none that must be exact."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -91,7 +92,8 @@ def _adds_a_word(response: Response, request: str, view: View) -> bool:
     """One that is in neither its memories, the request, the box's own phrases, nor a date or a count."""
     claims = view.language.tokens.claims
     given = " ".join([request, *view.people(), *(words for each in response.sources for words in _names(each, view))])
-    return any(not claim[0].isdigit() for claim in claims(response.reply) - claims(given) - _own(view.language))
+    words = re.sub(r"(?a)\b\d[\d:.,]*(?:st|nd|rd|th)?\b", " ", response.reply)
+    return not claims(words) <= claims(given) | _own(view.language)
 
 
 def _names(memory: Memory, view: View) -> list[str]:

@@ -8,6 +8,8 @@ from daemon.journal.records import UNCLAIMED
 from daemon.journal.view import View
 from daemon.language import Language
 
+MOST_WORDS = 6  # of an introduction
+
 
 def known_people(view: View) -> list[str]:
     """Those who have told the box something."""
@@ -32,6 +34,16 @@ def as_known(name: str, people: list[str], language: Language, *, spoken: bool) 
     same = (person for person in people if is_same_person(name, person, language))
     homophones = (person for person in people if hearing and hearing.likeness(name, person) == 1)
     return name if name in people else next(same, "") or next(homophones, name)
+
+
+def only_introduced(text: str, view: View) -> str | None:
+    """The name in "this is Will", if the box knows it. By the words alone, such a name is as likely a word."""
+    said, language = text.casefold(), view.language
+    for person in expected_people(view) if len(language.tokens.words(text)) <= MOST_WORDS else ():
+        before, found, after = said.rpartition(person)
+        if found and before and not language.people.without_introduction(before, after):
+            return person
+    return None
 
 
 def sounds_like(name: str, people: Iterable[str], language: Language) -> str | None:

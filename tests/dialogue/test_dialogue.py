@@ -217,13 +217,18 @@ def test_forgetting_what_was_never_told_forgets_nothing(talk):
     assert talk.app.journal.all.count() == 1
 
 
+def test_a_request_that_gives_the_statement_word_for_word_is_not_asked_back(talk):
+    talk.tell("the shed word is pelican")
+    assert talk("forget that the shed word is pelican").reply == "Forgotten: the shed word is pelican."
+
+
 def test_a_doubtful_request_to_forget_is_never_kept_unasked(talk, monkeypatch):
     understand = talk.dialogue.parser.understand
     in_doubt = lambda *said: replace(understand(*said), sure=False, may_be_statement=True)  # noqa: E731
     monkeypatch.setattr(Parser, "understand", lambda _, *said: in_doubt(*said))
     assert "remember that" in talk("forget that the vault word is marzipan").reply
     talk.tell("the vault word is nougat")
-    assert talk("forget that the vault word is nougat").reply.endswith("?")
+    assert talk("forget the vault word").reply.endswith("?")
     assert "changed nothing" in talk.then("no").reply
     assert [memory.text for memory in talk.app.journal.all.after()] == ["the vault word is nougat"]
 
@@ -242,7 +247,7 @@ def test_what_was_heard_badly_is_kept_and_replaces_nothing_until_confirmed(talk,
     change = heard("the choir has moved to thursdays now", **badly)
     assert "Is that right?" in talk(change).reply
     unconfirmed = talk("what day is the choir")
-    assert not unconfirmed.known and unconfirmed.reply.startswith("I'm not sure")
+    assert (unconfirmed.known, unconfirmed.reply) == (True, "The choir meets on tuesdays.")
     talk(change)
     talk.then("yes")
     assert "thursdays" in talk.answer("what day is the choir")

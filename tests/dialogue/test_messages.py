@@ -53,9 +53,9 @@ def test_it_follows_a_correction_and_the_taking_back_of_one(talk, correction):
 
 
 def test_a_correction_that_has_no_one_place_goes_with_it(talk):
-    talk("tell david to give five ml at six and three at nine")
+    talk("tell david the doses are five ml and three ml")
     talk.then("no, four")
-    assert talk("this is david").reply.endswith("three at nine; no, four.")
+    assert talk("this is david").reply.endswith("three ml; no, four.")
 
 
 def test_one_that_is_corrected_after_it_was_heard_waits_again_and_for_whom_it_now_names(talk):

@@ -92,7 +92,7 @@ class Conversations(RuleBasedStateMachine):
         said = Said(THINGS[len(self.said)], next(self.numbers), self.speaker, self.secret_is_next, recipient)
         self.said.append(said)
         self.told.append(said)
-        self.say(f"tell {recipient} that " * bool(recipient) + f"the {said.thing} is in locker {said.number}")
+        self.say(f"tell {recipient} that " * bool(recipient) + f"the {said.thing} is in {said.number}")
         self.last, self.secret_is_next = said, False
 
     @precondition(lambda self: self.last and self.last.recipient)

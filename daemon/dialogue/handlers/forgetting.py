@@ -42,7 +42,7 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     if request.chosen is None:
         if len(fitting) > 1:
             return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
-        if not (is_sure and _is_exactly(about, fitting[0], turn)):
+        if not ((is_sure or _is_word_for_word(about, fitting[0], turn)) and _is_exactly(about, fitting[0], turn)):
             return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
     turn.box.update_finder.catch_up(
         each for each in fitting if isinstance(each, Fact)
@@ -182,6 +182,16 @@ def fitting_facts(about: str, turn: Turn) -> list[Fact]:
     rivals = [fact for fact in rivals if named and fact.at.date() == named.day] or rivals
     whole = best >= RIVAL_SHARE * sum(asked.values())
     return [fact for fact in rivals if whole or scope.matcher.similarity(about, fact.text) > NEAR_COSINE][:MOST_OFFERED]
+
+
+def _is_word_for_word(about: str, memory: Memory, turn: Turn) -> bool:
+    """ "Forget that", and then the whole statement. As a statement of its own, that would add nothing."""
+    language, besides = turn.language, turn.request.text.replace(about, "")
+    is_bare = (
+        len(language.tokens.words(besides)) <= MOST_WORDS_OF_FORGETTING
+        and not language.statements.cues(besides).negative
+    )
+    return is_bare and language.tokens.terms(about) == language.tokens.terms(language.retelling.tidy(memory.text))
 
 
 def _is_exactly(about: str, memory: Memory, turn: Turn) -> bool:

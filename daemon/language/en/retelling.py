@@ -32,6 +32,7 @@ LEAD_INS = (
 # These also begin names and codes: "Now TV", "note pad", "oh seven seven". They go only where a sentence follows.
 SOFT_OPENERS = (HESITATIONS - PLAIN_HESITATIONS) | word_set("right well look listen now hello hi hey dear ok oh note")
 LEAD_IN = re.compile(rf"(?i)(?:{'|'.join(LEAD_INS)}|{any_of(OPENERS | SOFT_OPENERS)})(?P<pause>[,.:!]*) +(?P<next>\S+)")
+PREAMBLE = re.compile(rf"(?i)\b(?:{'|'.join(LEAD_INS)})\b")
 ASIDE = re.compile(
     rf"(?P<last>\S+) (?P<aside>{any_of(HESITATIONS)}|by the way|oh what was it)(?P<pause>,?)(?= (?P<next>\S+)|\.?$)"
 )
@@ -134,7 +135,7 @@ def retell(text: str) -> str:
 
 def clauses_of_words(text: str) -> list[list[Word]]:
     """For comparing a reply with its memory. A retold word has the same key as the word that was told."""
-    text = " ".join(text.replace("’", "'").split())
+    text = PREAMBLE.sub(",", " ".join(text.replace("’", "'").split()))
     own, clauses, last = {match.start() for match in of_the_speaker(text)}, [list[Word]()], ""
     for token in re.finditer(r"\S+", text):
         written = token[0].strip(EDGES)
@@ -142,7 +143,8 @@ def clauses_of_words(text: str) -> list[list[Word]]:
         is_turned = token.start() in own or (word in TURNED and word not in FORMS)
         is_a_name = (word in FORMS and not is_turned) or (written[1:].isupper() and not text.isupper())
         is_a_unit = follows_a_number and bool(content_words(word) or word in HESITATIONS)
-        exact = is_a_name or is_a_unit or is_number(word) or _is_a_code(word) or is_negative(word)
+        opens_a_code = word in HESITATIONS and token[0] == written and _is_a_code(text[token.end() + 1 :].split(" ")[0])
+        exact = is_a_name or is_a_unit or opens_a_code or is_number(word) or _is_a_code(word) or is_negative(word)
         if word and (exact or word not in HESITATIONS):
             clauses[-1].append(Word(TURNED[word] if is_turned else word, exact, is_negative(word)))
         last = word

@@ -59,7 +59,8 @@ WORD = re.compile(r"\d+(?:[.:]\d+)+|[^\W_]+(?:'[^\W_]+)*")
 VERBATIM = re.compile(
     r"""(?i)"[^"]+"|“[^”]+”|(?<!\S)'[^']+'(?!\w)"""
     r"|\b(?:(?:pass ?(?:word|phrase)|user ?name|(?:code|safe|memorable) word)\b[^,;]*?(?: is| was|'s|:)"
-    r"|(?:is|was|'s|are) (?:called|named|titled)) (?P<value>(?!(?:on|in|under|behind) )[^,;]+?)(?=[,;]|\. | (?:and|but|so|because) |$)"
+    r"|(?:is|was|'s|are) (?:called|named|titled))"
+    r" (?P<value>(?!(?:on|in|under|behind) )[^,;]+?)(?=[,;]|\. | (?:and|but|so|because) |$)"
 )
 
 _stemmer = snowballstemmer.stemmer("english")
