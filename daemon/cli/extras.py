@@ -24,7 +24,7 @@ CMAKE_ARGS = [
 ]
 # Built by Debian 12's compiler, llama.cpp's code for Intel's AMX dies of an illegal instruction.
 WITHOUT_AMX = ["-DCMAKE_C_FLAGS=-mno-amx-int8", "-DCMAKE_CXX_FLAGS=-mno-amx-int8"]
-JOB_MB = 700  # the compiler's peak, on the largest file
+JOB_MB = 700  # the compiler takes 500 for the largest file on x86, and the rest is a margin
 SPARE_MB = 1000  # for the box, which talks meanwhile and may not swap
 
 
