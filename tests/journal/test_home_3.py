@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from daemon.control.session import Session
-from tests.rig import ROOT, files_with
+from tests.rig import HEARS_TWICE, ROOT, files_with
 from tests.rig.commands import export, run
 
 HOME = ROOT / "tests/fixtures/home-3"
@@ -42,7 +42,7 @@ def origin(request):
 
 @pytest.fixture
 def home(home, origin, environ):
-    environ({"MYNAH_MODEL_LLM": "none"})
+    environ(HEARS_TWICE | {"MYNAH_MODEL_LLM": "none"})
     if origin == "journal":
         shutil.copyfile(HOME / "journal.db", home / "journal.db")
     else:
@@ -179,6 +179,7 @@ def test_reminders_timers_and_events_keep_their_times(visit):
 
 def test_words_in_doubt_are_still_in_doubt_and_can_be_mended(visit):
     session = visit()
+    assert session.status()["to_hear_again"] == 0
     assert [each["doubts"] for each in session.doubts()["memories"]] == [
         [{"words": "atorvastatin", "other": "at a vast ten"}],
         [{"words": "vasylenko", "other": "vassar lanka"}],
