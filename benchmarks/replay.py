@@ -70,6 +70,11 @@ def engines(language="en"):
     return Engines(Home(unused), settings_of(unused, language))
 
 
+@cache
+def engine(role, language):
+    return engines(language).load(role)
+
+
 class Remembering:
     reads = True
 
@@ -80,7 +85,7 @@ class Remembering:
 
     def __getattr__(self, method):
         return lambda *given: remembered(
-            (self._model, method, given), lambda: getattr(getattr(engines(self._language), self._role), method)(*given)
+            (self._model, method, given), lambda: getattr(engine(self._role, self._language), method)(*given)
         )
 
 

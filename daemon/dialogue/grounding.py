@@ -17,6 +17,7 @@ from daemon.search.library import document_of, name_of
 log = logging.getLogger(__name__)
 
 REACH = 3  # words on one side
+END = "\n"  # of a clause
 TELLING = 2  # so many in a row show that a memory is being said
 
 
@@ -30,7 +31,9 @@ def checked(response: Response, request: str, view: View) -> Response:
     if wrong is None:
         return response
     log.error("A reply did not say what had been said, and was put right")
-    words = language.retelling.sentence(wrong.as_said)
+    said = language.tokens.claims(response.reply)
+    line = max(wrong.as_said.splitlines(), key=lambda line: len(said & language.tokens.claims(line)))  # of a passage
+    words = language.retelling.sentence(line if isinstance(wrong, Passage) else wrong.as_said)
     if response.known:
         return replace(response, reply=language.phrases.not_sure.format(said=words), known=False, sources=(wrong,))
     return response.then(language.phrases.exact_words.format(said=words))
@@ -38,15 +41,20 @@ def checked(response: Response, request: str, view: View) -> Response:
 
 def misquoted(reply: str, memories: Sequence[Memory], language: Language) -> Memory | None:
     """One that the reply draws on, less a number, a code, a unit or a negation that stood beside those words."""
-    said = _spaced(word for clause in language.retelling.clauses_of_words(reply) for word in clause)
+    said = END.join(map(_spaced, [[], *_words(reply, language), []]))
     told = {memory: _clauses(memory, language) for memory in memories}
     every = [_spaced(clause) for clauses in told.values() for clause in clauses]
     for memory, clauses in told.items():
-        for whole, without in (each for clause in clauses for each in _exact_stretches(clause)):
+        for whole, without, excerpt in (each for clause in clauses for each in _exact_stretches(clause)):
+            is_changed = whole not in said and said.count(without) > (said.count(excerpt) if excerpt else 0)
             # Another memory may say much the same with another number.
-            if whole not in said and without in said and not any(_lacks(whole, without, each) for each in every):
+            if is_changed and not any(clause.count(without) > clause.count(whole) for clause in every):
                 return memory
     return None
+
+
+def _words(text: str, language: Language) -> list[list[Word]]:
+    return [clause for line in text.splitlines() for clause in language.retelling.clauses_of_words(line) if clause]
 
 
 def _clauses(memory: Memory, language: Language) -> list[list[Word]]:
@@ -54,8 +62,8 @@ def _clauses(memory: Memory, language: Language) -> list[list[Word]]:
     text, note = memory.text, memory.annotation if isinstance(memory, Fact) else None
     text = note.wording if note and note.wording and not memory.verbatim else text
     times = " ".join([*(note.when if note else ()), *_days_in(text, memory.at, language)])
-    timed = {word.key for clause in language.retelling.clauses_of_words(times) for word in clause}
-    clauses = language.retelling.clauses_of_words(text)
+    timed = {word.key for clause in _words(times, language) for word in clause}
+    clauses = _words(text, language)
     return [[word._replace(exact=word.exact and word.key not in timed) for word in clause] for clause in clauses]
 
 
@@ -65,23 +73,19 @@ def _days_in(text: str, at: datetime, language: Language) -> Iterator[str]:
         text = text.casefold().replace(dated.words, ",")
 
 
-def _exact_stretches(clause: list[Word]) -> Iterator[tuple[str, str]]:
-    """Each exact word with its neighbours, and those neighbours without it."""
+def _exact_stretches(clause: list[Word]) -> Iterator[tuple[str, str, str]]:
+    """Each exact word with its neighbours; those without it; and how they would stand in a fair excerpt, if they can.
+
+    Speech has no commas, so an excerpt may begin or end anywhere but just after a "not", or a word short of the whole.
+    """
     for place, word in enumerate(clause):
         before, after = clause[max(0, place - REACH) : place], clause[place + 1 : place + 1 + REACH]
-        if not word.exact:
-            continue
-        # A reply may well stop short of "not the blue one", but may not begin just after a "not".
-        if len(before) >= TELLING and not word.denies:
-            yield _spaced([*before, word]), _spaced(before)
-        if len(after) >= TELLING:
-            yield _spaced([word, *after]), _spaced(after)
-        if before and after:
-            yield _spaced([*before, word, *after]), _spaced([*before, *after])
-
-
-def _lacks(whole: str, without: str, clause: str) -> bool:
-    return clause.count(without) > clause.count(whole)
+        if word.exact and len(before) >= TELLING:
+            yield _spaced([*before, word]), _spaced(before), _spaced(before) + END if after else ""
+        if word.exact and len(after) >= TELLING:
+            yield _spaced([word, *after]), _spaced(after), END + _spaced(after) if before and not word.denies else ""
+        if word.exact and before and after:
+            yield _spaced([*before, word, *after]), _spaced([*before, *after]), ""
 
 
 def _spaced(words: Iterable[Word]) -> str:

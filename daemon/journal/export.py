@@ -32,7 +32,7 @@ Seconds = Annotated[float, Field(gt=0, le=10**9)]
 RecurrenceText = Annotated[str, AfterValidator(lambda text: str(Schedule.parse(text)))]
 PLAIN_KEYS = "id text at moment replaced_by forgotten_at doubtful emphasis triples name clip".split()
 TIME_KEYS = ("at", "date", "when", "time")
-IDS = ("id", "replaced_by", "outdated_by", "part_of", "heard_as")
+IDS = ("id", "replaced_by", "outdated_by", "part_of", "delivered_as")
 LENGTHS = ("length", "remaining")
 
 
@@ -69,8 +69,8 @@ class Record(BaseModel):
     remaining: Seconds | None = None
     list_name: Text = Field(default="", max_length=100)
     recipient: Text = Field(default="", max_length=100)
-    heard_at: LocalTime | None = None
-    heard_as: uuid.UUID | None = None
+    delivered_at: LocalTime | None = None
+    delivered_as: uuid.UUID | None = None
     annotation: Annotation | None = None
     transcripts: Transcripts | None = None
 

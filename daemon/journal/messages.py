@@ -13,9 +13,9 @@ MOST_WAITING = 200
 REPEATED_FOR = timedelta(days=7)
 ADDRESSED = "recipient IS NOT NULL AND forgotten_at IS NULL"
 # It has not been heard, or the wording that was heard no longer stands.
-UNHEARD = """(heard_at IS NULL OR EXISTS (
+UNHEARD = """(delivered_at IS NULL OR EXISTS (
     SELECT 1 FROM memories AS wording
-    WHERE wording.id = shown.heard_as AND coalesce(wording.replaced_by, wording.forgotten_at) IS NOT NULL))"""
+    WHERE wording.id = shown.delivered_as AND coalesce(wording.replaced_by, wording.forgotten_at) IS NOT NULL))"""
 
 
 def waiting(view: View) -> list[Message]:
@@ -23,7 +23,7 @@ def waiting(view: View) -> list[Message]:
 
 
 def heard_lately(view: View, now: datetime) -> list[Message]:
-    return _standing(view, f"NOT {UNHEARD} AND heard_at >= ?", (now - REPEATED_FOR).isoformat())
+    return _standing(view, f"NOT {UNHEARD} AND delivered_at >= ?", (now - REPEATED_FOR).isoformat())
 
 
 def left_in(fact: Memory, view: View) -> list[Message]:
@@ -52,7 +52,7 @@ def mark_heard(journal: Journal, said: Iterable[Message], now: datetime) -> None
         for message in said:
             if message.text in (each.text for each in _standing(journal.all, "id = ?", message.id)):
                 sentence = sentence_of(message, journal.all)
-                revise(journal.database, message, heard_at=now, heard_as=sentence and sentence.id)
+                revise(journal.database, message, delivered_at=now, delivered_as=sentence and sentence.id)
 
 
 def _standing(view: View, condition: str, *parameters: str) -> list[Message]:

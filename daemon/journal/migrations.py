@@ -154,8 +154,8 @@ MIGRATIONS = (
     INSERT INTO hearings (memory) SELECT memory FROM clips;
     """,
     """
-    ALTER TABLE memories ADD COLUMN heard_at TEXT;
-    ALTER TABLE memories ADD COLUMN heard_as TEXT;
+    ALTER TABLE memories ADD COLUMN delivered_at TEXT;
+    ALTER TABLE memories ADD COLUMN delivered_as TEXT;
 
     -- A message is as private as the sentence in which it was left.
     UPDATE memories SET private = 1, person = recipient, revision = revision + (SELECT max(revision) FROM memories)

@@ -166,8 +166,8 @@ class Message(Memory):
 
     recipient: str = ""
     part_of: str | None = None  # the sentence in which it was left
-    heard_at: datetime | None = None
-    heard_as: str | None = None  # the id of the wording of that sentence that was heard
+    delivered_at: datetime | None = None
+    delivered_as: str | None = None  # the id of the wording of that sentence that was heard
 
 
 TYPES: dict[Kind, type[Memory]] = {

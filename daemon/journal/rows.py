@@ -26,7 +26,7 @@ NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
 INDEXES = {Kind.FACT: ("keywords", "sounds"), Kind.PASSAGE: ("passage_words",)}
 
 DECODERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("at", "moment", "forgotten_at", "due", "rung", "rang_at", "heard_at"), datetime.fromisoformat),
+    **dict.fromkeys(("at", "moment", "forgotten_at", "due", "rung", "rang_at", "delivered_at"), datetime.fromisoformat),
     **dict.fromkeys(("doubtful", "private", "loud"), bool),
     **dict.fromkeys(("length", "remaining"), lambda seconds: timedelta(seconds=seconds)),
     "schedule": lru_cache(1024)(Schedule.parse),

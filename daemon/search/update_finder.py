@@ -10,7 +10,7 @@ from daemon.encoders.relations import UpdateModel
 from daemon.errors import SaveError
 from daemon.journal import updates
 from daemon.journal.journal import Journal
-from daemon.journal.records import Fact
+from daemon.journal.records import Fact, Message
 from daemon.journal.updates import Update
 from daemon.language import Language
 from daemon.llm import Stop, never
@@ -101,7 +101,11 @@ class UpdateFinder:
         return [other for other in (*leans_on, *nearest) if not _are_of_two_people(fact, other, language)][:COMPARED]
 
     def _wording(self, fact: Fact) -> str:
-        return self.journal.language.retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)
+        """Without a slip, or the "tell David" of a message."""
+        message = next((part.text for part in self.journal.all.parts_of([fact]) if isinstance(part, Message)), "")
+        return self.journal.language.retelling.tidy(
+            message or (fact.annotation and fact.annotation.wording) or fact.text
+        )
 
 
 def _are_of_two_people(one: Fact, other: Fact, language: Language) -> bool:
