@@ -6,7 +6,7 @@ import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_json, as_user, report
-from daemon.control.results import NamedLists
+from daemon.control.schedule_results import NamedLists
 
 
 @click.group()
@@ -32,7 +32,7 @@ def show(as_json: bool, user: str | None, name: str | None) -> None:
 def add(as_json: bool, user: str | None, name: str, items: tuple[str, ...]) -> None:
     """Put ITEMS on the list NAME. Put an item of several words in quotes."""
     with connected(user=user) as box:
-        _report(as_json, [box.add_item(name, item) for item in items][-1])
+        _report(as_json, box.add_items(name, list(items)))
 
 
 @lists.command()

@@ -6,7 +6,7 @@ import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import SHORT_ID, as_json, as_user, report
-from daemon.control.results import Change, Upcoming
+from daemon.control.schedule_results import Change, Upcoming
 
 
 @click.group()
@@ -54,17 +54,30 @@ def message(as_json: bool, user: str | None, to: str, what: tuple[str, ...]) -> 
 @schedule.command()
 @as_json
 @as_user
+@click.option("--all", "all_times", is_flag=True, help="Move every time of one that repeats, and not only the next.")
 @click.argument("id")
 @click.argument("change", type=click.Choice(get_args(Change)))
 @click.argument("words", nargs=-1)
-def change(as_json: bool, user: str | None, id: str, change: Any, words: tuple[str, ...]) -> None:
-    """Change one. WORDS are the new time or wording, the time to add, or the day to skip if it is not the next."""
+def change(as_json: bool, user: str | None, all_times: bool, id: str, change: Any, words: tuple[str, ...]) -> None:
+    """Change one. WORDS are the new time or wording, the time to add or snooze for, or the day to skip."""
     when, what = ("", " ".join(words)) if change == "reword" else (" ".join(words), "")
     with connected(user=user) as box:
-        done = box.reschedule(id, change, when, what)
+        done = box.reschedule(id, change, when, what, scope="all" if all_times else None)
+    report(as_json, done, [done["reply"]])
+
+
+@schedule.command()
+@as_json
+@as_user
+def undo(as_json: bool, user: str | None) -> None:
+    """Take back the last change, if it was within a day. Run it again for the one before."""
+    with connected(user=user) as box:
+        done = box.undo_schedule()
     report(as_json, done, [done["reply"]])
 
 
 def _line(entry: Upcoming) -> str:
     label = f"for {entry['to'].title()}" if "to" in entry else entry["when"]
+    if entry["kind"] == "event" and entry["repetition"]:  # a reminder's time says how it repeats
+        label += f" ({entry['repetition']})"
     return f"{entry['id'][:SHORT_ID]}  {entry['kind']:8}  {label}: {entry['text']}"

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from daemon.control.base import Base, method
-from daemon.control.results import Added, ListItem, NamedLists
+from daemon.control.schedule_results import Added, ListItem, NamedLists
 from daemon.errors import MynahError
 from daemon.journal import lists
 from daemon.journal.export import Text
@@ -43,6 +43,18 @@ class ListMethods(Base):
                     each for each in listed if lists.key(each.as_said, language) == key
                 )
         return {**self.lists(item.list_name), "id": item.id}
+
+    @method
+    def add_items(self, name: Name, texts: list[Words]) -> NamedLists:
+        """All of them or none."""
+        name, view, now = self._list_name(name), self._view, self._clock.now()
+        try:
+            with self._app.journal.transaction():
+                for text in texts:
+                    self._app.storage.lists.add(view, Item(text=text, at=now, list_name=name, person=self._user))
+        except lists.ListLimitError as error:
+            raise MynahError(f"{error} Nothing was added.") from None
+        return self.lists(name)
 
     @method
     def tick(self, id: str, ticked: bool = True) -> NamedLists:

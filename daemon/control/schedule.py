@@ -7,20 +7,23 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from daemon.control.base import Base, Utterance, method
-from daemon.control.results import Agenda, Change, Done, Upcoming
+from daemon.control.schedule_results import Agenda, Change, Done, Scope, Upcoming
+from daemon.dialogue.context import Changed
 from daemon.dialogue.response import Response
 from daemon.errors import CHANGED, MynahError
 from daemon.journal.export import Person
 from daemon.journal.messages import MOST_WAITING, waiting
 from daemon.journal.records import Annotation, Memory, Message, Reminder, Timer
-from daemon.journal.reminders import overdue_by, pending
+from daemon.journal.reminders import pending, ringing_since
 from daemon.scheduling.calendar import Calendar, Event
-from daemon.scheduling.wording import near_day, say_timing, say_what, time_left
+from daemon.scheduling.history import History
+from daemon.scheduling.wording import near_day, say_repetition, say_timing, say_what, time_left
 from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 
 WEEK = timedelta(days=7)
+MOST_NAMED = 5
 
 _changing = threading.Lock()  # of two clients that saw the same version, only one may change it
 
@@ -40,7 +43,7 @@ class ScheduleMethods(Base):
     @method
     def ringing(self) -> Agenda:
         now = self._clock.now()
-        return {"scheduled": [self._of_reminder(each, now) for each in pending(self._view) if _is_ringing(each, now)]}
+        return {"scheduled": [self._of_reminder(each, now) for each in pending(self._view) if ringing_since(each, now)]}
 
     @method
     def schedule(
@@ -64,9 +67,18 @@ class ScheduleMethods(Base):
 
     @method
     def reschedule(
-        self, id: str, change: Change, when: Utterance = "", what: Utterance = "", version: str | None = None
+        self,
+        id: str,
+        change: Change,
+        when: Utterance = "",
+        what: Utterance = "",
+        version: str | None = None,
+        scope: Scope | None = None,
     ) -> Done:
-        """With a `version` from `scheduled`, it is refused if the entry has changed since."""
+        """With a `version` from `scheduled`, it is refused if the entry has changed since.
+
+        A move of a repeating one is of one time, unless the `scope` is all or the new time is itself a repeat.
+        """
         with _changing:
             memory, now = self._find(id, hidden_too=version is not None), self._clock.now()
             entry = next((each for each in self.scheduled()["scheduled"] if each["id"] == memory.id), None)
@@ -76,13 +88,33 @@ class ScheduleMethods(Base):
                 raise MynahError("That is not on the schedule.")
             if change not in entry["changes"]:
                 raise MynahError(f"That {entry['kind']} takes only these changes now: {', '.join(entry['changes'])}.")
+            if scope == "all" and change != "move":
+                raise MynahError("Only a move can be of all the times. Cancel it to end them all.")
             if isinstance(memory, Message):
-                self._app.storage.eraser.forget([memory], now)
-                return {"reply": self._app.language.phrases.cancelled.format(what=memory.text.rstrip(".。"))}
+                return self._remove_message(memory, now)
             spec = self._time(when) if when or change in ("move", "extend") else TimeSpec()
+            if change == "move" and entry["repeats"] and scope and scope not in entry["scopes"]:
+                raise MynahError(f"That {entry['kind']} moves only with the scope {entry['scopes'][0]!r}.")
+            if change == "move" and entry["repeats"] and scope == "one" and spec.recurs:
+                raise MynahError("One time can't move to a time that repeats. Move all of them, or give one time.")
             if isinstance(memory, Reminder):
-                return self._change_reminder(memory, change, spec, what, now)
+                return self._change_reminder(memory, change, spec, what, scope)
             return self._change_event(memory, change, when)
+
+    @method
+    def undo_schedule(self, change: str | None = None) -> Done:
+        """Take back the change that a `Done` names, or else the last one."""
+        phrases, sentence = self._app.language.phrases, self._app.language.retelling.sentence
+        with _changing:
+            before = {each["id"]: each for each in self.scheduled()["scheduled"]}
+            History(self._app.storage.reminders).undo(self._view, self._clock.now(), change)
+            after = {each["id"]: each for each in self.scheduled()["scheduled"]}
+        gone = [each for id, each in before.items() if id not in after]
+        back = [each for id, each in after.items() if id not in before or before[id]["version"] != each["version"]]
+        said = [phrases.cancelled.format(what=each["text"]) for each in gone]
+        said += [sentence(phrases.entry.format(when=each["when"], what=each["text"])) for each in back]
+        said = [phrases.all_back.format(count=len(back))] if len(back) > MOST_NAMED else said
+        return {"reply": " ".join([phrases.undone, *said]), "undo": None}
 
     @method
     def export_calendar(self) -> str:
@@ -91,7 +123,7 @@ class ScheduleMethods(Base):
         return as_ics(self._events(), pending(self._view))
 
     def _of_reminder(self, reminder: Reminder, now: datetime) -> Upcoming:
-        due, is_ringing = reminder.rung or reminder.due, _is_ringing(reminder, now)
+        due, is_ringing = reminder.rung or reminder.due, bool(ringing_since(reminder, now))
         repeats = bool(reminder.schedule and reminder.schedule.rules)
         entry: Upcoming = {
             "id": reminder.id,
@@ -100,8 +132,10 @@ class ScheduleMethods(Base):
             "when": say_timing(reminder, now, self._app.language),
             "next": on_the_wall(due).isoformat(timespec="seconds") if due else None,
             "repeats": repeats,
+            "repetition": say_repetition(reminder.schedule, now, self._app.language),
             "ringing": is_ringing,
             "changes": [],
+            "scopes": ["one", "all"] if repeats else [],
             "version": _version(
                 reminder.schedule, due, reminder.loud, isinstance(reminder, Timer) and reminder.remaining
             ),
@@ -109,11 +143,13 @@ class ScheduleMethods(Base):
         possible: dict[Change, object]
         if isinstance(reminder, Timer) and reminder.length:
             entry |= {"kind": "timer", "seconds_left": round(time_left(reminder, now).total_seconds())}
-            possible = {"done": is_ringing, "pause": due and not is_ringing, "resume": not due, "extend": True}
+            possible = {"done": is_ringing, "snooze": is_ringing, "pause": due and not is_ringing}
+            possible |= {"resume": not due, "extend": True}
         else:
             is_today = due and on_the_wall(due).date() <= now.date()
             can_be_done = is_ringing or (entry["kind"] == "reminder" and (is_today or not repeats))
-            possible = {"done": can_be_done, "skip": repeats, "loud": self._falls_in_quiet_hours(reminder, now)}
+            possible = {"done": can_be_done, "snooze": is_ringing, "skip": repeats}
+            possible["loud"] = self._falls_in_quiet_hours(reminder, now)
         entry["changes"] = [*(change for change in possible if possible[change]), "move", "reword", "cancel"]
         return entry
 
@@ -125,8 +161,10 @@ class ScheduleMethods(Base):
             "when": event.say_time(now, self._app.language),
             "next": event.starts.isoformat(timespec="seconds"),
             "repeats": event.yearly or event.repeats,
+            "repetition": event.say_repetition(now, self._app.language),
             "ringing": False,
             "changes": ["move", "cancel"],
+            "scopes": ["one"] if event.repeats else ["all"] if event.yearly else [],
             "version": _version(event.starts, *(fact.id for fact in event.sources)),
         }
 
@@ -138,8 +176,10 @@ class ScheduleMethods(Base):
             "when": near_day(message.at.date(), now.date(), self._app.language),
             "next": None,
             "repeats": False,
+            "repetition": None,
             "ringing": False,
             "changes": ["cancel"],
+            "scopes": [],
             "version": _version(message.id),
             "to": message.recipient,
         }
@@ -150,8 +190,21 @@ class ScheduleMethods(Base):
         times = [reminder.due, *reminder.schedule.between(now, now + WEEK, 50)]
         return any(self._app.settings.reminders.is_quiet(on_the_wall(due).time()) for due in times)
 
-    def _change_reminder(self, reminder: Reminder, change: Change, spec: TimeSpec, what: str, now: datetime) -> Done:
-        storage, language = self._app.storage, self._app.language
+    def _remove_message(self, message: Message, now: datetime) -> Done:
+        """The sentence in which it was left goes too, unless another message still hangs on it."""
+        journal = self._app.journal
+        with journal.transaction():
+            is_shared = any(each.part_of == message.part_of and each.id != message.id for each in waiting(journal.all))
+            sentence = [] if is_shared else journal.all.get([message.part_of or ""], Memory)
+            removed = (message, *map(journal.all.latest_wording, sentence))
+            self._app.storage.eraser.forget(removed, now)
+        reply = self._app.language.phrases.cancelled.format(what=message.text.rstrip(".。"))
+        return self._noted(reply, Changed(removed=removed))
+
+    def _change_reminder(
+        self, reminder: Reminder, change: Change, spec: TimeSpec, what: str, scope: Scope | None
+    ) -> Done:
+        storage, language, now = self._app.storage, self._app.language, self._clock.now()
         intent: intents.Intent
         match change:
             case "reword":
@@ -160,12 +213,10 @@ class ScheduleMethods(Base):
                 with storage.journal.transaction():
                     reworded = storage.journal.record(replace(reminder, id="", text=what, transcripts=None))
                     storage.journal.supersede(reminder, reworded)
-                return {"reply": language.phrases.kept.format(said=say_what(reworded, language))}
-            case "done" if _is_ringing(reminder, now):
-                if reminder.due and overdue_by(reminder.due, now) >= timedelta(0):
-                    storage.reminders.ring(reminder, now)
-                storage.scheduler.settle([reminder], now)
-                return {"reply": language.phrases.marked_done.format(what=say_what(reminder, language))}
+                reply = language.phrases.reworded.format(what=say_what(reworded, language))
+                return self._noted(reply, Changed(added=(reworded,)))
+            case "snooze":
+                intent = intents.Snooze(spec)
             case "cancel":
                 intent = intents.Cancel("reminder", "")
             case "pause" | "resume":
@@ -175,7 +226,7 @@ class ScheduleMethods(Base):
             case "move" if isinstance(reminder, Timer) and reminder.length:
                 intent = intents.ChangeTimer("reset", "", spec)
             case _:
-                intent = intents.ChangeReminder(change, "", spec)
+                intent = intents.ChangeReminder(change, "", spec, all_times=scope == "all")
         return self._done(self._dialogue.perform(intent, now, chosen=(reminder,)))
 
     def _events(self) -> list[Event]:
@@ -210,12 +261,14 @@ class ScheduleMethods(Base):
     def _done(self, response: Response) -> Done:
         if response.changed is None:
             raise MynahError(response.reply)
-        # Nobody can answer that question here. The entry takes the change "loud" instead.
-        return {"reply": response.reply.replace(self._app.language.phrases.in_quiet_hours, "").strip()}
+        return self._noted(response.reply, response.changed)
 
-
-def _is_ringing(reminder: Reminder, now: datetime) -> bool:
-    return bool(reminder.rung or (reminder.due and overdue_by(reminder.due, now) >= timedelta(0)))
+    def _noted(self, reply: str, changed: Changed) -> Done:
+        history = History(self._app.storage.reminders)
+        return {
+            "reply": reply,
+            "undo": history.note(self._clock.now(), changed.added, changed.removed, changed.revised),
+        }
 
 
 def _version(*state: object) -> str:

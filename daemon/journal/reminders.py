@@ -72,6 +72,12 @@ def pending(view: View) -> list[Reminder]:
     return sorted(found, key=lambda reminder: (reminder.rung or reminder.due or reminder.at).timestamp())
 
 
+def ringing_since(reminder: Reminder, now: datetime) -> datetime | None:
+    """The time that has come and that nobody has heard, whether or not it has been rung yet."""
+    is_due = reminder.due and overdue_by(reminder.due, now) >= timedelta(0)
+    return reminder.due if is_due else reminder.rung
+
+
 def overdue_by(due: datetime, now: datetime) -> timedelta:
     """In time that has really passed, whatever summer time did meanwhile."""
     return timedelta(seconds=now.timestamp() - due.timestamp())

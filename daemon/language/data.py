@@ -63,6 +63,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     doses: list[str]
     relatives: list[list[str]]
     rings: list[str]
+    for_good: list[str]
     yearly: list[str]
     appointment: list[str]
     calendar: list[str]

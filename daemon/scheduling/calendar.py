@@ -10,7 +10,7 @@ from daemon.journal.facts import MOST_EVENTS, about_events
 from daemon.journal.records import Annotation, Fact
 from daemon.journal.view import View
 from daemon.language import Language
-from daemon.scheduling.wording import near_day, say_when
+from daemon.scheduling.wording import near_day, say_repetition, say_when
 from daemon.times.recurrence import Schedule, on_the_wall
 
 SAME_SUBJECT = 0.5  # the share of a later statement's subject that an event must have
@@ -49,6 +49,13 @@ class Event:
         if self.days > 1:
             return language.phrases.until_day.format(when=said, day=language.dates.say_day(self.last_day, today))
         return said
+
+    def say_repetition(self, now: datetime, language: Language) -> str | None:
+        if self.yearly:
+            return language.phrases.every_year
+        if not self.repeats:
+            return None
+        return say_repetition(self.schedule, now, language) or language.phrases.on_several_days
 
     def times(self, first: date, last: date, most: int) -> list["Event"]:
         """Those that fall on any of these days."""

@@ -97,6 +97,8 @@ class Scheduler:
         """They have been snoozed or dealt with, so they are heard and can't be snoozed again."""
         with self._delivering:
             for reminder in rung:
+                if reminder.due and overdue_by(reminder.due, now) >= timedelta(0):
+                    self._reminders.ring(reminder, now)
                 self._reminders.hear(reminder, now)
             self._rung = {id: each for id, each in self._rung.items() if id not in {r.id for r in rung}}
 

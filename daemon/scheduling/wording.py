@@ -1,5 +1,6 @@
 """Reminders and their times, in words."""
 
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from daemon.journal.records import Reminder, Timer
@@ -37,6 +38,20 @@ def next_time(reminder: Reminder) -> datetime:
 
 def say_what(reminder: Reminder, language: Language) -> str:
     return reminder.text if isinstance(reminder, Timer) else language.retelling.retell(reminder.text)
+
+
+def with_length(timer: Timer, length: timedelta | None, language: Language) -> Timer:
+    """One that has no name is called by its length."""
+    say = language.times.say_duration
+    is_unnamed = timer.length and timer.text == say(timer.length)
+    return replace(timer, length=length, text=say(length) if length and is_unnamed else timer.text)
+
+
+def say_repetition(schedule: Schedule | None, now: datetime, language: Language) -> str | None:
+    """Its rules alone, without their exceptions. None if it has none."""
+    if not (schedule and schedule.rules):
+        return None
+    return language.times.say_schedule(Schedule(schedule.start, schedule.rules), now)
 
 
 def time_left(timer: Timer, now: datetime) -> timedelta:

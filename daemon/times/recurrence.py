@@ -55,6 +55,11 @@ class Schedule:
         due = {self._like_start(moment)}
         return replace(self, skipped=tuple(sorted({*self.skipped} - due)), added=tuple(sorted({*self.added} | due)))
 
+    def restoring(self, moment: datetime) -> "Schedule":
+        """As `adding`, but a time that a rule gives is not listed as well."""
+        due, added = self._like_start(moment), self.adding(moment)
+        return replace(added, added=self.added) if Schedule(self.start, self.rules).between(due, due) else added
+
     def first_by_rule(self) -> datetime | None:
         """The first occurrence that the first rule gives, which need not be the start."""
         return next(_occurrences(self.rules[0], self._like_start(self.start), self._like_start(self.start)), None)

@@ -298,7 +298,7 @@ def _assemble(tokens: list[Token], unread: list[Token], now: datetime) -> TimeSp
 
 def _implied(spec: TimeSpec) -> TimeSpec:
     """A spec with no "every". A run of days means each of them, and a start with no end is just a day."""
-    day = replace(TimeSpec(), **{name: getattr(spec, name) for name in DAY_FIELDS}) if spec.has_day else None
+    day = spec.only_day if spec.has_day else None
     span, start = spec.lasting or spec.stretch, spec.starting or day
     is_run = span and (span.months or span.days > 1) and (spec.times or start)
     if is_run or (spec.until and spec.until.has_day and day != replace(spec.until, times=()) and (start or spec.times)):

@@ -134,6 +134,10 @@ class TimeSpec:
         return self.ahead is not None or bool(named)
 
     @property
+    def only_day(self) -> "TimeSpec":
+        return TimeSpec(**{name: getattr(self, name) for name in DAY_FIELDS})
+
+    @property
     def either_half(self) -> bool:
         return bool(self.times) and self.times[0].either_half
 

@@ -245,6 +245,7 @@ class ChangeReminder(Intent):
     how: Literal["move", "skip", "done", "loud"]
     which: str
     when: TimeSpec
+    all_times: bool = False  # a repeating one is to move for good, and not just once
 
 
 @dataclass(frozen=True)

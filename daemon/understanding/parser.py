@@ -11,7 +11,6 @@ from audio.recognizer import Heard
 from daemon.encoders.tagger import Tagger, Tagging
 from daemon.language import Language
 from daemon.language.meaning import as_person
-from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.intents import Intent, Request
@@ -71,9 +70,11 @@ def _timers(slots: Slots) -> intents.SetTimer:
     return replace(first, others=tuple(others))
 
 
-def _new_time(slots: Slots) -> TimeSpec:
+def _move(slots: Slots) -> intents.ChangeReminder:
     """ "Move it to eight" names a time. "Keep it going until June" names an end, and no time of day."""
-    return slots.when.target if slots.when.target.has_time else slots.when
+    when = slots.when.target if slots.when.target.has_time else slots.when
+    for_good = held(slots.language.vocabulary.for_good, slots.text, slots.language)
+    return intents.ChangeReminder("move", slots["which"], when, all_times=bool(for_good))
 
 
 # By the whole label, or else by its first part. Each is given the slots and the last part of the label.
@@ -111,7 +112,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "alarm.list": lambda s, _: intents.ListScheduled("alarm", s["which"], s.when),
     "alarm.cancel": lambda s, _: intents.Cancel("alarm", f"{s['which']} {s['when']}".strip()),
     "reminder": lambda s, how: intents.ChangeReminder(how, s["which"], s.when),
-    "reminder.move": lambda s, how: intents.ChangeReminder(how, s["which"], _new_time(s)),
+    "reminder.move": lambda s, _: _move(s),
     "reminder.set": lambda s, _: intents.SetReminder(s.when, s["what"], s["person"]),
     "reminder.list": lambda s, _: intents.ListScheduled("reminder", s["which"], s.when),
     "reminder.cancel": lambda s, _: intents.Cancel("reminder", f"{s['which']} {s['when']}".strip()),

@@ -1,6 +1,6 @@
 """`mynah lists`, `mynah schedule` and `mynah export --format ics`."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 import icalendar
 import pytest
@@ -8,9 +8,10 @@ from dateutil.rrule import rrulestr
 
 from daemon.cli.access import owning, serving_others
 from daemon.journal.records import Item, Reminder
-from daemon.times.recurrence import Schedule
+from daemon.journal.reminders import pending
+from daemon.times.recurrence import Schedule, on_the_wall
 from tests.rig.commands import as_json, refusal, run, texts
-from tests.rig.talk import MONDAY
+from tests.rig.talk import MONDAY, Talk
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +52,13 @@ def test_a_list_is_added_to_ticked_cleared_and_put_back():
     assert list(listed("show")) == ["camping", "shopping"]
     assert "Nothing has come off the camping list" in refusal("lists", "undo", "camping")
     assert "200" in refusal("lists", "add", "camping", "x" * 201)
+
+
+def test_items_are_added_all_or_none():
+    run("lists", "add", "parts", "glue")
+    assert "500 items each. Nothing was added" in refusal("lists", "add", "parts", *(f"bolt {n}" for n in range(500)))
+    assert "200" in refusal("lists", "add", "parts", "nails", "x" * 201)
+    assert listed("show") == {"parts": ["glue"]}
 
 
 def test_each_kind_is_set_shown_and_changed():
@@ -137,3 +145,87 @@ def test_what_is_private_is_given_only_to_its_owner(box):
     assert [(event["summary"], event["class"]) for event in calendar("--user", "Ann")] == [
         ("insure the ring", "PRIVATE")
     ]
+
+
+def rings(box, days=4):
+    now = box.clock.now()
+    times = (due for each in pending(box.journal.all) for due in each.schedule.between(now, now + timedelta(days)))
+    return [f"{due:%a %H:%M}" for due in sorted(map(on_the_wall, times))]
+
+
+@pytest.mark.parametrize(
+    ("words", "times", "said"),
+    [
+        (["in 30 minutes"], ["Mon 09:30", "Thu 08:00", "Fri 08:00"], "Just that once"),
+        (["Thursday at 10am"], ["Tue 08:00", "Thu 10:00", "Fri 08:00"], "Just that once"),
+        (["10am"], ["Tue 10:00", "Thu 08:00", "Fri 08:00"], "and not tomorrow at 8 am"),
+        (["7am", "--all"], ["Tue 07:00", "Thu 07:00", "Fri 07:00"], "every day at 7 am"),
+        (["every day at 7am"], ["Tue 07:00", "Thu 07:00", "Fri 07:00"], "every one"),
+        (["in 30 minutes", "--all"], ["Mon 09:30", "Tue 09:30", "Thu 09:30"], "every day at 9:30 am"),
+        (["Friday at 7am", "--all"], ["Tue 08:00", "Thu 08:00", "Fri 07:00"], "starting on Friday"),
+    ],
+)
+def test_a_move_is_of_one_time_unless_all_are_meant_and_keeps_the_skips(box, words, times, said):
+    run("schedule", "add", "every day at 8am", "tablets")
+    change("tablets", "skip", "Wednesday")
+    assert said in change("tablets", "move", *words)
+    assert rings(box) == times and scheduled()["tablets"]["repetition"].startswith("every day")
+    assert "every day at 8 am" in run("schedule", "undo").stdout.lower()
+    assert rings(box) == ["Tue 08:00", "Thu 08:00", "Fri 08:00"]
+
+
+@pytest.mark.parametrize("has_rung", [False, True])
+@pytest.mark.parametrize(
+    ("words", "today"), [(["skip"], []), (["done"], []), (["snooze"], ["Mon 10:15"]), (["move", "11am"], ["Mon 11:00"])]
+)
+def test_a_change_to_one_that_is_due_leaves_tomorrows_and_can_be_undone(box, has_rung, words, today):
+    run("schedule", "add", "every day at 10am", "tablets")
+    box.clock.set(None, time(10, 5))
+    if has_rung:
+        box.storage.scheduler.ring(box.clock.now())
+    before = scheduled()
+    change("tablets", *words)
+    assert rings(box, 1) == [*today, "Tue 10:00"]
+    assert not any(entry["ringing"] for entry in as_json("schedule", "show")["scheduled"])
+    run("schedule", "undo")
+    assert scheduled() == before
+
+
+def test_undo_walks_back_through_every_kind_of_change(box):
+    steps = [
+        lambda: run("schedule", "add", "tomorrow at 9am", "call the vet"),
+        lambda: change("call the vet", "reword", "call the farrier"),
+        lambda: Talk(box).then("cancel the reminder to call the farrier"),
+        lambda: run("schedule", "add", "--kind", "event", "Friday at 3pm", "dentist"),
+        lambda: change("dentist", "move", "Saturday at 10am"),
+        lambda: change("dentist", "cancel"),
+        lambda: run("schedule", "message", "David", "the cat is fed"),
+        lambda: change("the cat is fed", "cancel"),
+    ]
+    states = []
+    for step in steps:
+        states.append(scheduled())
+        step()
+        assert scheduled() != states[-1]
+    for state in reversed(states):
+        assert run("schedule", "undo").stdout.startswith("Undone. ")
+        assert scheduled() == state
+    assert "no change to undo" in refusal("schedule", "undo")
+
+
+def test_an_undo_is_refused_after_a_ring_and_to_anyone_who_may_not_see_the_entry(box):
+    Talk(box, "ann")("remind me tomorrow at noon to buy the necklace keep this private")
+    assert "no change to undo" in refusal("schedule", "undo")
+    run("schedule", "add", "every day at 10am", "tablets")
+    change("tablets", "move", "9:30am")
+    box.clock.set(None, time(9, 31))
+    box.storage.scheduler.ring(box.clock.now())
+    assert "has rung or changed" in refusal("schedule", "undo")
+    assert "necklace" not in (box.home.folder / "schedule-changes.json").read_text()
+
+
+def test_a_removed_message_answers_no_questions(box):
+    run("schedule", "message", "David", "the spare key is under the blue pot")
+    assert Talk(box)("where is the spare key").known
+    change("the spare key is under the blue pot", "cancel")
+    assert "pot" not in Talk(box)("where is the spare key").reply

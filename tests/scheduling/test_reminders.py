@@ -205,8 +205,21 @@ def test_one_occasion_is_skipped_moved_or_done_and_the_rest_stay(talk):
     talk("move tomorrow's goat reminder to eight pm")
     assert talk("mark the goat reminder as done").reply.startswith("Marked as done")
     assert rings(talk, 3) == ["3 20:00", "4 18:00"]
-    talk("change the goat reminder to five pm")
-    assert rings(talk, 2) == ["2 17:00", "3 17:00"]
+
+
+def test_a_spoken_move_is_of_one_time_and_all_are_offered(talk):
+    talk("remind me every day at seven pm to feed the goat")
+    assert "every day at 6 pm" in talk.then("no, at six").reply
+    talk("skip tomorrow's goat reminder")
+    assert talk("change the goat reminder to five pm").reply == (
+        "Just that once, it will be today at 5 pm and not today at 6 pm: feed the goat."
+        " The others stay as they were. Shall I move them too?"
+    )
+    assert rings(talk, 3) == ["2 17:00", "4 18:00"]
+    talk.then("yes")
+    assert rings(talk, 3) == ["2 17:00", "4 17:00"]
+    talk("change the goat reminder to four pm from now on")
+    assert rings(talk, 3) == ["2 16:00", "4 16:00"]
 
 
 def test_a_time_that_is_only_partly_understood_sets_nothing_and_the_sentence_is_kept(talk):
@@ -263,7 +276,7 @@ def test_turning_off_an_alarm_as_it_rings_leaves_tomorrows(talk):
 @pytest.mark.parametrize(
     ("order", "times"),
     [
-        ("move the evening tablets reminder to nine", ["02 21:00", "03 08:00", "03 21:00"]),
+        ("move the evening tablets reminder to nine from now on", ["02 21:00", "03 08:00", "03 21:00"]),
         ("move the tablets reminder to nine tonight", ["02 21:00", "03 08:00", "03 20:00"]),
     ],
 )

@@ -9,15 +9,16 @@ from daemon.dialogue.handlers.common import hear_again_later, stamped, with_owne
 from daemon.dialogue.handlers.events import change_event
 from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.handlers.questions import answer_or
-from daemon.dialogue.handlers.scheduled import ask_when, cancel_these, of_family, pick
+from daemon.dialogue.handlers.scheduled import ask_when, cancel_these, of_family, pick, undoable
 from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal.records import Fact, Memory, Reminder, Timer
-from daemon.journal.reminders import overdue_by, pending
+from daemon.journal.reminders import overdue_by, pending, ringing_since
+from daemon.scheduling.moving import with_exceptions, with_times_until_it_starts
 from daemon.scheduling.selection import occasions
-from daemon.scheduling.wording import say_entry, say_schedule, say_what, say_when
-from daemon.times.recurrence import Schedule, on_the_wall
+from daemon.scheduling.wording import say_entry, say_schedule, say_what, say_when, with_length
+from daemon.times.recurrence import REAL_TIME, Outline, Schedule, on_the_wall
 from daemon.times.timespec import TimeOfDay, TimeSpec, near
 from daemon.understanding import intents
 
@@ -26,6 +27,7 @@ WEEK = timedelta(days=7)
 
 
 @handle.register
+@undoable
 def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
     phrases, intent = turn.phrases, _about_the_event(intent, turn)
     schedule = _schedule(intent.when, turn)
@@ -57,6 +59,7 @@ def _about_the_event(intent: intents.SetReminder, turn: Turn) -> intents.SetRemi
 
 
 @handle.register
+@undoable
 def set_alarm(intent: intents.SetAlarm, turn: Turn) -> Response:
     if intent.when.length and not intent.when.unread:
         return replace(turn.instead(intents.SetTimer(intent.when, intent.what)), action="")
@@ -99,23 +102,29 @@ def confirmation(reminder: Reminder, turn: Turn) -> Response:
     )
     if turn.clock.mark() and not is_a_wait:
         return response.then(phrases.clock_unset)
-    times = [reminder.due, *reminder.schedule.between(now, now + WEEK, 50)]
+    return _offering_to_ring(response, reminder, [reminder.due, *reminder.schedule.between(now, now + WEEK, 50)], turn)
+
+
+def _offering_to_ring(response: Response, reminder: Reminder, times: list[datetime], turn: Turn) -> Response:
+    """Nobody can answer a question about a form, which has no sentence. Its entry offers the change instead."""
     is_quiet = any(turn.box.settings.reminders.is_quiet(on_the_wall(due).time()) for due in times)
-    if isinstance(reminder, Timer) or reminder.loud or not is_quiet:
+    if isinstance(reminder, Timer) or reminder.loud or not is_quiet or not turn.request.text:
         return response
     louder = replace(turn.request, intent=intents.ChangeReminder("loud", "", TimeSpec()), sure=True)
-    return replace(response.then(phrases.in_quiet_hours), pending=Choice(louder, (reminder,), together=True))
+    return replace(response.then(turn.phrases.in_quiet_hours), pending=Choice(louder, (reminder,), together=True))
 
 
 @handle.register
+@undoable
 def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Response:
     box, language, phrases = turn.box, turn.language, turn.phrases
-    rung = [] if turn.request.chosen else box.scheduler.last_rung(turn.view, turn.at)
+    chosen = (each for each in turn.request.chosen or () if isinstance(each, Reminder))
+    rung = [each for each in chosen if ringing_since(each, turn.at)]
+    rung = rung if turn.request.chosen else box.scheduler.last_rung(turn.view, turn.at)
     named = language.statements.bridging_terms(intent.which)
     if intent.how == "done" and (done := [each for each in rung if named <= set(language.tokens.terms(each.text))]):
-        box.scheduler.settle(done, turn.at)
         said = language.retelling.listed(list(dict.fromkeys(say_what(each, language) for each in done)))
-        return Response(phrases.marked_done.format(what=said))
+        return Response(phrases.marked_done.format(what=said), changed=_settle(done, turn))
     candidates = [*of_family("reminder", turn), *of_family("alarm", turn)]
     if intent.how == "move" and (moved := change_event("moved", intent.which, candidates, turn)):
         return moved
@@ -134,35 +143,89 @@ def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Response:
 
 
 def _move(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Response:
-    """Naming a day of a repeating one, as in "move tomorrow's to nine", moves only that day's."""
+    """Of a repeating one only one time moves, unless all are plainly meant."""
     assert reminder.schedule
-    named = turn.language.times.parse_time(intent.which, turn.at)
-    one = _one_occasion(reminder, named, intent.when, turn) if reminder.schedule.rules else []
-    previous = Schedule(one[0]) if one else reminder.schedule
-    instead_of = [on_the_wall(due) for due in occasions(reminder, named, turn.at)[:1] if named.times]
-    schedule = _schedule(intent.when, turn, isinstance(reminder, Timer), previous, *instead_of)
-    if isinstance(schedule, Response):
-        return schedule
-    if one:
-        moved = _reschedule(reminder, reminder.schedule.skipping(one[0]).adding(schedule.start), turn)
-        when = say_when(schedule.start, turn.at, turn.language)
-        return replace(
-            moved, reply=turn.phrases.moved_once.format(when=when, what=say_what(reminder, turn.language)), pending=None
-        )
-    return _reschedule(reminder, schedule, turn)
+    named, when = turn.language.times.parse_time(intent.which, turn.at), intent.when
+    if not reminder.schedule.rules:
+        schedule = _schedule(when, turn, isinstance(reminder, Timer), reminder.schedule)
+        return schedule if isinstance(schedule, Response) else _reschedule(reminder, schedule, turn)
+    names_a_day = named.has_day or when.ahead is not None
+    is_lasting = when.recurs or when.until or when.starting or when.count
+    if intent.all_times or is_lasting or (not names_a_day and _mends_the_repeat(reminder, turn)):
+        return _move_all(reminder, named, when, turn)
+    moved = _move_one(reminder, named, when, turn)
+    if moved.changed is None or moved.pending or names_a_day or when.length or not turn.request.text:
+        return moved
+    every_time = replace(turn.request, intent=replace(intent, all_times=True), sure=True)
+    return replace(moved.then(turn.phrases.shall_i_move_all), pending=Choice(every_time, (reminder,), together=True))
 
 
-def _one_occasion(reminder: Reminder, named: TimeSpec, when: TimeSpec, turn: Turn) -> list[datetime]:
-    """The one that is to move, if either "tomorrow's" or "to nine tomorrow" shows that the rest are to stay."""
-    if named.ahead is None and (when.ahead is None or when.recurs):
-        return []
-    on_the_day = occasions(reminder, named if named.has_day else replace(named, ahead=when.ahead), turn.at)
+def _mends_the_repeat(reminder: Reminder, turn: Turn) -> bool:
+    """ "No, at nine" is about all of its times if the last turn was."""
+    changed = turn.context.changed or Changed()
+    rules = {each.id: each.schedule and each.schedule.rules for each in changed.revised}
+    was_reset = reminder.schedule and rules.get(reminder.id, reminder.schedule.rules) != reminder.schedule.rules
+    return bool(was_reset) or any(each.id == reminder.id for each in changed.added)
+
+
+def _move_one(reminder: Reminder, named: TimeSpec, when: TimeSpec, turn: Turn) -> Response:
+    assert reminder.schedule
+    phrases, now = turn.phrases, turn.at
+    one = _one_occasion(reminder, named, when, turn)
+    if one is None:
+        return _not_due_then(reminder, turn)
+    new = _schedule(when, turn, isinstance(reminder, Timer), Schedule(one))
+    if isinstance(new, Response):
+        return new
+    schedule = reminder.schedule.skipping(one)
+    for due in (new.start, *new.added):
+        schedule = schedule.restoring(due)
+    moved = _reschedule(reminder, schedule, turn, settles=one == ringing_since(reminder, now))
+    if moved.changed is None:
+        return moved
+    old, what = say_when(one, now, turn.language), say_what(reminder, turn.language)
+    said = phrases.moved_once.format(old=old, when=turn.language.times.say_schedule(new, now), what=what)
+    moved = replace(moved, reply=said, pending=None).then(phrases.others_stay)
+    return _offering_to_ring(moved, reminder, [new.start, *new.added], turn)
+
+
+def _move_all(reminder: Reminder, named: TimeSpec, when: TimeSpec, turn: Turn) -> Response:
+    old, now = reminder.schedule, turn.at
+    assert old
+    instead_of = [on_the_wall(due) for due in occasions(reminder, named, now)[:1] if named.times]
+    if when.length and not when.anchored:  # "in half an hour" gives the time of day, and the repeat stays
+        due = now + when.length
+        when = TimeSpec((TimeOfDay(due.hour * 60 + due.minute),), unread=when.unread)
+    new = _schedule(when, turn, isinstance(reminder, Timer), Schedule(old.start, old.rules), *instead_of)
+    if isinstance(new, Response):
+        return new
+    is_daily = any(each.unit in ("day", *REAL_TIME) for each in Outline.of(old, now).patterns)
+    if when.starting or (is_daily and when.has_day and not when.recurs):
+        new = with_times_until_it_starts(new, old, now)
+    moved = _reschedule(reminder, with_exceptions(new, old, now), turn)
+    return replace(moved, reply=f"{turn.phrases.moved_all} {moved.reply}") if moved.changed else moved
+
+
+def _one_occasion(reminder: Reminder, named: TimeSpec, when: TimeSpec, turn: Turn) -> datetime | None:
+    """The time that is named, or the one that is ringing, or the nearest on the day of the new time, or the next."""
+    now = turn.at
+    if named.has_day or named.times:
+        found = occasions(reminder, named if named.has_day else replace(named, ahead=when.ahead), now)
+    elif ringing := ringing_since(reminder, now):
+        return ringing
+    else:
+        found = occasions(reminder, when.only_day, now) if when.has_day else []
+        found = found or occasions(reminder, TimeSpec(), now)
 
     def distance(due: datetime) -> int:
         minutes = [on_the_wall(due).hour * 60 + on_the_wall(due).minute]
         return abs(near(when.times[0], minutes).minutes - minutes[0]) if when.times else 0
 
-    return sorted(on_the_day, key=distance)[:1] or occasions(reminder, TimeSpec(), turn.at)
+    return min(found, key=distance, default=None)
+
+
+def _not_due_then(reminder: Reminder, turn: Turn) -> Response:
+    return Response(turn.phrases.not_due_then.format(entry=say_entry(reminder, turn.at, turn.language)), (reminder,))
 
 
 def _skip(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Response:
@@ -171,11 +234,12 @@ def _skip(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Res
     if intent.when.unread:
         return ask_when(intent.when, turn)
     named = language.times.parse_time(intent.which, turn.at)
-    times = occasions(reminder, intent.when or (named if named.has_day else TimeSpec()), turn.at)
+    wanted, ringing = intent.when or (named if named.has_day else TimeSpec()), ringing_since(reminder, turn.at)
+    times = [ringing] if ringing and not wanted else occasions(reminder, wanted, turn.at)
     if intent.how == "done":  # only today's can be done ahead of its time
         times = [due for due in times[:1] if on_the_wall(due).date() <= turn.at.date() or not reminder.schedule.rules]
     if not times:
-        return Response(phrases.not_due_then.format(entry=say_entry(reminder, turn.at, language)), (reminder,))
+        return _not_due_then(reminder, turn)
     schedule = reminder.schedule
     for due in times:
         schedule = schedule.skipping(due)
@@ -183,9 +247,13 @@ def _skip(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Res
     if (following := schedule.after(turn.at)) is None:
         gone = cancel_these([reminder], turn)
         return replace(gone, reply=phrases.marked_done.format(what=what)) if intent.how == "done" else gone
+    skipped = _reschedule(reminder, schedule, turn, settles=ringing in times)
+    if skipped.changed is None:
+        return skipped
     said = phrases.marked_done if intent.how == "done" else phrases.skipped
-    reply = f"{said.format(what=what)} {phrases.next_is.format(when=say_when(following, turn.at, language))}"
-    return replace(_reschedule(reminder, schedule, turn), reply=reply, pending=None)
+    said = said.format(what=what, when=language.times.say_schedule(Schedule(times[0], added=tuple(times[1:])), turn.at))
+    following_is = phrases.next_is.format(when=say_when(following, turn.at, language))
+    return replace(skipped, reply=said, pending=None).then(following_is)
 
 
 def _make_loud(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Response:
@@ -198,10 +266,12 @@ CHANGES = {"move": _move, "skip": _skip, "done": _skip, "loud": _make_loud}
 
 
 @handle.register
+@undoable
 def snooze(intent: intents.Snooze, turn: Turn) -> Response:
     """What rang comes again once, as a reminder of its own, so a repeating one keeps its times."""
     scheduler, when = turn.box.scheduler, intent.when
-    rung = scheduler.last_rung(turn.view, turn.at) or [each for each in pending(turn.view) if each.rung]
+    rung = [each for each in turn.request.chosen or () if isinstance(each, Reminder)]
+    rung = rung or scheduler.last_rung(turn.view, turn.at) or [each for each in pending(turn.view) if each.rung]
     if not rung:
         return answer_or(Response(turn.phrases.nothing_to_snooze), turn)
     length = when.length or timedelta(minutes=when.number or 0) or (None if when else SNOOZE)
@@ -215,22 +285,28 @@ def snooze(intent: intents.Snooze, turn: Turn) -> Response:
     with turn.box.journal.transaction():
         blank = {"id": "", "at": turn.at, "schedule": schedule, "rung": None, "rang_at": None, "forgotten_at": None}
         copies = [replace(each, text=each.as_said, verbatim=None, loud=True, **blank) for each in rung]  # type: ignore[arg-type]
-        outcomes = [add(with_length(each, length, turn) if isinstance(each, Timer) else each, turn) for each in copies]
-    scheduler.settle(rung, turn.at)
+        copies = [with_length(each, length, turn.language) if isinstance(each, Timer) else each for each in copies]
+        outcomes = [add(each, turn) for each in copies]
     added = tuple(memory for response in outcomes for memory in response.sources)
-    return replace(outcomes[-1], reply=" ".join(each.reply for each in outcomes), sources=added, changed=Changed(added))
+    if not added:
+        return outcomes[0]
+    changed = replace(_settle(rung[: len(added)], turn), added=added)
+    return replace(outcomes[-1], reply=" ".join(each.reply for each in outcomes), sources=added, changed=changed)
 
 
-def with_length(timer: Timer, length: timedelta | None, turn: Turn) -> Timer:
-    """One that has no name is called by its length."""
-    say = turn.language.times.say_duration
-    is_unnamed = timer.length and timer.text == say(timer.length)
-    return replace(timer, length=length, text=say(length) if length and is_unnamed else timer.text)
+def _settle(rung: list[Reminder], turn: Turn) -> Changed:
+    """They have been dealt with. One that will not ring again is then gone."""
+    turn.box.scheduler.settle(rung, turn.at)
+    standing = {each.id for each in turn.view.get((each.id for each in rung), Reminder) if each.live}
+    live = tuple(each for each in rung if each.live)
+    return Changed(removed=tuple(each for each in live if each.id not in standing), revised=live)
 
 
-def _reschedule(reminder: Reminder, schedule: Schedule, turn: Turn) -> Response:
+def _reschedule(reminder: Reminder, schedule: Schedule, turn: Turn, *, settles: bool = True) -> Response:
+    """Unless the change `settles` it, a time that is ringing goes on ringing."""
+    rung = None if settles else ringing_since(reminder, turn.at)
     try:
-        moved = replace(reminder, schedule=schedule.trimmed(turn.at), due=schedule.after(turn.at), rung=None)
+        moved = replace(reminder, schedule=schedule.trimmed(turn.at), due=schedule.after(turn.at), rung=rung)
     except ValueError:
         return Response(turn.phrases.too_many_exceptions)
     return replace(confirmation(turn.box.reminders.update(moved), turn), changed=Changed(revised=(reminder,)))

@@ -1,7 +1,9 @@
 """What timers, alarms and reminders have in common: being picked out, listed and cancelled."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import wraps
+from typing import TypeVar
 
 from daemon.dialogue.context import Changed, Missing, Scheduled
 from daemon.dialogue.handlers.common import confirm, offer, recite
@@ -10,6 +12,7 @@ from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import reminders
 from daemon.journal.records import Reminder, Timer
+from daemon.scheduling.history import History
 from daemon.scheduling.scheduler import JUST_NOW
 from daemon.scheduling.selection import is_at, select
 from daemon.scheduling.wording import say_entry, say_what
@@ -18,6 +21,21 @@ from daemon.understanding import intents
 from daemon.understanding.choices import held
 
 MOST_LISTED = 6
+
+Order = TypeVar("Order", bound=intents.Intent)
+
+
+def undoable(handler: Callable[[Order, Turn], Response]) -> Callable[[Order, Turn], Response]:
+    """Notes what a handler changed, so that it can be undone from outside the conversation too."""
+
+    @wraps(handler)
+    def noting(intent: Order, turn: Turn) -> Response:
+        response = handler(intent, turn)
+        if (changed := response.changed) and changed != Changed():
+            History(turn.box.reminders).note(turn.at, changed.added, changed.removed, changed.revised)
+        return response
+
+    return noting
 
 
 @handle.register
@@ -42,6 +60,7 @@ def list_scheduled(intent: intents.ListScheduled, turn: Turn) -> Response:
 
 
 @handle.register
+@undoable
 def cancel(intent: intents.Cancel, turn: Turn) -> Response:
     action, scheduler = f"{intent.family}.cancel", turn.box.scheduler
     # "Turn off the alarm" as it rings is not about tomorrow's.

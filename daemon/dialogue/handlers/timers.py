@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from daemon.dialogue.context import Changed, Scheduled
-from daemon.dialogue.handlers.reminders import add, with_length
-from daemon.dialogue.handlers.scheduled import ask_when, of_family, pick
+from daemon.dialogue.handlers.reminders import add
+from daemon.dialogue.handlers.scheduled import ask_when, of_family, pick, undoable
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal.records import Timer
-from daemon.scheduling.wording import say_entry, time_left
+from daemon.scheduling.wording import say_entry, time_left, with_length
 from daemon.times.recurrence import Schedule
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
@@ -18,6 +18,7 @@ LONGEST = timedelta(days=7)
 
 
 @handle.register
+@undoable
 def set_timer(intent: intents.SetTimer, turn: Turn) -> Response:
     if intent.others:
         outcomes = [set_timer(each, turn) for each in (replace(intent, others=()), *intent.others)]
@@ -36,6 +37,7 @@ def set_timer(intent: intents.SetTimer, turn: Turn) -> Response:
 
 
 @handle.register
+@undoable
 def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Response:
     timers, length = of_family("timer", turn), _length(intent.when)
     if intent.how == "add" and not intent.which and turn.context.rang:  # "five more minutes"
@@ -63,7 +65,7 @@ def change_timer(intent: intents.ChangeTimer, turn: Turn) -> Response:
 def _changed(timer: Timer, how: str, length: timedelta | None, turn: Turn) -> Timer:
     left, by = timedelta(seconds=round(time_left(timer, turn.at).total_seconds())), length or timedelta(0)
     left = {"add": left + by, "subtract": left - by, "reset": length or timer.length or left}.get(how, left)
-    timer = with_length(timer, length, turn) if how == "reset" and length else timer
+    timer = with_length(timer, length, turn.language) if how == "reset" and length else timer
     if how == "pause" or (timer.remaining and how in ("add", "subtract")):
         return replace(timer, due=None, rung=None, remaining=left)
     schedule = _ending_in(left, turn)
