@@ -127,7 +127,9 @@ def _clauses(tokens: list[Token], unread: list[Token]) -> tuple[list[Token], lis
             continue
         elif isinstance(part, TimeSpec):
             repeats = part.recurs and not (link is Link.EXCEPT and part.weekdays)
-            if repeats or part.lasting or part.stretch or part.count or part.minute is not None:
+            # A lead time after "starting on Saturday" is that of every time, and not of the start.
+            is_a_lead = current and part.anchored and part.offset and (part.offset.seconds or part.offset.days < 0)
+            if repeats or is_a_lead or part.lasting or part.stretch or part.count or part.minute is not None:
                 link, current = None, main
         elif part is Link.AND:
             link, current = None, main
@@ -285,15 +287,27 @@ def _assemble(tokens: list[Token], unread: list[Token], now: datetime) -> TimeSp
     idle = {
         "count": spec.count > 1 and (not spec.recurs or spec.until or spec.lasting),
         "lasting": spec.recurs and spec.until,
+        "anchored": spec.unit in REAL_TIME and not spec.last_time,
         "minute": spec.minute is not None and (spec.minute if spec.times else spec.has_day),
     }
     for name in (name for name, is_idle in idle.items() if is_idle):
         unread += [token for token in main if getattr(token.part, name, None) not in (None, 0) and not _is_time(token)]
+    if spec.starting and not spec.recurs and (spec.has_day or spec.offset) and not spec.until:
+        unread += [token for link, each in clauses if link is Link.STARTING for token in each]
+    if lead := next((each.offset for each in (spec, *others) if each.anchored), None):  # it is of every time
+        spec, *others = (each if each.offset else replace(each, offset=lead, anchored=True) for each in (spec, *others))
     times = spec.times or next((other.times for other in others if other.times), ())
     routine: dict[str, Any] = {"recurs": True, "unit": spec.unit, "interval": spec.interval}
     others = [replace(o, **routine) if spec.recurs and not o.recurs and o._is_weekly() else o for o in others]
-    others = [replace(other, times=other.times or times) for other in others]
+    others = [replace(other, times=times if _leans_on(other, times) else other.times) for other in others]
     return replace(spec, times=times, others=tuple(others))
+
+
+def _leans_on(other: TimeSpec, times: tuple[TimeOfDay, ...]) -> bool:
+    """ "At nine tonight and tomorrow night" is at nine on both."""
+    if not (other.times and times):
+        return not other.times
+    return other.times[0].vague and not times[1:] and abs(other.times[0].minutes - times[0].minutes) <= 2 * HOUR
 
 
 def _implied(spec: TimeSpec) -> TimeSpec:
@@ -301,9 +315,15 @@ def _implied(spec: TimeSpec) -> TimeSpec:
     day = spec.only_day if spec.has_day else None
     span, start = spec.lasting or spec.stretch, spec.starting or day
     is_run = span and (span.months or span.days > 1) and (spec.times or start)
+    is_in_weeks = span and (span.months or (span.days % 7 == 0 and span.days > 7) or spec.weekdays[1:])
+    if is_run and is_in_weeks and spec._is_weekly():  # "on Wednesday for four weeks"
+        return replace(spec, recurs=True)
     if is_run or (spec.until and spec.until.has_day and day != replace(spec.until, times=()) and (start or spec.times)):
         blank = {name: getattr(TimeSpec(), name) for name in DAY_FIELDS}
         return replace(spec, **blank, recurs=True, unit="day", starting=start)
-    if spec.starting and not spec.has_day:
-        return replace(spec.starting, times=spec.times, last_time=spec.last_time, lasting=spec.lasting)
+    if spec.starting and spec._is_weekly():  # "on Saturday, starting in April"
+        return replace(spec, recurs=True)
+    if spec.starting and not (spec.has_day or (spec.offset and spec.starting.offset)):
+        moved = (*DAY_FIELDS, "same_time", *("offset", "anchored") * bool(spec.starting.offset))
+        return replace(spec, **{name: getattr(spec.starting, name) for name in moved}, starting=None)
     return spec

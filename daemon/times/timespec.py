@@ -156,6 +156,32 @@ class TimeSpec:
             return None
         return timedelta(span.days, span.seconds)
 
+    @property
+    def lacks_its_event(self) -> bool:
+        """Whether it counts from a time that it does not give, as "an hour before, on Friday" does."""
+        if not (self.anchored and self.offset) or self.event or self.times:
+            return False
+        return bool(self.offset.seconds) or not (self.has_day or self.recurs)
+
+    @property
+    def idle_length(self) -> timedelta | None:
+        """A length that a schedule has no use for, as in "for ten minutes at five"."""
+        has_a_start = self.times or self.has_day or self.offset or self.recurs or self.starting
+        is_idle = self.lasting and self.lasting.seconds and has_a_start and self.unit not in REAL_TIME
+        return timedelta(self.lasting.days, self.lasting.seconds) if self.lasting and is_idle else None
+
+    def completing(self, earlier: "TimeSpec") -> "TimeSpec":
+        """An answer that gives only the day, or only the time, keeps the rest of what was asked for."""
+        has_days = self.has_day or self.recurs
+        if earlier.offset or earlier.idle_length or self.offset or self.lasting or has_days == bool(self.times):
+            return self
+        blank = vars(TimeSpec())
+        said = {name: value for name, value in vars(self).items() if value != blank[name]}
+        said |= {name: getattr(self, name) for name in DAY_FIELDS if has_days}
+        if self.either_half and earlier.times and earlier.times[0].vague:  # "in the evening", and then "at eight"
+            said["times"] = tuple(near(clock, [earlier.times[0].minutes]) for clock in self.times)
+        return replace(earlier, **{"unread": "", "others": (), "number": None} | said)
+
     def day(self, now: datetime, *, past: bool = False) -> date | None:
         days = self.days(now, past=past)
         return days[0] if days else None
@@ -370,8 +396,9 @@ class TimeSpec:
             seek = replace(pattern, interval=1) if self.weekdays or self.monthdays else pattern
             if self.starting and self.starting.times:
                 earliest += timedelta(minutes=self.starting._minutes(now, waking)[0] - HOUR * 3)
-            before = max(now, earliest - timedelta(seconds=1))
-            start = seek.first(datetime.combine(day, time()), before)
+            lead = timedelta(min(0, self.offset.days) if self.offset and self.anchored and named else 0)
+            before = max(now, earliest + lead - timedelta(seconds=1))
+            start = seek.first(datetime.combine(day, time()) + lead, before)
         until = self._end(Schedule(start, pattern.rules()), now, bound[-1] if bound else None)
         if until and until < on_the_wall(start):
             raise ValueError("it ends before it starts")

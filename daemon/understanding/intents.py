@@ -228,6 +228,8 @@ class SetAlarm(Intent):
     action = "alarm.set"
     when: TimeSpec
     what: str
+    earlier: TimeSpec = field(default_factory=TimeSpec)  # what was said of the time before the box asked for it
+    waking: bool = True  # "at five" is then in the morning
 
 
 @dataclass(frozen=True)
@@ -237,6 +239,7 @@ class SetReminder(Intent):
     what: str
     person: str = ""
     replaces: Memory | None = None  # the sentence that was kept while the time was lacking
+    earlier: TimeSpec = field(default_factory=TimeSpec)  # what was said of the time before the box asked for it
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.intents import Intent, Request
 from daemon.understanding.item_runs import last_known_item
+from daemon.understanding.orders import is_a_task_to_remind_of, read_order
 from daemon.understanding.slots import Slots
 
 # A statement that is taken for anything else is lost, so it needs far less than an even chance.
@@ -35,6 +36,7 @@ SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
 ASK_FIRST = ("forget", "forget.all", "list.clear")
 BARE = ("stop", "yes", "no", "more")  # these carry nothing, so whatever else was said would be lost
 MOST_BESIDES = 2  # words that name something
+ABOUT_RINGING = ("timer", "alarm", "reminder", "snooze")
 CHECKED_BY_RECALL = ("forget", "ask.recap", "ask.agenda")  # the edges of their slots matter little
 
 
@@ -62,11 +64,15 @@ def _privacy(slots: Slots, label: str) -> intents.SetPrivacy:
 
 
 def _timers(slots: Slots) -> intents.SetTimer:
-    names, times = slots.each("what"), slots.each("when")
-    if not 1 < len(names) == len(times):
-        return intents.SetTimer(slots.when, slots["what"])
-    specs = (slots.language.times.parse_time(words, slots.at) for words in times)
-    first, *others = map(intents.SetTimer, specs, names)
+    """Several, if each length has a name or is called a timer of its own."""
+    language, names = slots.language, slots.each("what")
+    specs = [language.times.parse_time(words, slots.at) for words in slots.each("when")]
+    called = sum(word in language.vocabulary.rings for word in language.tokens.words(slots.text))
+    are_apart = len(specs) == len(names) or (len(specs) == called and not names)
+    if not (specs[1:] and are_apart and all(spec.lasting for spec in specs)):
+        when, what, _ = read_order(slots, has_task=False)
+        return intents.SetTimer(when, what)
+    first, *others = map(intents.SetTimer, specs, names or [""] * len(specs))
     return replace(first, others=tuple(others))
 
 
@@ -108,12 +114,12 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "timer.set": lambda s, _: _timers(s),
     "timer.list": lambda s, _: intents.ListScheduled("timer", s["which"], s.when),
     "timer.cancel": lambda s, _: intents.Cancel("timer", s["which"]),
-    "alarm.set": lambda s, _: intents.SetAlarm(s.when, s["what"]),
+    "alarm.set": lambda s, _: intents.SetAlarm(*read_order(s, has_task=False)[:2]),
     "alarm.list": lambda s, _: intents.ListScheduled("alarm", s["which"], s.when),
     "alarm.cancel": lambda s, _: intents.Cancel("alarm", f"{s['which']} {s['when']}".strip()),
     "reminder": lambda s, how: intents.ChangeReminder(how, s["which"], s.when),
     "reminder.move": lambda s, _: _move(s),
-    "reminder.set": lambda s, _: intents.SetReminder(s.when, s["what"], s["person"]),
+    "reminder.set": lambda s, _: intents.SetReminder(*read_order(s, has_task=True)),
     "reminder.list": lambda s, _: intents.ListScheduled("reminder", s["which"], s.when),
     "reminder.cancel": lambda s, _: intents.Cancel("reminder", f"{s['which']} {s['when']}".strip()),
     "snooze": lambda s, _: intents.Snooze(s.when.target),
@@ -186,6 +192,8 @@ class Parser:
             is_garbled = chance < UNDERSTOOD and says_something and kinds["tell"] >= WORTH_KEEPING
             kind = "tell" if (kinds["tell"] >= KEEP or is_garbled) and kind not in ASK_FIRST else kind
         label = max((label for label in chances if _kind(label) == kind), key=chances.__getitem__, default=kind)
+        if label.startswith(ABOUT_RINGING) and is_a_task_to_remind_of(slots):
+            return "reminder.set"
         return "ask" if label in ("ask.general", "ask.ideas") and chances[label] < HARMLESS else label
 
     def intent(self, label: str, slots: Slots) -> Intent:

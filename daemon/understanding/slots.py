@@ -122,27 +122,40 @@ class Slots:
 
     @cached_property
     def when(self) -> TimeSpec:
+        return self._parsed(self.times)
+
+    @property
+    def subjects(self) -> list[Slot]:
+        return self._named("what")
+
+    @cached_property
+    def times(self) -> list[Slot]:
         """A word of the time that the model left in no slot would set another time than was said, so it is taken in."""
-        slots, parse = self._named("when"), self.language.times.parse_time
-        spec = parse(self["when"], self.at)
-        taken = sorted(self.tagging.slots, key=lambda slot: slot.start)
+        slots = self._named("when")
+        spec, taken = self._parsed(slots), sorted(self.tagging.slots, key=lambda slot: slot.start)
         ends, starts = [0, *(slot.end for slot in taken)], [*(slot.start for slot in taken), len(self.utterance)]
         for gap in (Slot("when", start, end, 1) for start, end in zip(ends, starts, strict=True)):
             for stray in self._edges_of(gap, slots):
                 widened = sorted([*slots, stray], key=lambda slot: slot.start)
-                wider = parse(self._joined(widened), self.at)
-                if wider != spec and not wider.unread and wider.number == spec.number:
+                wider = self._parsed(widened)
+                is_another_number = wider.number != spec.number or len(wider.times) > max(1, len(spec.times))
+                if wider != spec and not (wider.unread or wider.event != spec.event or is_another_number):
                     slots, spec = widened, wider
                     break
-        return spec
+        return slots
+
+    def _parsed(self, slots: list[Slot]) -> TimeSpec:
+        return self.language.times.parse_time(self._joined(slots).strip(EDGES), self.at)
 
     def _edges_of(self, gap: Slot, times: list[Slot]) -> Iterable[Slot]:
         """The longest first, the stretches of a gap that touch a time's slot."""
         reach = range(min(gap.end - gap.start, MOST_STRAY_CHARACTERS), 0, -1)
-        if any(slot.end == gap.start for slot in times):
-            yield from (gap._replace(end=gap.start + n) for n in reach if self._is_a_boundary(gap.start + n))
-        if any(slot.start == gap.end for slot in times):
-            yield from (gap._replace(start=gap.end - n) for n in reach if self._is_a_boundary(gap.end - n))
+        follows, leads = any(slot.end == gap.start for slot in times), any(slot.start == gap.end for slot in times)
+        for stray in (gap._replace(end=gap.start + n) for n in reach if follows and self._is_a_boundary(gap.start + n)):
+            # The "to" of "at five to ring Mum" leads to the task. That of "at five to six" does not.
+            if self._parsed([stray]) != TimeSpec() or (leads and stray == gap):
+                yield stray
+        yield from (gap._replace(start=gap.end - n) for n in reach if leads and self._is_a_boundary(gap.end - n))
 
     def _is_a_boundary(self, position: int) -> bool:
         around = self.utterance[max(0, position - 1) : position + 1]

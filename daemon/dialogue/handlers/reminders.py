@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import cast
+from typing import TypeVar, cast
 
 from daemon.dialogue.context import Changed, Choice, Missing, Scheduled
 from daemon.dialogue.handlers.common import hear_again_later, stamped, with_owner
@@ -25,11 +25,14 @@ from daemon.understanding import intents
 SNOOZE = timedelta(minutes=10)
 WEEK = timedelta(days=7)
 
+Setting = TypeVar("Setting", intents.SetReminder, intents.SetAlarm)
+
 
 @handle.register
 @undoable
 def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
-    phrases, intent = turn.phrases, _about_the_event(intent, turn)
+    phrases, intent = turn.phrases, _about_the_event(_completed(intent), turn)
+    turn = replace(turn, request=replace(turn.request, intent=intent))
     schedule = _schedule(intent.when, turn)
     if isinstance(schedule, Response):
         if not (intent.what and turn.request.text) or intent.replaces:  # a form has no sentence to keep
@@ -48,14 +51,20 @@ def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
 
 
 def _about_the_event(intent: intents.SetReminder, turn: Turn) -> intents.SetReminder:
-    """ "Remind me an hour before" leans on the event that was just told or asked about."""
+    """ "Remind me an hour before" leans on the event that was just told or asked about, or else on its own task."""
     told = next((each for each in turn.context.sources if isinstance(each, Fact)), None)
     when, bridging = intent.when, turn.language.statements.bridging_terms
-    if not (told and told.annotation and told.annotation.subject):
-        return intent
-    is_from_it = when.anchored and not (when.has_day or when.times or bridging(when.event))
-    when = replace(when, event=told.annotation.subject) if is_from_it else when
-    return replace(intent, when=when, what=intent.what if bridging(intent.what) else told.annotation.subject)
+    subject = told.annotation.subject if told and told.annotation else ""
+    what = intent.what if bridging(intent.what) or not subject else subject
+    if when.lacks_its_event or (when.event and not bridging(when.event)):
+        when = replace(when, event=subject or what)
+    return replace(intent, when=when, what=what or when.event)
+
+
+def _completed(intent: Setting) -> Setting:
+    """With what was said of the time before the box asked. It is kept in turn, in case the box must ask again."""
+    when = intent.when.completing(intent.earlier)
+    return replace(intent, when=when, earlier=when)
 
 
 @handle.register
@@ -63,7 +72,11 @@ def _about_the_event(intent: intents.SetReminder, turn: Turn) -> intents.SetRemi
 def set_alarm(intent: intents.SetAlarm, turn: Turn) -> Response:
     if intent.when.length and not intent.when.unread:
         return replace(turn.instead(intents.SetTimer(intent.when, intent.what)), action="")
-    schedule = _schedule(intent.when, turn, waking=True)
+    intent = _completed(intent)
+    turn, when = replace(turn, request=replace(turn.request, intent=intent)), intent.when
+    if not (when.has_time or when.event):  # no usual hour will do for an alarm
+        return ask_when(when, turn)
+    schedule = _schedule(replace(when, event=intent.what) if when.lacks_its_event else when, turn, intent.waking)
     if isinstance(schedule, Response):
         return schedule
     return add(Timer(text=intent.what or turn.phrases.alarm, at=turn.at, schedule=schedule), turn)
@@ -97,9 +110,11 @@ def confirmation(reminder: Reminder, turn: Turn) -> Response:
         when = phrases.in_length.format(
             length=language.times.say_duration(-overdue_by(reminder.due, now.replace(microsecond=0)))
         )
-    response = response.then(
-        (phrases.alarm_set if isinstance(reminder, Timer) else phrases.reminder_set).format(when=when, what=what)
-    )
+    alarm_set = phrases.alarm_set if what == phrases.alarm else phrases.named_alarm_set
+    if isinstance(reminder, Timer):  # "for Friday", and not "for on Friday"
+        response = response.then(alarm_set.format(when=when.removeprefix(phrases.on_day.format(day="")), what=what))
+    else:
+        response = response.then(phrases.reminder_set.format(when=when, what=what))
     if turn.clock.mark() and not is_a_wait:
         return response.then(phrases.clock_unset)
     return _offering_to_ring(response, reminder, [reminder.due, *reminder.schedule.between(now, now + WEEK, 50)], turn)
@@ -318,6 +333,10 @@ def _schedule(
     """The schedule, or else the question to ask. It never settles for a part of what was said."""
     if not when or when.unread:
         return ask_when(when, turn)
+    if when.idle_length:
+        return ask_when(replace(when, unread=turn.language.times.say_duration(when.idle_length)), turn)
+    if when.lacks_its_event and not previous:
+        return replace(ask_when(when, turn), reply=turn.phrases.no_such_time)
     event = calendar_of(turn).next(when.event, turn.at) if when.event else None
     if when.event and event is None:
         return replace(
@@ -330,5 +349,6 @@ def _schedule(
     if schedule is None:
         return replace(ask_when(when, turn), reply=turn.phrases.no_such_time)
     if overdue_by(schedule.start, turn.at) >= timedelta(0):
-        return replace(ask_when(when, turn), reply=turn.phrases.time_has_passed)
+        lacks_a_time = when.ahead == 0 and not (when.has_time or previous)  # "later today"
+        return ask_when(when, turn, "" if lacks_a_time else turn.phrases.time_has_passed)
     return schedule

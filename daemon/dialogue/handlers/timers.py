@@ -26,8 +26,10 @@ def set_timer(intent: intents.SetTimer, turn: Turn) -> Response:
         reply = " ".join(response.reply for response in outcomes)
         return replace(outcomes[-1], reply=reply, sources=added, changed=Changed(added) if added else None)
     length = _length(intent.when)
+    if not intent.when.unread and _is_for_later(intent.when):
+        return ask_when(intent.when, turn, turn.phrases.timer_starts_now)
     if length is None and intent.when.clock is not None and not intent.when.unread:
-        return replace(turn.instead(intents.SetAlarm(intent.when, intent.what)), action="")
+        return replace(turn.instead(intents.SetAlarm(intent.when, intent.what, waking=False)), action="")
     if length is None:
         return ask_when(intent.when, turn, turn.phrases.ask_how_long)
     if length > LONGEST:
@@ -75,6 +77,12 @@ def _changed(timer: Timer, how: str, length: timedelta | None, turn: Turn) -> Ti
 def _length(when: TimeSpec) -> timedelta | None:
     """A bare number is minutes."""
     return None if when.unread else when.length or (timedelta(minutes=when.number) if when.number else None)
+
+
+def _is_for_later(when: TimeSpec) -> bool:
+    """Whether a length comes with more, such as a time to start at or a repeat."""
+    start = when.starting or when
+    return bool(when.lasting and not when.number and replace(start, lasting=None, same_time=False))
 
 
 def _ending_in(length: timedelta, turn: Turn) -> Schedule:

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
+from jellyfish import damerau_levenshtein_distance
 from num2words import num2words
 
 from daemon.language.en.dates import MONTHS, WEEKDAYS, say_day
@@ -52,11 +54,19 @@ SYNONYMS = {
     **{name[:size]: name for name in (*WEEKDAYS, *MONTHS) for size in (3, 4, 5) if size < len(name)},
     **{short + s: unit for unit, short in (("second", "sec"), ("minute", "min"), ("hour", "hr")) for s in ("", "s")},
     **ADVERBS, "weds": "wednesday", "wk": "week", "wks": "weeks", "tmrw": "tomorrow", "tmr": "tomorrow",
-    "tomorow": "tomorrow", "tonite": "tonight", "each": "every", "alternate": "every other", "midday": "noon",
+    "tmw": "tomorrow", "tomoz": "tomorrow", "2moro": "tomorrow", "2morrow": "tomorrow", "2day": "today",
+    "2nite": "tonight", "2night": "tonight", "nite": "night", "morn": "morning", "wknd": "weekend", "nxt": "next",
+    "wkdays": "weekdays", "tonite": "tonight", "each": "every", "alternate": "every other", "midday": "noon",
     "till": "until", "til": "until", "thru": "through", "once": "1 times", "twice": "2 times", "thrice": "3 times",
     "oclock": "o'clock", "an": "a", "xmas": "christmas", "&": "and", "@": "at", "passed": "past",
     "arvo": "afternoon", "mwf": "mondays wednesdays fridays",
 }  # fmt: skip
+# A word that is a slip or two away from one of these is taken for it, unless it is a word of its own.
+OFTEN_MISSPELT = (
+    *WEEKDAYS, *(month for month in MONTHS if len(month) > 6), "tomorrow", "tonight", "morning", "afternoon",
+    "evening", "midnight", "weekend", "minute", "minutes", "seconds",
+)  # fmt: skip
+NOT_MISSPELT = set("sundae sundry sturdy mayday midday someday mourning moaning mooning weakened weekly".split())
 SHIFTS = {"this": 0, "the": 0, "this coming": 0, "next": 1, "the following": 1, "last": -1}
 SHARES = {"half": 0.5, "quarter": 0.25, "3 quarters": 0.75, "1/2": 0.5, "1/4": 0.25, "3/4": 0.75}
 VAGUE = {"a": 1, "another": 1, "couple": 2, "few": 3}
@@ -90,6 +100,8 @@ REWRITES = (
     (r" (\d+|few) nights", r" \1 days at night"),
     (r" (?:next fortnight|fortnight ahead)", " next 2 weeks"),
     (r" morning (?:, )?noon", " morning and noon"),
+    (r"(?:(?<=day)|(?<=tomorrow)|(?<=this)) eve(?= )", " evening"),
+    (r" end of day", " end of the day"),
     (r" week ahead", " next 7 days"),
     (r" every quarter(?! of| hour)", " every 3 months"),
     (r" (\d\d?) and (?:a )?half(?= $| in | [ap]m)", r" \1:30"),
@@ -110,14 +122,26 @@ REWRITES = (
 )
 
 
+@lru_cache(maxsize=4096)
+def _respelt(word: str) -> str:
+    if word in SYNONYMS or word in NOT_MISSPELT or {word, word.removesuffix("s"), f"{word}s"} & {*OFTEN_MISSPELT}:
+        return SYNONYMS.get(word, word)
+    slips = {each: damerau_levenshtein_distance(word, each) for each in OFTEN_MISSPELT if each[0] == word[0]}
+    near = [each for each in slips if slips[each] <= 1 + (len(each) > 7 or word.endswith("day"))]
+    best = [each for each in near if slips[each] == min(slips.values())]
+    return best[0] if len({each.removesuffix("s") for each in best}) == 1 else word  # "thuesday" may be either
+
+
 def _normalised(text: str) -> str:
     """Lower-case words with a space after each, cardinal numbers in digits, and one spelling for each thing."""
     text = unicodedata.normalize("NFKC", text.replace("½", " 1/2")).casefold().replace("’", "'").replace("–", "-")
     text = re.sub(r"-(?=(?:tue|wed|thu|fri|sat|sun))", " - ", text)
     text = re.sub(r"(?<=[a-z])-(?=[a-z])|(?<=\d)-(?=[a-z])|(?<=\d\d)t(?=\d\d:)|(?<=\d[hm])(?=\d)", " ", text)
-    found = re.findall(r"\d{4}-\d\d-\d\d|\d+(?:st|nd|rd|th)\b|\d+(?:[.:/]\d+)*|[^\W\d_][\w']*|[-,&@]", text)
+    found = re.findall(
+        r"\d{4}-\d\d-\d\d|2(?:mor|ni|day\b)\w*|\d+(?:st|nd|rd|th)\b|\d+(?:[.:/]\d+)*|[^\W\d_][\w']*|[-,&@]", text
+    )
     found = [re.sub(rf"^({WEEKDAY}|today|tomorrow|tonight)'s$|^({CARDINAL})ish$", r"\1\2", word) for word in found]
-    text = f" {' '.join(SYNONYMS.get(word, word) for word in found)} "
+    text = f" {' '.join(map(_respelt, found))} "
     text = re.sub(rf" (?!{ORDINAL} (?<!thirty second ))({CARDINAL})(?= )", lambda m: f" {CARDINALS[m[1]]}", text)
     text = re.sub(
         r" (?:(a|\d\d?) )?(hundred|thousand)(?: (?:and )?(\d\d?))?(?= )",
@@ -238,6 +262,9 @@ READERS: tuple[tuple[str, Reader], ...] = (
     (rf"every {LENGTH}", lambda m: every(_span(m))),
     (rf"every(?! {ANY_AMOUNT} )(?: (other|{ORDINAL}|\d)(?= {WEEKDAY}| weekend| night| morning| evening))?",
      lambda m: TimeSpec(recurs=True, interval=_interval(m[1]))),
+    (r"(?:and )?(?:repeat(?:s|ing|ed)?(?: it)?|recurring)", lambda _: TimeSpec(recurs=True)),
+    (r"(?:for the rest of|all) (?:(the|this|next) )?(week|month)",
+     lambda m: TimeSpec(recurs=True, within=(m[2], SHIFTS[m[1] or "this"]))),
     (r"on the hour", lambda _: TimeSpec(minute=0)),
     (r"(?:during|throughout|in|through) the day(?:time)?", lambda _: [DAYTIME[0], Link.UNTIL, DAYTIME[1]]),
     # Times that begin like lengths.
@@ -253,10 +280,12 @@ READERS: tuple[tuple[str, Reader], ...] = (
     (r"(?:the )?night before last", lambda _: [TimeSpec(ahead=-2), NIGHT]),
     (r"(week|month|year) (after next|before last)", lambda m: TimeSpec(within=(m[1], 2 if "after" in m[2] else -2))),
     (r"(?:(?<=the )|^)(day|week(?! of)|morning|evening|night) (before|after|of)", _day_beside),
+    (r"(?<=for the )(?:next|coming) (week|month|year)", lambda m: TimeSpec(stretch=Duration.of([(1, m[1])]))),
     (rf"(?:next|coming|(last|past)) {LENGTH}", lambda m: TimeSpec(stretch=_span(m).signed(-1 if m[1] else 1))),
     (rf"(?:in |after )?{LENGTH} from now", lambda m: TimeSpec(offset=_span(m))),
     (rf"{LENGTH} ago", lambda m: TimeSpec(offset=_span(m).signed(-1))),
-    (rf"(?:in )?{LENGTH} (?:(before(?:hand)?|earlier|early|sooner|forward|ahead(?: of)?|prior to|in advance)"
+    (rf"(?:in )?{LENGTH} (?:(before(?:hand)?|earlier|early|sooner|forward|ahead(?: of)?|prior(?: to)?|in advance"
+     r"|heads up|warning|notice)"
      rf"|after|later|back|from(?= today| tomorrow| {WEEKDAY}| next| this))",
      lambda m: None if "from" in m[0] and m.string.endswith("for ", 0, m.start())
      else TimeSpec(offset=_span(m).signed(-1 if m[2] else 1), anchored=True)),
