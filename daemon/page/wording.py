@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, default_exceptions
 
-from daemon.control import explain
 from daemon.errors import CHANGED, MynahError, SaveError
 from daemon.language import Language
 from daemon.language.data import read
@@ -16,17 +14,7 @@ FAILED = "Something went wrong in the box. Try again, and look at Health if it g
 NOT_UNDERSTOOD = "The box did not understand that request. Reload the page."
 BY_STATUS = {404: "The box has no such thing.", 413: "That is too large for the box to take."}
 NO_LONGER_THERE = "That is no longer on the box."
-# By a part of the name of pydantic's error.
-PROBLEMS = {
-    "too_long": "“{0}” is too long",
-    "too_short": "“{0}” is empty",
-    "missing": "“{0}” is missing",
-    "greater": "“{0}” is too small",
-    "less": "“{0}” is too large",
-    "bool": "“{0}” should be yes or no",
-    "unexpected": "“{0}” is not known",
-    "": "“{0}” is not of the right kind",
-}
+CAUSE_AT_THE_END = ": {2}."  # as after a file's name and row
 CLASS_NAME = re.compile(r" \(\w*(?:Error|Exception|File)\)")
 
 
@@ -43,7 +31,10 @@ def translated(text: str, language: Language) -> str:
     for english, own in labels(language).items():
         is_a_sentence = "{0}" in english and english.endswith(".")
         if is_a_sentence and (found := re.fullmatch(re.sub(r"\\\{\d\\\}", "(.+?)", re.escape(english)), text)):
-            return own.format(*found.groups())
+            *blanks, last = found.groups()
+            if english.endswith(CAUSE_AT_THE_END):
+                last = translated(f"{last}.", language).rstrip(".。")
+            return own.format(*blanks, last)
     return text
 
 
@@ -59,8 +50,8 @@ def refusal(error: Exception, language: Language) -> tuple[int, str]:
         return 507, language.phrases.could_not_save
     if not isinstance(error, MynahError) or "Mynah failed" in words:
         return 500, translated(FAILED, language)
-    for invalid in (cause for cause in causes if isinstance(cause, ValidationError)):
-        words = words.replace(explain(invalid), _plainly(invalid, language)).rstrip(".") + "."
+    for cause in causes[1:]:  # a library's own account, which a command gives in brackets
+        words = words.replace(f" ({cause})", "")
     words = NO_LONGER_THERE if words == "No memory has that id." else words
     return 409 if words in (CHANGED, NO_LONGER_THERE) else 400, translated(words, language)
 
@@ -69,11 +60,3 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error:
         yield error
         error = error.__context__
-
-
-def _plainly(invalid: ValidationError, language: Language) -> str:
-    problem = invalid.errors()[0]
-    if problem["type"] == "value_error":  # it is in Mynah's own words
-        return explain(invalid)
-    words = next(words for part, words in PROBLEMS.items() if part in problem["type"])
-    return translated(words, language).format(problem["loc"][0] if problem["loc"] else "JSON")
