@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterable
 
+from jellyfish import damerau_levenshtein_distance
+
 from daemon.journal.rows import SETTLED, STANDING
 from daemon.journal.view import View
 
 COMMON = 500
+ONE_SLIP_FROM, TWO_SLIPS_FROM, LONGEST_ENDING = 4, 7, 4  # letters
 
 
 class Keywords:
@@ -25,6 +28,12 @@ class Keywords:
 
     def search_sounds(self, keys: Iterable[str], limit: int) -> dict[str, float]:
         return self._search("sounds", keys, limit)
+
+    def search_as_typed(self, terms: Iterable[str], limit: int) -> list[str]:
+        """The ids of the live memories that have every term, a word that begins with it, or else one spelt like it."""
+        query = " AND ".join(f"({self._as_typed(term)})" for term in sorted(set(terms)))
+        select = f"SELECT id {self._matching(self._index)} ORDER BY bm25({self._index}), sequence DESC LIMIT ?"
+        return [row["id"] for row in self._database.read(select, (query, limit))] if query else []
 
     def newest(self, terms: Iterable[str], limit: int) -> list[str]:
         """The ids of the latest live memories that hold any of the terms."""
@@ -50,9 +59,29 @@ class Keywords:
         select = f"{found} ORDER BY score DESC, sequence DESC LIMIT ?"
         return {row["id"]: row["score"] for row in self._database.read(select, (query, limit))} if query else {}
 
+    def _as_typed(self, term: str) -> str:
+        """A number is never taken for another, and nor is a word that some memory has."""
+        begun = f"{_literal(term)}*"
+        if not term.isalpha() or self._database.read(f"SELECT 1 {self._matching(self._index)} LIMIT 1", (begun,)):
+            return begun
+        return _any_of([term, *(known for known in self._vocabulary() if _may_be_meant(term, known))])
+
+    def _vocabulary(self) -> list[str]:
+        table = f"temp.{self._index}_terms"
+        self._database.read(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING fts5vocab(main, {self._index}, row)")
+        return [row["term"] for row in self._database.read(f"SELECT term FROM {table}")]
+
     def _matching(self, index: str) -> str:
         wanted = f"{index} MATCH ? AND {STANDING} AND {self._view.visible}"
         return f"FROM {index} CROSS JOIN memories ON sequence = {index}.rowid WHERE {wanted}"
+
+
+def _may_be_meant(typed: str, known: str) -> bool:
+    """The index holds stems, so an unfinished word such as "insuran" may run on past its own."""
+    if len(typed) < ONE_SLIP_FROM or abs(len(typed) - len(known)) > LONGEST_ENDING:
+        return False
+    is_run_on = len(known) >= ONE_SLIP_FROM and typed.startswith(known)
+    return is_run_on or damerau_levenshtein_distance(typed, known) <= (2 if len(typed) >= TWO_SLIPS_FROM else 1)
 
 
 def _any_of(terms: Iterable[str]) -> str:
