@@ -1,6 +1,6 @@
 """The store of statements."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from daemon.errors import MynahError
@@ -8,6 +8,7 @@ from daemon.journal.journal import Journal
 from daemon.journal.records import Annotation, Fact, Memory
 from daemon.journal.rows import AMONG, STANDING, among, encoded, revise
 from daemon.journal.view import View
+from daemon.language import Language
 
 UNANNOTATED = "annotation IS NULL AND kind = 'fact' AND forgotten_at IS NULL"
 MOST_EVENTS = 2000
@@ -45,9 +46,26 @@ class Facts:
         with self.journal.transaction():
             if not (text and (standing := self.journal.all.facts([fact.id]))):
                 raise MynahError("Only a fact that still stands can be corrected, and only to some words.")
+            if text.split() == standing[0].text.split():  # so it keeps its doubts, its triples and its links
+                return standing[0]
             blank = replace(standing[0], id="", text=text, doubtful=False, outdated_by=None, annotation=None)
             self.journal.supersede(fact, new := self.journal.insert(replace(blank, transcripts=None)))
         return new
+
+    def keep_all_but(self, fact: Fact, unwanted: Collection[str]) -> Fact | None:
+        """Keep a fact's other sentences as a new fact, before the whole is forgotten. None if it has no others.
+
+        If the whole is brought back, it takes the new one's place again.
+        """
+        journal = self.journal
+        with journal.transaction():
+            (whole,) = journal.all.get([fact.id], Fact)
+            others = [each for each in sentences_of(whole.text, journal.language) if each not in unwanted]
+            if not others:
+                return None
+            rest = journal.insert(replace(whole, id="", text=" ".join(others), annotation=None, transcripts=None))
+            revise(journal.database, rest, yields_to=whole.id)
+        return rest
 
     def confirm(self, fact: Fact, replacing: Memory | None) -> None:
         with self.journal.transaction():
@@ -70,7 +88,28 @@ class Facts:
         return self.journal.all.select(Fact, f"{wanted} AND {UNANNOTATED} ORDER BY sequence LIMIT ?", *given, limit)
 
 
+def sentences_of(text: str, language: Language) -> list[str]:
+    """A message's sentences. The language looks for a capital after a full stop, which a typist may leave out."""
+    text = " ".join(text.split())
+    capitalised = " ".join(word[0].upper()[0] + word[1:] for word in text.split())
+    found, end = [], 0
+    for sentence in language.statements.sentences(capitalised):
+        end = capitalised.index(sentence, end) + len(sentence)
+        found.append(text[end - len(sentence) : end])
+    return found
+
+
 def about_events(view: View) -> list[Fact]:
     """The facts that announce, move or cancel an event, in the order of telling."""
     wanted = f"""annotation GLOB '*"subject":*' AND {STANDING} ORDER BY sequence DESC LIMIT ?"""
     return sorted(view.select(Fact, wanted, MOST_EVENTS), key=lambda fact: fact.order)
+
+
+def last_withdrawal(journal: Journal) -> int:
+    """The latest revision of anything that is forgotten or private, but for lists' items, which come off all day."""
+    # Each half can use an index of its own.
+    halves = (
+        f"SELECT revision FROM memories WHERE {withdrawn}"
+        for withdrawn in ("forgotten_at IS NOT NULL AND kind IN ('fact', 'document', 'reminder', 'message')", "private")
+    )
+    return int(journal.database.read(f"SELECT coalesce(max(+revision), 0) FROM ({' UNION ALL '.join(halves)})")[0][0])

@@ -9,7 +9,7 @@ import pytest
 
 from daemon.cli.access import owning, serving_others
 from daemon.control.session import Session
-from daemon.journal.records import Fact, Triple
+from daemon.journal.records import Fact, Kind, Triple
 from tests.rig import ROOT, files_with
 from tests.rig.commands import as_json, export, refusal, run, texts
 from tests.rig.talk import MONDAY, Talk
@@ -148,3 +148,14 @@ def test_what_was_made_private_before_anyone_had_a_name_stays_private(talk):
     talk("this is cleo")
     assert not talk.then("where is the scooter").sources
     assert not talk("where is the scooter").sources and listed() == listed(at_the_box=False) == []
+
+
+def test_a_sentence_is_forgotten_apart_from_the_others_and_the_whole_can_be_brought_back(app):
+    facts, eraser, view = app.storage.facts, app.storage.eraser, app.journal.all
+    whole = app.journal.record(Fact(text="The van is red.\nthe pin is 12. Mr. Hale is in.", at=MONDAY, person="ann"))
+    rest = facts.keep_all_but(whole, ["the pin is 12."])
+    eraser.forget([whole], MONDAY)
+    assert view.newest(Kind.FACT, 9) == [rest]
+    assert (rest.text, rest.at, rest.person) == ("The van is red. Mr. Hale is in.", MONDAY, "ann")
+    eraser.restore([whole])
+    assert view.newest(Kind.FACT, 9) == [whole]
