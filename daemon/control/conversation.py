@@ -10,6 +10,7 @@ from audio.recognizer import Heard
 from daemon.answering.answers import Trace
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import Considered, Reply
+from daemon.dialogue.response import Response
 from daemon.errors import MynahError
 from daemon.journal.export import Person
 from daemon.journal.local_time import LocalTime
@@ -46,8 +47,11 @@ class Conversation(Base):
         return {"settled": True}
 
     def _turn(self, said: str | Heard, at: datetime | None, explain: bool) -> Reply:
-        now, scheduler = self._clock.now(at), self._app.storage.scheduler
-        response = self._dialogue.respond(said, now)
+        now = self._clock.now(at)
+        return self._reply(self._dialogue.respond(said, now), now, explain)
+
+    def _reply(self, response: Response, now: datetime, explain: bool) -> Reply:
+        scheduler = self._app.storage.scheduler
         sentences = [response.reply, *response.more]
         if self._app.hardware is None and response.action != "emergency":  # a box with a speaker rings them itself
             sentences += (reminders := scheduler.on_press(now))

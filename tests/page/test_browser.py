@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from audio.clips import hear_clip
-from daemon.journal.records import Doubt, Fact, Kind, Transcripts, Triple
+from daemon.journal.records import Doubt, Fact, Kind, Transcripts
 from tests.documents.making import encoded, photo
 from tests.rig import CHINESE, files_with, free_port
 from tests.rig.commands import as_json
@@ -22,21 +22,16 @@ TOLD = {
     "dad's doctor is mister hale of the riverside surgery": [("dad", "doctor", "mister hale of the riverside surgery")],
     "dad paid five pounds for the spare key": [("dad", "paid for", "spare key")],
 }
+MOVED = {"dad lives in leeds": [("dad", "lives in", "leeds")], "dad has moved to york": [("dad", "moved to", "york")]}
 
 
 def standing(served, kind=Kind.FACT):
     return sorted(memory.text for memory in served.app.journal.all.newest(kind, 99))
 
 
-def upload(phone, files):
-    phone.field("Choose files").set_input_files([{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])
-    phone.tap("Upload")
-
-
 def test_each_section_on_the_narrowest_phone(served, open_phone):
     journal = served.app.journal
-    for memory in served.note(*TOLD):
-        journal.set_triples(memory, [Triple(*triple) for triple in TOLD[memory.text]])
+    *_, memory = served.linked(TOLD)
     journal.set_clip(memory, hear_clip(served.app.engines.recognizer, wav(np.zeros(48_000))).clip)
     journal.record(Fact(text=ODD, at=MONDAY - timedelta(days=9)))
     phone = open_phone("", width=320, paired=False)
@@ -51,7 +46,7 @@ def test_each_section_on_the_narrowest_phone(served, open_phone):
     phone.look("ask")
 
     phone.go("Graph")
-    expect(page.get_by_role("link", name="mister hale")).to_contain_text("surgery")
+    expect(page.get_by_role("link", name="mister hale").first).to_contain_text("surgery")
     phone.look("graph")
     page.get_by_role("link", name="spare key:").press("Enter")
     expect(page.get_by_role("link", name="blue pot:")).to_be_visible()
@@ -151,14 +146,11 @@ def test_older_memories_come_once_on_a_slow_link_and_a_search_gives_just_its_mat
 
 
 def test_what_has_changed_is_shown_as_past_and_a_corrections_old_words_can_be_asked_for(served, open_phone):
-    said = {"dad lives in leeds": ("dad", "lives in", "leeds"), "dad has moved to york": ("dad", "moved to", "york")}
-    for memory in served.note(*said):
-        served.app.journal.set_triples(memory, [Triple(*said[memory.text])])
+    served.linked(MOVED)
     served.app.answering.update_finder.catch_up()
     phone = open_phone("graph/dad")
-    expect(phone.main.get_by_role("listitem")).to_have_text(
-        ["dad has moved to york", "dad lives in leedsPast: until Monday, March 2, 2026"]
-    )
+    expect(phone.cards).to_have_text(["dad has moved to york", "dad lives in leeds"])
+    expect(phone.main.get_by_role("listitem").last).to_contain_text("changed since: Monday, March 2, 2026")
     expect(phone.page.get_by_role("link", name="leeds:")).to_have_count(0)
 
     served.box.correct(served.note("the gate code is 4471")[0].id, "the gate code is 9926")
@@ -197,18 +189,45 @@ def test_what_was_typed_outlasts_a_slow_reply_a_lost_link_and_a_change_of_sectio
     expect(phone.cards).to_have_text(["the shed is blue", "the gate is red"], use_inner_text=True)
 
 
+def test_a_photo_outlasts_a_stopped_box_and_a_closed_tab_and_too_much_text_is_not_cut(served, open_phone):
+    phone = open_phone("documents", width=320)
+    expect(phone.main.get_by_text("None yet.")).to_be_visible()
+    served.stop()
+    phone.upload({"boiler.txt": b"The boiler runs at two bar.", "oven.txt": b"The oven cleans itself."})
+    photograph = {"name": "image.jpg", "mimeType": "image/jpeg", "buffer": encoded(photo("Bring a hat."), "JPEG")}
+    phone.field("Or take a photo").set_input_files(photograph)
+    phone.enter("What is it of?", "trip letter " * 9)
+    expect(phone.main).to_contain_text("“What is it of?” is longer than the limit of 80 characters.")
+    phone.enter("What is it of?", "trip letter")
+    expect(phone.log).to_contain_text("trip letter.jpg was not added.It is kept on this phone")
+    phone.look("unsent")
+    phone.tap("Discard: oven.txt")
+    served.start()
+    phone.hold("upload?*")
+    phone.wake()
+    expect(phone.log).to_contain_text("Sending boiler.txt")
+    phone.page.goto("about:blank")
+    phone.release()
+    phone.page.goto(f"{served.address}/#documents")
+    expect(phone.log.locator(".well")).to_have_count(2)
+    assert standing(served, Kind.DOCUMENT) == ["boiler.txt", "trip letter.jpg"]
+    assert phone.page.evaluate("import('/static/unsent.js').then((store) => store.unsent())") == []
+
+
 def test_a_document_is_replaced_only_when_asked(served, open_phone):
     served.box.add_document("manual.txt", "The boiler runs at two bar.")
     served.box.add_document("oven.txt", "The oven cleans itself.")
     phone = open_phone("documents")
-    upload(phone, {"manual.txt": b"The oven cleans itself."})
+    phone.upload({"manual.txt": b"The oven cleans itself."})
     expect(phone.log).to_have_text("manual.txt was already here.")
-    for choice, result in (("Cancel", "manual.txt was not added"), ("Keep both", "manual (2).txt was added.")):
-        upload(phone, {"manual.txt": b"The mower takes petrol."})
-        phone.tap(choice)
-        expect(phone.log).to_contain_text(result)
+    phone.upload({"manual.txt": b"The mower takes petrol."})
+    phone.tap("Cancel")
+    expect(phone.log).to_contain_text("manual.txt was not added")
+    phone.tap("Try again: manual.txt")
+    phone.tap("Keep both")
+    expect(phone.log).to_contain_text("manual (2).txt was added.")
     assert "The boiler runs at two bar." in standing(served, Kind.PASSAGE)
-    upload(phone, {"manual.txt": b"The boiler runs at one bar."})
+    phone.upload({"manual.txt": b"The boiler runs at one bar."})
     expect(phone.dialog).to_be_visible()
     phone.look("replace")
     phone.tap("Replace")
@@ -273,7 +292,7 @@ def test_an_upload_gives_what_an_import_does_and_shows_how_far_it_is(served, ope
     }
     phone = open_phone("documents")
     phone.hold("upload?*")
-    upload(phone, files | {"letter.docx": b"no zip", "bad.csv": b"text,private\nthe van is red,perhaps\n"})
+    phone.upload(files | {"letter.docx": b"no zip", "bad.csv": b"text,private\nthe van is red,perhaps\n"})
     expect(phone.page.get_by_role("progressbar", name="Sending facts.csv")).to_be_visible()
     phone.look("uploading")
     phone.go("Lists")
@@ -349,6 +368,8 @@ def test_a_photo_is_read_shown_corrected_and_answered_from(served, open_phone):
     expect(phone.field("The text")).to_have_value("The coach leaves at 8:15.")
     phone.look("transcript")
     other.tap("Check the text: trip letter.jpg")
+    expect(other.dialog).to_be_visible()
+    other.hold("api/marks")  # or it would learn that the old text is erased, and close the dialog
     for each, time in ((phone, "8:45"), (other, "9:00")):
         each.field("The text").fill(f"The coach leaves at {time}.")
         each.tap("Save")

@@ -59,9 +59,10 @@ def test_a_list_is_added_to_ticked_undone_copied_and_sent(served, open_phone):
     phone.enter("Item", "torch")
     expect(page.get_by_role("region", name="Camping", exact=True)).to_contain_text("torch")
     assert (served.items(), served.items("camping")) == (["milk", "lamp oil"], ["torch"])
+    page.evaluate("void (window.print = () => (window.printed = true))")
+    page.get_by_role("region", name="Shopping").get_by_role("button", name="Print").tap()
     page.emulate_media(media="print")
-    expect(page.get_by_role("navigation")).to_be_hidden()
-    expect(page.get_by_role("listitem")).to_have_text(["torch", "milk", "lamp oil"])
+    assert page.evaluate("printed") and page.locator("body").inner_text().split() == "Shopping milk lamp oil".split()
 
 
 def test_ticks_in_the_shop_outlive_the_tab_and_meet_what_was_done_at_home(served, open_phone):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from daemon import control
 from daemon.appliance import pairing
 from daemon.errors import SaveError
 from daemon.journal.journal import Journal
@@ -53,12 +54,12 @@ def test_each_bad_request_is_refused_with_its_cause(served):
         ("memories", {"json": []}, 400, "The request should be a JSON object."),
         ("memories", {"data": "{", "headers": {"Content-Type": "application/json"}}, 400, "should be a JSON object"),
         ("memories", {"data": "{}"}, 400, "should be a JSON object"),
-        ("memories", {"json": {"limit": 10**9}}, 400, "“limit” is too large."),
-        ("memories", {"json": {"limit": 0}}, 400, "“limit” is too small."),
+        ("memories", {"json": {"limit": 10**9}}, 400, "“limit” should be at most 1000."),
+        ("memories", {"json": {"limit": 0}}, 400, "“limit” should be at least 1."),
         ("memories", {"json": {"limt": 5}}, 400, "“limt” is not known."),
         ("say", {}, 400, "“say” is missing."),
-        ("say", {"json": {"say": 7}}, 400, "“say” is not of the right kind."),
-        ("say", {"json": {"say": "a" * 2001}}, 400, "“say” is too long."),
+        ("say", {"json": {"say": 7}}, 400, "“say” should be text."),
+        ("say", {"json": {"say": "a" * 2001}}, 400, "“say” is longer than the limit of 2000 characters."),
         ("say", {"json": {"say": "a" * 70_000}}, 413, "That is too large"),
         ("add_item", {"json": {"name": "shopping", "text": " "}}, 400, "“text” is empty."),
         ("tick", {"json": {"id": "abcdef", "ticked": "perhaps"}}, 400, "“ticked” should be yes or no."),
@@ -70,6 +71,24 @@ def test_each_bad_request_is_refused_with_its_cause(served):
         reply = browser.post(f"{served.url}/api/{method}", **{"json": {}} | request)
         assert (reply.status_code, cause in reply.json()["error"]) == (status, True), (method, request, reply.text)
     assert served.app.journal.all.unerased() == []
+
+
+def test_a_bad_file_or_transcript_is_refused_in_a_plain_sentence_in_either_language(served):
+    browser, lines = served.client(), 'expected JSON lines in UTF-8, such as {"text": "..."}.'
+    bad = {
+        "cut.jsonl": ('{"text": "the gate', f"cut.jsonl, line 1: {lines}"),
+        "long.jsonl": (
+            f'{{"text": "a", "name": "{"n" * 101}"}}',
+            "long.jsonl, line 1: “name” is longer than the limit of 100 characters.",
+        ),
+        "bare.jsonl": ('{"at": "2026-03-02"}', "bare.jsonl, line 1: “text” is missing."),
+    }
+    for name, (content, sentence) in bad.items():
+        assert browser.post(f"{served.url}/upload?name={name}", data=content).json() == {"error": sentence}
+    assert wording.translated(sentence, zh) == "bare.jsonl 第1行：缺少“text”。"
+    served.box.add_document("a.txt", "Some words.")
+    (document,) = served.box.memories(kind="document")["memories"]
+    assert browser.post(f"{served.url}/transcript/{document['id']}", data=" ").json() == {"error": "“text” is empty."}
 
 
 def test_the_last_release_s_routes_still_answer(served):
@@ -149,8 +168,9 @@ def test_a_fault_in_the_box_is_told_plainly_and_may_be_tried_again(served, monke
 
 
 def test_every_label_has_its_chinese_with_the_same_blanks():
-    scripts = " ".join(file.read_text() for file in (ROOT / "daemon/control/page/static").glob("*.js"))
-    used = {*re.findall(r'\bt\(\s*"([^"]+)"', scripts), *health.MEANINGS.values(), *wording.PROBLEMS.values()}
+    scripts = " ".join(file.read_text() for file in (ROOT / "daemon/page/static").glob("*.js"))
+    used = {*re.findall(r'\bt\(\s*"([^"]+)"', scripts), *health.MEANINGS.values()}
+    used |= {words.replace("{0}", "“{0}”") for words in (*control.PROBLEMS.values(), control.WRONG_KIND)}
     labels = wording.labels(zh)
-    assert used - labels.keys() == set()
+    assert "Forget" in used and used - labels.keys() == set()
     assert [e for e in labels if {*re.findall(r"{\d}", e)} != {*re.findall(r"{\d}", labels[e])}] == []

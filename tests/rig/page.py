@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
-from daemon.journal.records import Annotation, Fact, Item, Message, Reminder
+from daemon.journal.records import Annotation, Doubt, Fact, Item, Message, Reminder, Transcripts, Triple
 from daemon.page.server import serving_page
 from daemon.times.recurrence import Schedule
 from tests.rig.talk import MONDAY
@@ -23,6 +23,16 @@ CHROMIUM = [
     # Or it calls its maker's servers.
     *"--disable-background-networking --disable-component-update --disable-sync --disable-quic".split(),
 ]
+
+EVERYTHING = """() => {
+    const [here, found] = [location.href, [JSON.stringify(localStorage), location.href, document.body.textContent]];
+    for (const link of [...document.querySelectorAll("nav a"), { href: here }]) {
+        history.replaceState(history.state, "", link.href);
+        dispatchEvent(new Event("popstate"));
+        found.push(document.querySelector("main").textContent);
+    }
+    return found.join(" ");
+}"""
 
 
 class Served:
@@ -58,6 +68,20 @@ class Served:
     def note(self, *texts):
         with self.app.journal.transaction():
             return [self.app.journal.record(Fact(text=text, at=MONDAY, annotation=Annotation())) for text in texts]
+
+    def linked(self, said):
+        """Notes, each with its triples."""
+        for memory in (told := self.note(*said)):
+            self.app.journal.set_triples(memory, [Triple(*triple) for triple in said[memory.text]])
+        return told
+
+    def heard(self, first, second, *doubts):
+        """A statement that two hearings differed on. Each doubt is its words and the other hearing of them."""
+        heard = Transcripts(first=first, second=second, doubts=[Doubt(words=w, other=o) for w, o in doubts])
+        return self.app.journal.record(Fact(text=second, at=MONDAY, transcripts=heard, annotation=Annotation()))
+
+    def facts(self):
+        return sorted(memory["text"] for memory in self.box.memories()["memories"])
 
     def secrets(self):
         """One of each kind, each with the word "sapphire"."""
@@ -106,11 +130,37 @@ class Phone:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def tap(self, name):
+        expect(self.button(name)).to_be_visible()
+        self.look_first()
         self.button(name).tap()
+
+    def look_first(self):
+        """As if the moment had passed for which the page takes no taps."""
+        self.page.evaluate("document.documentElement.classList.remove('settling')")
+
+    def double_tap(self, control, moved):
+        """The second tap falls on the same spot, once `moved` has seen the first one's effect. No time passes."""
+        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 1)
+        control.scroll_into_view_if_needed()
+        box = control.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.look_first()
+        self.page.touchscreen.tap(*spot)
+        moved()
+        self.page.touchscreen.tap(*spot)
+        self.page.clock.resume()
+
+    def everything(self):
+        """All the words that it holds: in each section, in or out of sight, and in its storage."""
+        return self.page.evaluate(EVERYTHING)
 
     def wake(self):
         """As when its screen comes on, which saves waiting for the page's next look at the box."""
         self.page.evaluate("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))")
+
+    def upload(self, files):
+        self.field("Choose files").set_input_files([{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])
+        self.tap("Upload")
 
     def hold(self, path):
         """A slow link: requests wait in the list that it gives, until `release`."""

@@ -6,7 +6,22 @@ const READ_MS = 20_000;
 const WORK_MS = 120_000;
 export const [NO_REPLY, NOT_PAIRED, CHANGED, DONE_BEFORE] = [0, 401, 409, 410];
 
-// An error has the reply's `status`. It is an XMLHttpRequest because fetch can't follow an upload.
+// An error whose message is a plain sentence for the person. One from a request has the reply's `status`.
+export class Refusal extends Error {
+  constructor(message, status = null) {
+    super(message);
+    this.status = status;
+  }
+}
+
+// Any other error is a fault in this code. Its own words are for the browser's console.
+export function inPlainWords(error) {
+  if (error instanceof Refusal) return error.message;
+  reportError(error);
+  return t("Something went wrong on this page. Reload it.");
+}
+
+// It is an XMLHttpRequest because fetch can't follow an upload.
 export function post(path, body, { key, timeout = key ? WORK_MS : READ_MS, onprogress } = {}) {
   const isFile = body instanceof Blob;
   const request = Object.assign(new XMLHttpRequest(), { responseType: "json", timeout });
@@ -20,8 +35,9 @@ export function post(path, body, { key, timeout = key ? WORK_MS : READ_MS, onpro
       const { status, response } = request;
       if (status === 200 && response !== null) return resolve(response);
       // Words that are not the box's own are a network's, such as a shop's sign-in page.
-      const error = new Error(response?.error ?? t("The box can’t be reached."));
-      reject(Object.assign(error, { status: response?.error ? status : NO_REPLY }));
+      reject(
+        response?.error ? new Refusal(response.error, status) : new Refusal(t("The box can’t be reached."), NO_REPLY),
+      );
     };
   });
 }

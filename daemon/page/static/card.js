@@ -1,16 +1,23 @@
 // One memory, with what can be done to it.
 
 import { call, caller } from "./box.js";
-import { button, dialog, fill, html, notice, soft, words } from "./common.js";
+import { button, choice, dialog, fill, html, notice, soft, ticked, words } from "./common.js";
 import { checkText } from "./transcript.js";
 import { doubts, recording } from "./doubts.js";
+import { linksFrom } from "./trail.js";
+import { inTheOpen, watch } from "./withdrawals.js";
 import { capital, fileName, momentOf, t, timeOf } from "./words.js";
 
-export function card(memory, { dated = false } = {}) {
+// `apartFrom` is an entity to which it need not lead.
+export function card(memory, { dated = false, apartFrom } = {}) {
   const text = memory.kind === "document" ? fileName(memory.text) : memory.text;
   const isFact = !memory.document && memory.kind !== "document";
   const [details, send] = [html("div", { hidden: "" }), caller()];
-  const field = html("textarea", { rows: 3, required: "", maxlength: 10000, "aria-label": t("The right words") }, text);
+  const field = html(
+    "textarea",
+    { rows: 3, required: "", "data-limit": 10000, "aria-label": t("The right words") },
+    text,
+  );
   const about = soft(
     memory.document ? fileName(memory.document) : (dated ? momentOf : timeOf)(memory.at),
     memory.person && capital(memory.person),
@@ -28,30 +35,54 @@ export function card(memory, { dated = false } = {}) {
   );
 
   async function toggle(pressed) {
-    if (details.hidden) fill(details, history(await call("show", { id: memory.id })));
-    details.hidden = !details.hidden;
-    pressed.ariaExpanded = String(!details.hidden);
+    const reveal = (isOpen, ...content) => {
+      fill(details, content).hidden = !isOpen;
+      pressed.ariaExpanded = String(isOpen);
+    };
+    if (!details.hidden) return reveal(false);
+    const shown = await call("show", { id: memory.id });
+    reveal(true, history(shown), !memory.triples && linksFrom(shown.triples));
+    for (const wording of shown.history) watch(inTheOpen(wording.id), () => reveal(false));
   }
 
   function correct() {
     async function run() {
-      await send("correct", { id: memory.id, text: field.value });
-      notice(t("Corrected. The old words stay in its history."));
+      const { id } = await send("correct", { id: memory.id, text: field.value });
+      if (id === memory.id) return notice(t("Nothing was changed."));
+      notice(
+        t("Corrected. The old words stay in its history."),
+        async () => void (await send("undo_correction", { id })),
+      );
     }
-    return dialog(t("Correct this memory"), field, [{ label: t("Save"), run }]);
+    return dialog(t("Correct this memory"), field, [{ label: t("Save"), run }], { about: memory.id });
   }
 
   function forget() {
-    async function run() {
-      const { not_yet_from: later, ids } = await send("forget", { ids: [memory.id] });
-      for (const detail of [...ids, memory.text]) dispatchEvent(new CustomEvent("erased", { detail }));
-      notice(later.length ? t("Erased, but not yet from every copy. That follows by itself.") : t("Erased."));
-    }
-    const warning = [words(text), soft(t("It is erased now, from the backups too. This can’t be undone."))];
-    return dialog(t("Forget this?"), warning, [{ label: t("Erase"), danger: true, run }]);
+    const erase = async (method, given) => notice(howErased(await send(method, given)));
+    const all = { label: t("Erase"), danger: true, run: () => erase("forget", { ids: [memory.id] }) };
+    const warning = soft(t("It is erased now, from the backups too. This can’t be undone."));
+    if (memory.sentences.length < 2)
+      return dialog(t("Forget this?"), [words(text), warning], [all], { about: memory.id });
+    const list = html(
+      "ul",
+      { class: "plain checklist" },
+      memory.sentences.map((each) => choice(each, each)),
+    );
+    const run = () => erase("forget_sentences", { id: memory.id, sentences: ticked(list) });
+    const choices = [
+      { label: t("Erase those ticked"), danger: true, run },
+      { ...all, label: t("Erase all") },
+    ];
+    return dialog(t("Forget which sentences?"), [list, warning], choices, { about: memory.id });
   }
 
-  return html("li", { class: "card" }, words(text), doubts(memory), html("div", { class: "row" }, about, actions), details);
+  const links = memory.triples && linksFrom(memory.triples, apartFrom);
+  const footer = html("div", { class: "row" }, about, actions);
+  return html("li", { class: "card" }, words(text), doubts(memory), links, footer, details);
+}
+
+function howErased({ not_yet_from: later }) {
+  return later.length ? t("Erased, but not yet from every copy. That follows by itself.") : t("Erased.");
 }
 
 function history(shown) {

@@ -4,14 +4,21 @@ import { change, hasLists, heldLists, syncLists, waiting } from "./outbox.js";
 import { capital, t } from "./words.js";
 
 export function lists() {
-  const item = html("input", { required: "", maxlength: 200, autocomplete: "off" });
-  const name = html("input", { required: "", maxlength: 60, autocomplete: "off", list: "names", value: t("shopping") });
+  const item = html("input", { required: "", "data-limit": 200, autocomplete: "off" });
+  const name = html("input", {
+    required: "",
+    "data-limit": 60,
+    autocomplete: "off",
+    list: "names",
+    value: t("shopping"),
+  });
   const fields = [labelled(t("Item"), item, "grows"), labelled(t("List"), name, "short")];
   const [names, cards, unsent] = [html("datalist", { id: "names" }), html("div"), html("p", { class: "soft" })];
   const none = empty(t("No lists yet. Add something here, or say “add milk to the shopping list”."));
   const undo = button("", takeBack, { class: "quiet" });
   const bar = html("div", { class: "card row bar" }, unsent, undo);
   let done = [];
+  let printed; // the name of the one list to print. A phone makes its preview after `print` has returned
 
   function make(made) {
     done.push(made);
@@ -25,9 +32,15 @@ export function lists() {
 
   function add() {
     const [text, list] = [item.value.trim(), name.value.trim().toLowerCase()];
-    if (text) make({ name: list, id: newId(), text, adds: true });
+    make({ name: list, id: newId(), text, adds: true });
     item.value = "";
     item.focus();
+  }
+
+  function printOnly(list) {
+    printed = list.name;
+    draw();
+    print();
   }
 
   function card(list) {
@@ -52,7 +65,7 @@ export function lists() {
             button(t("Copy"), (pressed) => copy(text, pressed), { class: "quiet" }),
             // iPhones want the ampersand, and others the question mark.
             html("a", { class: "quiet", href: `sms:?&body=${encodeURIComponent(text)}` }, t("Send as text")),
-            button(t("Print"), () => print(), { class: "quiet" }),
+            button(t("Print"), () => printOnly(list), { class: "quiet" }),
           ),
       ),
       html("ul", { class: "plain checklist" }, list.items.map(entry(false)), list.ticked.map(entry(true))),
@@ -60,8 +73,14 @@ export function lists() {
   }
 
   function draw() {
-    const [held, count, last, focused] = [heldLists(), waiting().length, done.at(-1), document.activeElement.id];
+    const [held, count, focused] = [heldLists(), waiting().length, document.activeElement.id];
+    const ids = new Set(held.flatMap((list) => [...list.items, ...list.ticked].map((each) => each.id)));
+    done = done.filter((each) => ids.has(each.id)); // the others have been erased or made private
+    const last = done.at(-1);
     patch(cards, held, card);
+    held.forEach((list, place) =>
+      cards.children[place].classList.toggle("unprinted", (printed ?? list.name) !== list.name),
+    );
     patch(
       names,
       held.map((list) => list.name),
@@ -77,7 +96,7 @@ export function lists() {
 
   addEventListener("lists", draw);
   addEventListener("storage", draw); // another tab's
-  addEventListener("duplicate", ({ detail }) => (done = done.filter((each) => each.id !== detail)));
+  addEventListener("popstate", () => (printed = null));
   draw();
   return {
     title: t("Lists"),

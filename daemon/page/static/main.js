@@ -1,7 +1,7 @@
 // Each section is built once, so it keeps what was typed. It has a `view`, and may have a `refresh`.
 
 import { ask } from "./ask.js";
-import { NOT_PAIRED, NO_REPLY, call, inTurn, post } from "./box.js";
+import { NOT_PAIRED, NO_REPLY, call, inPlainWords, inTurn, post } from "./box.js";
 import { fill, form, heading, html, labelled, notice } from "./common.js";
 import { documents } from "./documents.js";
 import { graph } from "./graph.js";
@@ -10,6 +10,8 @@ import { lists } from "./lists.js";
 import { memories } from "./memories.js";
 import { dropLists, keepLists } from "./outbox.js";
 import { schedule, showRinging } from "./schedule.js";
+import { guardTaps } from "./taps.js";
+import { dropWithdrawn } from "./withdrawals.js";
 import { LANGUAGE, t } from "./words.js";
 
 const PULSE_MS = 2000;
@@ -22,7 +24,7 @@ const SECTIONS = new Map(
 );
 const [main, nav, problem, skip] = ["main", "nav", "#problem", "#skip"].map((name) => document.querySelector(name));
 
-const code = html("input", { inputmode: "numeric", autocomplete: "one-time-code", required: "", maxlength: 20 });
+const code = html("input", { inputmode: "numeric", autocomplete: "one-time-code", required: "", "data-limit": 20 });
 const pairing = html(
   "div",
   {},
@@ -39,6 +41,8 @@ const pairing = html(
 
 let isPaired = true;
 let state; // of the box, at the last pulse that was answered
+let withdrawn; // it differs once anything more has been forgotten or made private
+let checked; // the state in which the page last dropped what had been withdrawn
 const current = () => SECTIONS.get(location.hash.split("/")[0]) ?? SECTIONS.get("#ask");
 
 function show() {
@@ -55,7 +59,7 @@ function show() {
 function report(error) {
   const isDown = error?.status === NO_REPLY;
   problem.hidden = !error || error.status === NOT_PAIRED;
-  const text = isDown ? t("The box can’t be reached, so this may be out of date.") : (error?.message ?? "");
+  const text = isDown ? t("The box can’t be reached, so this may be out of date.") : error ? inPlainWords(error) : "";
   if (problem.textContent !== text) problem.textContent = text;
   if (error) current().lost?.();
 }
@@ -72,11 +76,21 @@ async function refresh() {
   }
 }
 
+// A section that is out of sight must not keep the words either: it may next be opened with the box out of reach.
+async function followWithdrawals(reply) {
+  const others = [...SECTIONS.values()].filter((each) => each !== current() && "shows" in each && !each.isLive);
+  const stale = withdrawn === reply.withdrawn ? [] : others;
+  await Promise.all([dropWithdrawn(), ...stale.map((section) => section.refresh?.())]);
+  [checked, withdrawn] = [reply.state, reply.withdrawn];
+}
+
 const pulse = inTurn(async () => {
   try {
     const reply = await call("pulse", {}, { timeout: PATIENCE_MS });
     const isNews = state !== reply.state;
+    if (!state) dispatchEvent(new Event("reached"));
     [isPaired, state] = [true, reply.state];
+    if (checked !== state) followWithdrawals(reply).catch(() => {}); // the next pulse tries again
     showRinging(reply.ringing);
     keepLists(isNews);
     if (isNews || current().shows !== state || current().isLive) refresh();
@@ -96,7 +110,8 @@ fill(
   [...SECTIONS].map(([href, { title }]) => html("a", { href }, title)),
 );
 fill(skip, t("Skip to the content")).addEventListener("click", () => main.querySelector("h1").focus());
-addEventListener("hashchange", () => {
+guardTaps();
+addEventListener("popstate", () => {
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   notice("");
   if (!state || current().isLive) current().lost?.();

@@ -15,7 +15,12 @@ export async function newest(kind, count) {
 }
 
 export function memories() {
-  const field = html("input", { type: "search", maxlength: 2000, oninput: () => query && !field.value && search() });
+  const field = html("input", {
+    type: "search",
+    "data-limit": 2000,
+    autocomplete: "off",
+    oninput: () => query && !field.value && search(),
+  });
   const [results, summary] = [html("ul", { class: "plain" }), html("p", { class: "lead", "aria-live": "polite" })];
   const more = button(t("Show older"), older, { hidden: "" });
   const filter = button(t("Words in doubt"), onlyDoubts, { class: "quiet", "aria-pressed": "false", hidden: "" });

@@ -63,7 +63,6 @@ async function send(made) {
       "outbox",
       later.map((each) => (each.id === id ? { ...each, id: reply.id } : each)),
     );
-    dispatchEvent(new CustomEvent("duplicate", { detail: id }));
     notice(t("“{0}” was on the list already.", text));
   } catch (error) {
     if ([NO_REPLY, NOT_PAIRED].includes(error.status) || error.status >= 500) throw error;

@@ -22,7 +22,7 @@ const CHANGES = {
   cancel: t("Remove"),
 };
 
-const field = (more = {}) => html("input", { required: "", maxlength: 2000, autocomplete: "off", ...more });
+const field = (more = {}) => html("input", { required: "", "data-limit": 2000, autocomplete: "off", ...more });
 
 export function schedule() {
   const groups = ORDER.map((kind) => {
@@ -72,7 +72,7 @@ export function schedule() {
 function adding() {
   const options = Object.entries(KINDS).map(([value, { label }]) => html("option", { value }, label));
   const kind = html("select", { onchange: fit }, options);
-  const [what, when, to, send] = [field(), field(), field({ maxlength: 100 }), caller()];
+  const [what, when, to, send] = [field(), field(), field({ "data-limit": 100 }), caller()];
   const fields = [
     labelled(t("Kind"), kind, "short"),
     labelled(t("What"), what),

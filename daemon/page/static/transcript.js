@@ -2,6 +2,7 @@
 
 import { call, newId, post } from "./box.js";
 import { dialog, html, notice, soft } from "./common.js";
+import { inTheOpen, watch } from "./withdrawals.js";
 import { fileName, t } from "./words.js";
 
 const fields = new Map(); // by document, so that what was typed outlasts Back and a lost link
@@ -9,8 +10,13 @@ const fields = new Map(); // by document, so that what was typed outlasts Back a
 export async function checkText(id) {
   const { text: name, read_as: read } = await call("show", { id });
   if (!fields.has(id)) {
-    const field = html("textarea", { rows: 12, required: "", "aria-label": t("The text") }, read);
+    const field = html(
+      "textarea",
+      { rows: 12, required: "", "data-limit": Infinity, "aria-label": t("The text") },
+      read,
+    );
     fields.set(id, { field, keys: new Map() });
+    watch(inTheOpen(id), () => fields.delete(id));
   }
   const { field, keys } = fields.get(id);
 
@@ -24,5 +30,7 @@ export async function checkText(id) {
   }
 
   const advice = soft(t("Check the names and the numbers. A line that begins with # is a heading."));
-  return dialog(t("What was read from {0}", fileName(name)), [advice, field], [{ label: t("Save"), run }]);
+  return dialog(t("What was read from {0}", fileName(name)), [advice, field], [{ label: t("Save"), run }], {
+    about: id,
+  });
 }
