@@ -179,3 +179,30 @@ def test_a_timer_that_ends_shows_on_any_screen_until_someone_has_seen_it(served,
     other.wake()
     expect(other.main.get_by_text("Nothing is scheduled.")).to_be_visible()
     assert not served.app.storage.scheduler.is_waiting(served.app.clock.now())
+
+
+def test_a_repeating_reminder_is_moved_once_or_for_good_snoozed_and_put_back(served, open_phone):
+    served.box.schedule("reminder", "every day at 10am", "take the tablets")
+    served.box.say("Ella's birthday is on the 9th of June")
+    phone = open_phone("schedule", width=320)
+    tablets = entry(phone, "tablets")
+    expect(entry(phone, "Ella")).to_contain_text("Repeats: every year")
+    for scope, rule in (("This one", "10 am"), ("All of them", "11 am")):
+        phone.tap("Move: take the tablets")
+        phone.field("New time").fill("11am")
+        phone.look("move-scope")
+        phone.tap(scope)
+        expect(tablets).to_contain_text("Next: Monday, March 2, 2026, 11:00")
+        assert rule in served.box.scheduled()["scheduled"][0]["repetition"]
+        expect(phone.notice).to_contain_text("11 am")
+        phone.tap("Undo")
+        expect(tablets).to_contain_text("Next: Monday, March 2, 2026, 10:00")
+
+    served.set_clock(MONDAY + timedelta(hours=1, minutes=1))
+    phone.wake()
+    phone.alerts.get_by_role("button", name="Done").tap()
+    phone.tap("Undo")
+    expect(phone.alerts).to_contain_text("Reminder: take the tablets")
+    phone.look("snooze")
+    phone.alerts.get_by_role("button", name="Snooze").tap()
+    expect(tablets).to_contain_text("Next: Monday, March 2, 2026, 10:11")

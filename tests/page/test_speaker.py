@@ -22,6 +22,6 @@ def test_a_reminder_that_is_set_on_the_page_rings_at_the_speaker(browser, start,
         box.reaches(State.WAITING)
         assert "water the garden" in person.hears(played()[-5 * RATE :])
         expect(phone.alerts).to_contain_text("Reminder: water the garden")
-        phone.alerts.get_by_role("button").tap()
+        phone.alerts.get_by_role("button", name="Done").tap()
         box.reaches(State.READY)
         phone.context.close()

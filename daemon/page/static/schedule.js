@@ -12,6 +12,7 @@ const KINDS = {
 const ORDER = ["timer", "alarm", "reminder", "event", "message"];
 const CHANGES = {
   done: t("Done"),
+  snooze: t("Snooze"),
   pause: t("Pause"),
   resume: t("Resume"),
   extend: t("+1 min"),
@@ -69,6 +70,12 @@ export function schedule() {
   };
 }
 
+// Says what a change did, and offers to take it back.
+function tell({ reply, undo }) {
+  const send = caller();
+  notice(reply, undo && (async () => (await send("undo_schedule", { change: undo })).reply));
+}
+
 function adding() {
   const options = Object.entries(KINDS).map(([value, { label }]) => html("option", { value }, label));
   const kind = html("select", { onchange: fit }, options);
@@ -91,10 +98,10 @@ function adding() {
   fit();
   return form(fields, t("Add"), () =>
     sending([what, to.disabled ? when : to], async () => {
-      const { reply } = await (to.disabled
+      const done = await (to.disabled
         ? send("schedule", { kind: kind.value, when: when.value, what: what.value })
         : send("leave_message", { to: to.value, what: what.value }));
-      notice(reply);
+      tell(done);
       changed();
     }),
   );
@@ -104,15 +111,21 @@ function actions(entry, changes) {
   const send = caller();
   const [when, what] = [field({ placeholder: KINDS[entry.kind].example }), field({ value: entry.text })];
   const make = async (change, given = {}) =>
-    notice((await send("reschedule", { id: entry.id, version: entry.version, change, ...given })).reply);
-  const asking = (change, content, given) => () =>
-    dialog(CHANGES[change], [words(entry.text), content], [{ label: t("Save"), run: () => make(change, given()) }]);
+    tell(await send("reschedule", { id: entry.id, version: entry.version, change, ...given }));
+  const asking = (title, content, choices) => () =>
+    dialog(title, [words(entry.text), content], choices, { about: entry.id });
+  const move = (label, scope) => ({ label, run: () => make("move", { when: when.value, scope }) });
+  const moves =
+    entry.scopes?.length > 1 ? [move(t("This one"), "one"), move(t("All of them"), "all")] : [move(t("Save"))];
+  const reword = () =>
+    what.value.trim() === entry.text ? notice(t("Nothing was changed.")) : make("reword", { what: what.value });
   const special = {
-    move: asking("move", labelled(t("New time"), when), () => ({ when: when.value })),
-    reword: asking("reword", labelled(t("New words"), what), () => ({ what: what.value })),
+    move: asking(t("Move"), [repetition(entry), labelled(t("New time"), when)], moves),
+    reword: asking(t("Rename"), labelled(t("New words"), what), [{ label: t("Save"), run: reword }]),
     extend: () => make("extend", { when: t("1 minute") }).finally(changed),
-    cancel: () =>
-      dialog(t("Remove this?"), words(entry.text), [{ label: t("Remove"), danger: true, run: () => make("cancel") }]),
+    cancel: asking(t("Remove this?"), repetition(entry), [
+      { label: t("Remove"), danger: true, run: () => make("cancel") },
+    ]),
   };
   const buttons = changes.map((change) =>
     button(CHANGES[change], special[change] ?? (() => make(change).finally(changed)), {
@@ -123,6 +136,8 @@ function actions(entry, changes) {
   return html("div", { class: "actions" }, buttons);
 }
 
+const repetition = (entry) => entry.repetition && soft(t("Repeats: {0}", entry.repetition));
+
 function card(entry) {
   const about = entry.to ? t("For {0}, left {1}", capital(entry.to), entry.when) : capital(entry.when);
   return html(
@@ -131,6 +146,7 @@ function card(entry) {
     entry.kind === "timer" && html("p", { class: "clock", "data-id": entry.id }),
     words(entry.text),
     soft(about, entry.ringing && t("Due now")),
+    entry.kind === "event" && repetition(entry), // any other says so in its `when`
     entry.repeats && entry.kind !== "event" && !entry.ringing && soft(t("Next: {0}", momentOf(entry.next))),
     actions(entry, entry.changes),
   );
@@ -141,6 +157,6 @@ export function showRinging(entries) {
   const shown = entries.map(({ id, kind, text, version }) => ({ id, kind, text, version }));
   patch(document.getElementById("ringing"), shown, (entry) => {
     const text = entry.kind === "reminder" ? t("Reminder: {0}", entry.text) : t("Time is up: {0}", entry.text);
-    return html("div", { class: "card row due" }, words(text), actions(entry, ["done"]));
+    return html("div", { class: "card row due" }, words(text), actions(entry, ["snooze", "done"]));
   });
 }
