@@ -28,6 +28,10 @@ class Source(BaseModel, frozen=True, extra="forbid"):
     files: dict[str, str]
     prepare: Literal["keep", "unzip", "smollm-to-gguf", "bert-to-onnx", "whisper-to-ctranslate2"] = "keep"
 
+    @property
+    def is_pinned(self) -> bool:
+        return all(self.files.values())
+
 
 class Model(BaseModel, frozen=True, extra="forbid"):
     name: str
@@ -70,7 +74,10 @@ def choose(role: Role, language: str, choice: str) -> Model | Path | None:
     if not choice:
         return None
     names = ", ".join([*(model.name for model in presets), *[NONE] * (role in MAY_BE_OFF)])
-    raise ModelError(f"model.{role}: there is no preset {choice!r}. Use one of {names}, or a full path.")
+    raise ModelError(
+        f"model.{role}: there is no preset {choice!r}. Use {names or 'no setting'}, or a full path."
+        f" To go back to the default, run `mynah set model.{role}=` and then `mynah setup`."
+    )
 
 
 def may_be_absent(chosen: Model | Path | None, language: str) -> bool:

@@ -8,9 +8,8 @@ from daemon.control.results import Entries
 from daemon.control.session import Session
 from daemon.graph.dictionary import Dictionary
 from daemon.graph.tables import TableGraph
-from daemon.journal.records import Fact, Memory
+from daemon.journal.records import Memory
 from daemon.search.keywords import Keywords
-from daemon.search.recall import is_list_order
 
 NEAREST = 15
 MOST_CARDS = 100
@@ -30,9 +29,7 @@ class Browsing(Session):
         ids += Keywords(view, "passage_words").search_as_typed(typed, NEAREST)
         # A word may be spelt as it sounds, or typed with the wrong Chinese characters.
         ids = ids or [each["id"] for each in nearest if each["why"].get("sounds")]
-        found = {
-            each.id: each for each in view.get(ids, Memory) if not (isinstance(each, Fact) and is_list_order(each))
-        }
+        found = {memory.id: memory for memory in view.get(ids, Memory)}
         return {"memories": [self._entry(found[id]) for id in dict.fromkeys(ids) if id in found]}
 
     @method

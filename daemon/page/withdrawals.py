@@ -6,7 +6,6 @@ The page keeps a mark for each memory whose words it holds, and drops them once 
 from collections.abc import Iterable
 from datetime import datetime
 from enum import IntEnum
-from functools import cached_property
 
 from daemon.control.base import method
 from daemon.control.results import Reply
@@ -38,21 +37,15 @@ class Withdrawals(Session):
         held = {memory.id: memory for memory in self._app.journal.all.get(ids, Memory)}
         return {id: last_withdrawal(self._app.journal) if id == ANYTHING else _mark(held.get(id)) for id in ids}
 
-    @cached_property
-    def _marked(self) -> dict[str, int]:
-        """The marks that this conversation has given."""
-        return {}
-
     def _reply(self, response: Response, now: datetime, explain: bool) -> MarkedReply:
         changed = response.changed or Changed()
         quoted = _ids(response.sources, changed.added, changed.removed, changed.revised)
         marks = self.marks(quoted or [ANYTHING])
-        secrets = [id for id in quoted if marks[id] == Mark.PRIVATE]
-        hides = any(self._marked.get(id) == Mark.OPEN for id in secrets)
+        is_secret = any(marks[id] == Mark.PRIVATE for id in quoted)
+        hides = is_secret and any(not before.private for before in changed.privacy)
         forgets = response.action == "forget" and bool(changed.removed)
-        self._marked.update(marks)
         reply = super()._reply(response, now, explain)
-        return {**reply, "marks": marks, "private": bool(secrets), "withdraws": hides or forgets}
+        return {**reply, "marks": marks, "private": is_secret, "withdraws": hides or forgets}
 
 
 def _ids(*groups: Iterable[Memory]) -> list[str]:
