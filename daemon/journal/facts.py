@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from daemon.errors import MynahError
 from daemon.journal.journal import Journal
-from daemon.journal.records import Annotation, Fact, Memory
+from daemon.journal.records import Annotation, Fact, Kind, Memory
 from daemon.journal.rows import AMONG, STANDING, among, encoded, revise
 from daemon.journal.view import View
 from daemon.language import Language
@@ -107,9 +107,9 @@ def about_events(view: View) -> list[Fact]:
 
 def last_withdrawal(journal: Journal) -> int:
     """The latest revision of anything that is forgotten or private, but for lists' items, which come off all day."""
-    # Each half can use an index of its own.
-    halves = (
-        f"SELECT revision FROM memories WHERE {withdrawn}"
-        for withdrawn in ("forgotten_at IS NOT NULL AND kind IN ('fact', 'document', 'reminder', 'message')", "private")
-    )
-    return int(journal.database.read(f"SELECT coalesce(max(+revision), 0) FROM ({' UNION ALL '.join(halves)})")[0][0])
+    kinds = among(kind for kind in Kind if kind not in (Kind.ITEM, Kind.PASSAGE))  # a passage goes with its document
+    # Each half has an index of its own.
+    query = f"""SELECT coalesce(max(revision), 0) FROM (
+        SELECT +revision AS revision FROM memories WHERE forgotten_at IS NOT NULL AND kind {AMONG}
+        UNION ALL SELECT +revision FROM memories WHERE private)"""
+    return int(journal.database.read(query, (kinds,))[0][0])

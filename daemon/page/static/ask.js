@@ -1,6 +1,6 @@
 import { DONE_BEFORE, caller, inPlainWords } from "./box.js";
 import { button, changed, fill, form, html, labelled, notice, soft, words } from "./common.js";
-import { dropWithdrawn, watch } from "./withdrawals.js";
+import { dropWithdrawn, watch, watchAnything } from "./withdrawals.js";
 import { dayOf, fileName, t } from "./words.js";
 
 const SECRETS_STAY_MS = 120_000; // as long as the box remembers who is speaking
@@ -39,6 +39,7 @@ export function ask() {
       } catch (error) {
         const mayRetry = error.status !== DONE_BEFORE;
         fill(answer, html("p", { class: "error" }, inPlainWords(error)), mayRetry && button(t("Send again"), start));
+        if (!mayRetry) await watchAnything(() => element.remove());
         if (mayRetry && log.firstChild === element) failed = { say, start };
       }
     }

@@ -88,7 +88,7 @@ const pulse = inTurn(async () => {
   try {
     const reply = await call("pulse", {}, { timeout: PATIENCE_MS });
     const isNews = state !== reply.state;
-    if (!state) dispatchEvent(new Event("reached"));
+    dispatchEvent(new Event("reached"));
     [isPaired, state] = [true, reply.state];
     if (checked !== state) followWithdrawals(reply).catch(() => {}); // the next pulse tries again
     showRinging(reply.ringing);

@@ -10,6 +10,7 @@ import { t } from "./words.js";
 const MAX_BYTES = 50 * 2 ** 20;
 const PATIENCE_MS = 3 * 60 * 60_000; // a Pi is slow over a long scan
 const POLL_MS = 1000;
+const MOST_TRIES = 5; // by itself, since the file may be what breaks the link
 const UNREADABLE = 400;
 
 export function uploads() {
@@ -20,6 +21,7 @@ export function uploads() {
   function enqueue(upload) {
     const { name } = upload.file;
     const row = log.appendChild(html("div"));
+    let tries = 0;
 
     function start() {
       stalled.delete(start);
@@ -38,7 +40,7 @@ export function uploads() {
         fill(row, error.message).className = "card trouble";
         return discard(upload);
       }
-      const isDown = error.status === NO_REPLY;
+      const isDown = error.status === NO_REPLY && ++tries < MOST_TRIES;
       if (isDown) stalled.add(start);
       const action = (label, run, more) => button(label, run, { class: more, "aria-label": `${label}: ${name}` });
       fill(

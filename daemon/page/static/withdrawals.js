@@ -16,6 +16,9 @@ export function watch(marks, drop) {
   return () => holders.delete(holder);
 }
 
+// For words that may be any memory's. If the box can't say how things stand, they go at once.
+export const watchAnything = (drop) => call("marks", { ids: ["anything"] }).then((marks) => watch(marks, drop), drop);
+
 export const dropWithdrawn = inTurn(async () => {
   const ids = [...new Set([...holders].flatMap((holder) => Object.keys(holder.marks)))];
   const now = {};
