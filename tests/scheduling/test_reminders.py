@@ -205,11 +205,7 @@ def skip_tomorrows(talk):
 @pytest.mark.xfail(reason="The intent model is unsure of this plain order, so the box asks first.")
 def test_a_plain_order_to_skip_is_carried_out_at_once_and_can_be_undone(talk):
     talk("remind me every day at six pm to feed the goat")
-<<<<<<< HEAD
-    assert talk("skip tomorrow's goat reminder").reply.startswith("Skipped")
-=======
     assert talk("skip tomorrow's goat reminder").reply.startswith("Skipped tomorrow at 6 pm")
->>>>>>> 0357413 (Account for every word of a time in an order to set something)
     assert rings(talk, 3) == ["2 18:00", "4 18:00"]
     talk.then("undo")
     assert rings(talk, 3) == ["2 18:00", "3 18:00", "4 18:00"]
