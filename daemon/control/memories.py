@@ -13,6 +13,7 @@ from daemon.control.results import EntityList, Entries, Entry, Erased, Link, Ren
 from daemon.graph import entities
 from daemon.graph.tables import TableGraph
 from daemon.hearing.mending import mend
+from daemon.journal import messages
 from daemon.journal.export import MAX_NOTE_CHARACTERS, Text
 from daemon.journal.hearings import Hearings, in_doubt
 from daemon.journal.picture_text import as_typed, is_pictured, transcript
@@ -45,7 +46,9 @@ class Memories(Base):
         self, kind: Kind = Kind.FACT, limit: Limit = 50, skip: Annotated[int, Field(ge=0, le=10**9)] = 0
     ) -> Entries:
         """The newest first."""
-        return {"memories": list(map(self._entry, self._view.newest(kind, limit, skip)))}
+        view = self._view
+        found = messages.newest(view)[skip:][:limit] if kind is Kind.MESSAGE else view.newest(kind, limit, skip)
+        return {"memories": list(map(self._entry, found))}
 
     @method
     def show(self, id: str) -> Shown:

@@ -26,6 +26,10 @@ def heard_lately(view: View, now: datetime) -> list[Message]:
     return _standing(view, f"NOT {UNHEARD} AND delivered_at >= ?", (now - REPEATED_FOR).isoformat())
 
 
+def newest(view: View) -> list[Message]:
+    return _standing(view, "TRUE")[::-1]
+
+
 def left_in(fact: Memory, view: View) -> list[Message]:
     """The messages of this sentence, under any of its wordings."""
     wordings = _whole(view).with_earlier_wordings([fact])

@@ -13,6 +13,8 @@ from daemon.appliance import machine
 from daemon.appliance.events import Events, State
 from daemon.appliance.light import LOOKS, Light
 from daemon.appliance.panel import Panel
+from daemon.control.session import Session
+from daemon.journal import messages
 from daemon.settings import PinSettings, load_settings
 from tests.rig import eventually
 from tests.rig.sound_card import RATE
@@ -126,6 +128,18 @@ def test_a_press_in_mid_reply_stops_it_and_none_of_it_is_kept(start, person, env
         box.turn(np.pad(person.says("the car needs new tires"), (RATE // 2, 0)))
         assert box.kept == [STATEMENT, "the car needs new tires"]
         assert box.states[-8:] == [State.READY, *TURN[:3], *TURN]
+
+
+def test_a_message_waits_until_it_has_been_played_to_its_end(start, person):
+    with start() as box:
+        Session(box.app).leave_message("david", "the van is booked")
+        box.speak(person.says("this is david"))
+        box.reaches(State.SPEAKING)
+        box.hold(0.1)  # a tap, which means "hush"
+        box.reaches(State.READY)
+        box.turn(person.says("this is david"))
+        assert [reply for reply in box.replies if "van" in reply][1:]
+        eventually(lambda: not messages.waiting(box.app.journal.all))
 
 
 def test_a_recogniser_slower_than_real_time_loses_nothing(start, person, monkeypatch):

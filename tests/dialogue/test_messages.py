@@ -4,6 +4,7 @@ import pytest
 
 from daemon.control.session import Session
 from daemon.journal import messages
+from daemon.journal.records import Kind
 
 DOSE = "tell david the dose is five ml"
 
@@ -48,6 +49,7 @@ def test_it_follows_a_correction_and_the_taking_back_of_one(talk, correction):
     talk(DOSE)
     assert talk.then(correction).reply == "I'll tell David, when they next give their name: the dose is two ml."
     assert [each.text for each in messages.waiting(talk.app.journal.all)] == ["the dose is two ml"]
+    assert [each["text"] for each in Session(talk.app).memories(Kind.MESSAGE)["memories"]] == ["the dose is two ml"]
     talk.then("scrap that")
     assert talk("this is david").reply == "Hello, David. A message, left today: the dose is five ml."
 

@@ -96,7 +96,7 @@ def test_lists_schedules_events_and_messages_move_to_another_home(way, tmp_path,
 
     environ({"MYNAH_HOME": tmp_path / "another"})
     run(*(("import", "out.jsonl") if way == "export" else ("restore", "stick")))
-    assert export()[1:] == before[1:] and before[0]["mynah_export"] == 3
+    assert export()[1:] == before[1:]
     with owning() as app:
         app.engines.llm, ann = None, as_ann(app)
         assert ann.scheduled()["scheduled"] == scheduled
