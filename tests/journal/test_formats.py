@@ -17,6 +17,7 @@ from tests.rig.commands import export, run
 from tests.rig.processes import chat, exported, mynah
 
 FIXTURES = ROOT / "tests/fixtures"
+AS_A_RULE = {"week 1 0": "FREQ=WEEKLY;BYDAY=MO"}
 
 
 def records(version):
@@ -26,6 +27,8 @@ def records(version):
 def assert_holds_the_sample(version):
     """A journal and an export of one version hold the same memories. A later format may add keys to them."""
     for held, wanted in zip(export("--user", "ann")[1:], records(version), strict=True):
+        if repeat := wanted.pop("repeat", None):
+            assert held["schedule"].endswith(AS_A_RULE[repeat])
         assert held.items() >= wanted.items()
     assert "blue pot" in chat("where's the spare key")[0]["reply"]
 
