@@ -109,7 +109,7 @@ class Memories(Base):
     def around(self, name: str) -> dict[str, list[Link]]:
         """An entity's edges that stand, each with the words it came from."""
         edges, updates = sorted(TableGraph(self._view).edges([name], MOST_EDGES)), Updates(self._view)
-        texts = {fact.id: fact.text for fact in self._view.facts({e.memory for e in edges}) if not updates.first(fact)}
+        texts = {fact.id: fact.text for fact in self._view.facts({e.memory for e in edges}) if not updates.until(fact)}
         return {
             "edges": [
                 {"subject": subject, "relation": relation, "object": object, "memory": id, "text": texts[id]}
@@ -145,7 +145,7 @@ class Memories(Base):
 
     def _entry(self, memory: Memory) -> Entry:
         due = memory.due if isinstance(memory, Reminder) else None
-        change = Updates(self._view).first(memory) if isinstance(memory, Fact) else None
+        until = Updates(self._view).until(memory) if isinstance(memory, Fact) else None
         doubts = memory.transcripts.doubts if isinstance(memory, Fact) and memory.transcripts else ()
         return {
             **self._source(memory),
@@ -154,7 +154,7 @@ class Memories(Base):
             "private": memory.private,
             "doubtful": isinstance(memory, Fact) and memory.doubtful,
             "replaced_by": memory.replaced_by,
-            "until": change.later.at.isoformat(timespec="seconds") if change else None,
+            "until": until.isoformat(timespec="seconds") if until else None,
             "due": due.isoformat(timespec="seconds") if due else None,
             "clip": self._view.clip(memory) is not None,
             "list_name": memory.list_name if isinstance(memory, Item) else None,

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from daemon.errors import MynahError
+from daemon.journal.erasure import Eraser
 from daemon.journal.journal import Journal
 from daemon.journal.records import Annotation, Fact, Kind, Memory
 from daemon.journal.rows import AMONG, STANDING, among, encoded, revise
@@ -52,20 +54,15 @@ class Facts:
             self.journal.supersede(fact, new := self.journal.insert(replace(blank, transcripts=None)))
         return new
 
-    def keep_all_but(self, fact: Fact, unwanted: Collection[str]) -> Fact | None:
-        """Keep a fact's other sentences as a new fact, before the whole is forgotten. None if it has no others.
-
-        If the whole is brought back, it takes the new one's place again.
-        """
+    def forget_sentences(self, fact: Fact, unwanted: Collection[str], now: datetime) -> None:
+        """Forget the whole, and keep its other sentences as a new fact. If it is brought back, that gives way to it."""
         journal = self.journal
         with journal.transaction():
             (whole,) = journal.all.get([fact.id], Fact)
-            others = [each for each in sentences_of(whole.text, journal.language) if each not in unwanted]
-            if not others:
-                return None
-            rest = journal.insert(replace(whole, id="", text=" ".join(others), annotation=None, transcripts=None))
-            revise(journal.database, rest, yields_to=whole.id)
-        return rest
+            if others := [each for each in sentences_of(whole.text, journal.language) if each not in unwanted]:
+                rest = journal.insert(replace(whole, id="", text=" ".join(others), annotation=None, transcripts=None))
+                revise(journal.database, rest, yields_to=whole.id)
+            Eraser(journal).forget([whole], now)
 
     def confirm(self, fact: Fact, replacing: Memory | None) -> None:
         with self.journal.transaction():
@@ -97,6 +94,19 @@ def sentences_of(text: str, language: Language) -> list[str]:
         end = capitalised.index(sentence, end) + len(sentence)
         found.append(text[end - len(sentence) : end])
     return found
+
+
+def sentences_about(words: str, text: str, language: Language) -> list[str]:
+    """Those that the words pick out, and any that go on from one, as "It is 4471" does. All, if they pick out none."""
+    sentences, terms = sentences_of(text, language), language.tokens.terms
+    wanted, picked = set(terms(words)), set[int]()
+    while any(shared := [len(wanted.intersection(terms(each))) for each in sentences]):
+        picked |= {place for place, count in enumerate(shared) if count == max(shared)}
+        wanted -= {term for place in picked for term in terms(sentences[place])}
+    for place, sentence in enumerate(sentences):
+        if place - 1 in picked and language.statements.cues(sentence).leans:
+            picked.add(place)
+    return [sentences[place] for place in sorted(picked)] or sentences
 
 
 def about_events(view: View) -> list[Fact]:

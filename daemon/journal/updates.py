@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from daemon.encoders.relations import Relation
@@ -41,6 +42,12 @@ class Updates:
     def first(self, fact: Fact) -> Update | None:
         """The one until which it held."""
         return self._onward(fact, "ASC")
+
+    def until(self, fact: Fact) -> datetime | None:
+        """When it stopped holding, even if the statement that changed it has since been forgotten."""
+        changes = [change.later] if (change := self.first(fact)) else []
+        forgotten = self.view.get([fact.outdated_by], Memory) if fact.outdated_by else []
+        return min((each.at for each in (*changes, *forgotten)), default=None)
 
     def before(self, fact: Memory) -> list[Fact]:
         """What it replaced or ended, the newest first."""

@@ -81,7 +81,7 @@ class Editing(Session):
     @method
     def forget(self, ids: list[str]) -> Erased:
         """Erasing only the words of a card that has since been corrected would leave the memory."""
-        self._app.storage.topics.save()
+        self._before_forgetting(ids)
         with self._app.journal.transaction():
             memories = [self._find(id, hidden_too=True) for id in ids]
             if any(memory.replaced_by for memory in memories):
@@ -94,15 +94,19 @@ class Editing(Session):
     def forget_sentences(self, id: str, sentences: list[str]) -> Erased:
         """The fact's other sentences are kept."""
         storage = self._app.storage
-        storage.topics.save()
+        self._before_forgetting([id])
         with storage.journal.transaction():
             fact = self._standing(id)
             held = sentences_of(fact.text, self._app.language)
             if not (isinstance(fact, Fact) and sentences and set(sentences) <= set(held)):
                 raise MynahError(CHANGED)
-            storage.facts.keep_all_but(fact, sentences)
-            storage.eraser.forget([fact], self._clock.now())
+            storage.facts.forget_sentences(fact, sentences, self._clock.now())
         return self.forget([id])
+
+    def _before_forgetting(self, ids: list[str]) -> None:
+        """What a fact has replaced must be known by then, or the older one would seem to stand again."""
+        self._app.storage.topics.save()
+        self._app.answering.update_finder.catch_up(self._view.facts(ids))
 
     def _standing(self, id: str) -> Memory:
         if not (memory := self._find(id, hidden_too=True)).live:

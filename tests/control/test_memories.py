@@ -153,9 +153,8 @@ def test_what_was_made_private_before_anyone_had_a_name_stays_private(talk):
 def test_a_sentence_is_forgotten_apart_from_the_others_and_the_whole_can_be_brought_back(app):
     facts, eraser, view = app.storage.facts, app.storage.eraser, app.journal.all
     whole = app.journal.record(Fact(text="The van is red.\nthe pin is 12. Mr. Hale is in.", at=MONDAY, person="ann"))
-    rest = facts.keep_all_but(whole, ["the pin is 12."])
-    eraser.forget([whole], MONDAY)
-    assert view.newest(Kind.FACT, 9) == [rest]
+    facts.forget_sentences(whole, ["the pin is 12."], MONDAY)
+    (rest,) = view.newest(Kind.FACT, 9)
     assert (rest.text, rest.at, rest.person) == ("The van is red. Mr. Hale is in.", MONDAY, "ann")
     eraser.restore([whole])
     assert view.newest(Kind.FACT, 9) == [whole]

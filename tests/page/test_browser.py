@@ -152,6 +152,11 @@ def test_what_has_changed_is_shown_as_past_and_a_corrections_old_words_can_be_as
     expect(phone.cards).to_have_text(["dad has moved to york", "dad lives in leeds"])
     expect(phone.main.get_by_role("listitem").last).to_contain_text("changed since: Monday, March 2, 2026")
     expect(phone.page.get_by_role("link", name="leeds:")).to_have_count(0)
+    phone.tap("Forget: dad has moved to york")
+    phone.tap("Erase")
+    expect(phone.cards).to_have_text(["dad lives in leeds"])
+    expect(phone.main.get_by_role("listitem")).to_contain_text("changed since")
+    expect(phone.page.get_by_role("link", name="leeds:")).to_have_count(0)
 
     served.box.correct(served.note("the gate code is 4471")[0].id, "the gate code is 9926")
     phone.go("Ask")

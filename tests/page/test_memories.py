@@ -38,6 +38,13 @@ def test_search_finds_the_start_of_a_word_and_a_misspelling_but_no_other_number_
     assert [found(query) for query in ("4472", "sapph", "saphire", "zxqv", '"*', "NOT")] == [[]] * 6
 
 
+def test_a_fact_that_is_erased_before_the_writer_has_read_it_still_ends_the_one_before(app):
+    old, new = (app.journal.record(Fact(text=f"dad {does}", at=MONDAY)) for does in ("lives in leeds", "moved to york"))
+    page = PageSession(app)
+    page.forget([new.id])
+    assert page.show(old.id)["until"] == MONDAY.isoformat()
+
+
 def test_a_correction_can_be_undone_and_an_unchanged_one_changes_nothing(served, open_phone):
     fact = served.heard("ann owes fifteen pounds", "ann owes fifty pounds", ("fifty", "fifteen"))
     served.app.journal.set_triples(fact, [("ann", "owes", "fifty pounds")])

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 from daemon.dialogue.context import Changed, Choice, Listed, ReadBack, Recording, Rest, Secrecy, Told, WipeCode
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
@@ -11,6 +12,7 @@ from daemon.dialogue.handlers.questions import refuse
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages, reminders
+from daemon.journal.facts import sentences_about, sentences_of
 from daemon.journal.records import Document, Fact, Item, Memory, Message, Passage, Reminder
 from daemon.scheduling.wording import say_entry
 from daemon.search.library import document_of, name_of
@@ -39,16 +41,20 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     if not fitting:
         # Its words are never kept unasked: they may hold the very thing that was to go.
         return Response(phrases.nothing_to_forget) if request.sure else refuse(turn, phrases.nothing_to_forget)
+    parts = [_part_of(memory, about or (request.text if says_more else ""), turn) for memory in fitting]
     if request.chosen is None:
         if len(fitting) > 1:
-            return offer(turn, fitting, [_said(memory, turn) for memory in fitting])
-        if not ((is_sure or _is_word_for_word(about, fitting[0], turn)) and _is_exactly(about, fitting[0], turn)):
-            return confirm(turn, phrases.shall_i_forget.format(said=_said(fitting[0], turn)), fitting)
+            return offer(turn, fitting, [_said(part, turn) for part in parts])
+        if not ((is_sure or _is_word_for_word(about, parts[0], turn)) and _is_exactly(about, parts[0], turn)):
+            return confirm(turn, phrases.shall_i_forget.format(said=_said(parts[0], turn)), fitting)
     turn.box.update_finder.catch_up(
         each for each in fitting if isinstance(each, Fact)
     )  # so that no old value seems to stand
+    for memory, part in zip(fitting, parts, strict=True):
+        if part is not memory and isinstance(memory, Fact):
+            turn.box.facts.forget_sentences(memory, sentences_of(part.text, turn.language), turn.at)
     turn.box.eraser.forget(fitting, turn.at)
-    return Response(phrases.forgotten.format(said=_all_said(fitting, turn)), changed=Changed(removed=tuple(fitting)))
+    return Response(phrases.forgotten.format(said=_all_said(parts, turn)), changed=Changed(removed=tuple(fitting)))
 
 
 @handle.register
@@ -161,6 +167,14 @@ def _whole_of(memory: Memory, turn: Turn) -> Memory:
     return sentence if sentence and not sentence.private and not messages.left_in(sentence, turn.view)[1:] else memory
 
 
+def _part_of(memory: Memory, words: str, turn: Turn) -> Memory:
+    """A fact with just the sentences that the words mean. It is the memory itself if they mean all of it."""
+    meant = sentences_about(words, memory.text, turn.language) if isinstance(memory, Fact) else []
+    if isinstance(memory, Fact) and meant != sentences_of(memory.text, turn.language):
+        return replace(memory, text=" ".join(meant), annotation=None)
+    return memory
+
+
 def _ids(memories: Sequence[Memory]) -> set[str]:
     return {memory.id for memory in memories}
 
@@ -199,7 +213,7 @@ def _is_exactly(about: str, memory: Memory, turn: Turn) -> bool:
     modifiers = turn.language.statements.modifiers
     asked, held, stems = modifiers(about), modifiers(memory.text), set(turn.language.tokens.terms(memory.text))
     names_another = any(head in held and modifier not in stems for head, modifier in asked.items())
-    return not (names_another or isinstance(memory, Document))
+    return not (names_another or isinstance(memory, Document) or sentences_of(memory.text, turn.language)[1:])
 
 
 def _said(memory: Memory, turn: Turn) -> str:
