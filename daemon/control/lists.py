@@ -38,9 +38,9 @@ class ListMethods(Base):
         view, language = self._view, self._app.language
         with self._app.journal.transaction():
             if not self._app.journal.all.get([item.id], Memory):
-                key, listed = lists.key(text, language), lists.items(view, item.list_name)
+                key, listed = lists.identity(text, language), lists.items(view, item.list_name)
                 item = self._app.storage.lists.add(view, item) or next(
-                    each for each in listed if lists.key(each.as_said, language) == key
+                    each for each in listed if lists.identity(each.as_said, language) == key
                 )
         return {**self.lists(item.list_name), "id": item.id}
 

@@ -15,9 +15,9 @@ from daemon.journal.export import Person
 from daemon.journal.messages import MOST_WAITING, waiting
 from daemon.journal.records import Annotation, Memory, Message, Reminder, Timer
 from daemon.journal.reminders import pending, ringing_since
-from daemon.scheduling.calendar import Calendar, Event
+from daemon.scheduling.calendar import Calendar, Event, is_an_anniversary, time_of
 from daemon.scheduling.history import History
-from daemon.scheduling.wording import near_day, say_repetition, say_timing, say_what, time_left
+from daemon.scheduling.wording import near_day, say_repetition, say_timing, say_what, say_when, time_left
 from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
@@ -245,9 +245,17 @@ class ScheduleMethods(Base):
 
     def _state(self, text: str, note: Annotation, event: Event | None = None) -> Done:
         """An event is a statement, and so is a change to one."""
-        spec, now = self._app.language.times.parse_time(" ".join(note.when), self._clock.now()), self._clock.now()
-        if note.role != "cancelled" and (spec.recurs or spec.event or not (event or spec.schedule(now))):
-            raise MynahError("An event needs one day. For something that repeats, set a reminder.")
+        language, now = self._app.language, self._clock.now()
+        if note.role != "cancelled":
+            spec = language.times.parse_time(" ".join(note.when), now).target
+            schedule, when = spec.schedule(now), time_of(note, now, event, language)
+            if when is None or spec.recurs or spec.event or (schedule and schedule.added):
+                raise MynahError("An event needs one day and one time. For something that repeats, set a reminder.")
+            starts, timed = when
+            is_yearly = not timed and is_an_anniversary(note.subject, language)
+            if (starts < now if timed else starts.date() < now.date()) and not is_yearly:
+                said = say_when(starts, now, language) if timed else near_day(starts.date(), now.date(), language)
+                raise MynahError(f"That time has passed, so nothing was changed: {said}.")
         return self._done(self._dialogue.perform(intents.Tell(note), now, text, event.sources if event else None))
 
     def _time(self, when: str) -> TimeSpec:

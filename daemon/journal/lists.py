@@ -1,5 +1,6 @@
 """The store of lists. A list is the live items that bear its name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ MOST_LISTS = 100
 MAX_ITEM_CHARACTERS = 200
 MAX_NAME_CHARACTERS = 60
 RECENTLY_REMOVED = 2 * MOST_ITEMS
+SIGN = re.compile(r"[^\w\s.,;:!?'’\"“”()，。；：！？、-]|-(?!\w)")
+MOST_ENDING = 2  # letters that a plural adds to a stem. "Ironing" is not "iron"
 
 
 class ListLimitError(MynahError):
@@ -39,7 +42,7 @@ class Lists:
             listed = items(view, item.list_name)
             # A private item must not keep the household's off the list.
             held = (text for e in listed if e.private <= item.private for text in (e.as_said, e.first_heard))
-            if key(item.text, language) in (key(text, language) for text in held):
+            if identity(item.text, language) in (identity(text, language) for text in held):
                 return None
             if len(listed) >= MOST_ITEMS or (not listed and len(names(self.journal.all)) >= MOST_LISTS):
                 raise ListLimitError(f"There may be {MOST_LISTS} lists, of {MOST_ITEMS} items each.")
@@ -47,8 +50,18 @@ class Lists:
 
 
 def key(text: str, language: Language) -> tuple[str, ...]:
-    """The same for "egg" and "some eggs", and another for "oat milk" than for "milk"."""
+    """For finding a list or an item by its words. It is another for "oat milk" than for "milk"."""
     return tuple(language.tokens.terms(text) or language.tokens.words(text) or [text])
+
+
+def identity(text: str, language: Language) -> tuple[str, ...]:
+    """The same for "egg" and "some eggs". Every other word and sign counts, as in "bins out" and "size 4+"."""
+    words = language.tokens.words(text)
+    parts = SIGN.findall(text)
+    for word in words[bool(words[1:] and words[0] in language.vocabulary.item_leads) :]:
+        stem = "".join(language.tokens.terms(word))
+        parts.append(stem if stem and len(word) - len(stem) <= MOST_ENDING else word.removesuffix("s"))
+    return tuple(parts or [text])
 
 
 def names(view: View) -> list[str]:
@@ -77,7 +90,6 @@ def as_of(view: View, name: str, at: datetime) -> list[Item]:
 def drop_duplicates(restored: Sequence[Memory], eraser: Eraser, view: View, now: datetime) -> None:
     """An item that is put back may have been added again meanwhile. The newer one then goes."""
     for item in (memory for memory in restored if isinstance(memory, Item)):
-        same = (
-            e for e in items(view, item.list_name) if key(e.as_said, view.language) == key(item.as_said, view.language)
-        )
+        wanted = identity(item.as_said, view.language)
+        same = (each for each in items(view, item.list_name) if identity(each.as_said, view.language) == wanted)
         eraser.forget([each for each in same if each.private == item.private][1:], now)

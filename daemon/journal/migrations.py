@@ -160,6 +160,16 @@ MIGRATIONS = (
     -- A message is as private as the sentence in which it was left.
     UPDATE memories SET private = 1, person = recipient, revision = revision + (SELECT max(revision) FROM memories)
         WHERE recipient IS NOT NULL AND NOT private AND part_of IN (SELECT id FROM memories WHERE private);
+
+    -- One event was taken to end another, so those are compared again.
+    CREATE TEMP TABLE of_events AS SELECT memory, later FROM updates WHERE relation != 'adds' AND NOT EXISTS (
+        SELECT 1 FROM memories WHERE sequence IN (memory, later)
+            AND (coalesce(replaced_by, forgotten_at) IS NOT NULL OR coalesce(annotation, '') NOT GLOB '*"subject":*'));
+    INSERT OR IGNORE INTO uncompared SELECT later FROM of_events;
+    UPDATE memories SET revision = revision + (SELECT max(revision) FROM memories)
+        WHERE sequence IN (SELECT memory FROM of_events);
+    DELETE FROM updates WHERE (memory, later) IN of_events;
+    DROP TABLE of_events;
     """,
 )
 

@@ -56,6 +56,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     computed: list[str]
     list_words: list[str]
     same_lists: list[list[str]]
+    item_leads: list[str]
     joiners: list[str]
     binders: list[str]
     denials: list[str]

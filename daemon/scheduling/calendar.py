@@ -1,8 +1,10 @@
 """The calendar: each event as the latest statement about it left it."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from itertools import groupby
 
 from dateutil.relativedelta import relativedelta
 
@@ -10,10 +12,12 @@ from daemon.journal.facts import MOST_EVENTS, about_events
 from daemon.journal.records import Annotation, Fact
 from daemon.journal.view import View
 from daemon.language import Language
+from daemon.language.meaning import Wanted
 from daemon.scheduling.wording import near_day, say_repetition, say_when
 from daemon.times.recurrence import Schedule, on_the_wall
 
 SAME_SUBJECT = 0.5  # the share of a later statement's subject that an event must have
+REMARK = re.compile(r"[(（\[].*?[)）\]]")  # "Bin day (changed collection)" is one of the bin days
 
 _parsed = lru_cache(MOST_EVENTS)(Schedule.parse)
 
@@ -37,6 +41,9 @@ class Event:
     @property
     def last_day(self) -> date:
         return self.starts.date() + timedelta(self.days - 1)
+
+    def is_over(self, now: datetime) -> bool:
+        return self.last_day < now.date() or (self.timed and self.days == 1 and self.starts < now)
 
     @property
     def is_only_dated(self) -> bool:
@@ -92,13 +99,11 @@ class Calendar:
         coming = (one for event in self.events() if not event.cancelled for one in event.times(first, last, each))
         return sorted(coming, key=lambda event: event.starts)
 
-    def as_imported(self, fact: Fact, now: datetime) -> Event | None:
-        """For a statement from another calendar: the next event of its title, or else the last one."""
-        subject = fact.annotation.subject if fact.annotation and fact.annotation.schedule else None
-        events = [e for e in self.events() if (note := e.sources[0].annotation) and note.subject == subject]
-        times = [event.on_or_after(now.date()) for event in events if not event.cancelled]
-        coming = (event for event in times if event.last_day >= now.date())
-        return min(coming, key=lambda e: e.starts, default=max(times, key=lambda e: e.starts, default=None))
+    def announced_by(self, fact: Fact) -> Event | None:
+        found: list[Event] = []
+        if fact.annotation and fact.annotation.role == "event" and not fact.doubtful:
+            self._apply(fact, fact.annotation, found)
+        return next(iter(found), None)
 
     def next(self, about: str, now: datetime) -> Event | None:
         """The first to come that has all of these words."""
@@ -106,9 +111,8 @@ class Calendar:
         asked = _subject_terms(about, language)
         generic = asked & set(language.tokens.terms(" ".join(language.vocabulary.appointment)))
         for event in self.between(now.date(), date.max, each=2):
-            is_over = event.timed and event.starts < now
             is_of_the_kind = not (generic and (event.yearly or event.is_only_dated))
-            if not is_over and is_of_the_kind and asked - generic <= event.terms:
+            if not event.is_over(now) and is_of_the_kind and asked - generic <= event.terms:
                 return event
         return None
 
@@ -125,14 +129,13 @@ class Calendar:
 
     def _apply(self, fact: Fact, note: Annotation, events: list[Event]) -> None:
         language = self.view.language
-        terms, place = _subject_terms(note.subject, language), self._changed_by(fact, note, events)
+        terms, place = _subject_terms(note.subject, language), self.changed_by(note, fact.at, events)
         old = None if place is None else events[place]
         if note.schedule:
             times = _parsed(note.schedule)
-            title, told = self._title(fact, note), terms | _subject_terms(fact.text, language)
-            yearly = not set(language.tokens.terms(" ".join(language.vocabulary.yearly))).isdisjoint(terms)
-            event = Event(title, times.start, not note.all_day, False, (fact,), told, schedule=times, days=note.days)
-            events.append(replace(event, yearly=yearly and event.repeats))
+            title, told = self._title(fact, note), title_terms(fact.text, language)
+            yearly = "FREQ=YEARLY" in "".join(times.rules) and is_an_anniversary(note.subject, language)
+            events.append(Event(title, times.start, not note.all_day, yearly, (fact,), told, False, times, note.days))
             return
         # What is said of a repeating event is about one of its times. Only the page cancels them all.
         if place is not None and old and old.schedule and old.repeats and not (note.about and note.role == "cancelled"):
@@ -145,24 +148,17 @@ class Calendar:
             if place is not None and old:
                 events[place] = replace(old, cancelled=True, sources=_with(old.sources, fact))
             return
-        spec = language.times.parse_time(" ".join(note.when), fact.at).target
-        previous = Schedule(old.starts) if old and note.role == "moved" else None
-        schedule = spec.schedule(fact.at, previous=previous) if spec and not (spec.event or spec.recurs) else None
-        dated = language.dates.find_day(" ".join(note.when), fact.at, past=False)
-        if schedule and not spec.unread and note.role != "dated":
-            starts, timed = on_the_wall(schedule.start), spec.clock is not None or bool(previous and old and old.timed)
-        elif dated:
-            starts, timed = datetime.combine(dated.day, time()), False
-        else:
+        if (when := time_of(note, fact.at, old, language)) is None:
             return
+        starts, timed = when
         if place is not None and old:
             events[place] = replace(old, starts=starts, timed=timed, sources=_with(old.sources, fact), cancelled=False)
             return
-        yearly = not set(language.tokens.terms(" ".join(language.vocabulary.yearly))).isdisjoint(terms)
-        told = terms | _subject_terms(fact.text, language) if note.role == "event" else terms
-        events.append(Event(self._title(fact, note), starts, timed, yearly and len(terms) < 4, (fact,), told))
+        title, told = self._title(fact, note), terms | _subject_terms(fact.text, language)
+        yearly = not timed and is_an_anniversary(title, language)
+        events.append(Event(title, starts, timed, yearly, (fact,), told if note.role == "event" else terms))
 
-    def _changed_by(self, fact: Fact, note: Annotation, events: list[Event]) -> int | None:
+    def changed_by(self, note: Annotation, at: datetime, events: list[Event]) -> int | None:
         """The place of the event that a statement is about, among those that were still to come."""
         language = self.view.language
         terms = _subject_terms(note.subject, language)
@@ -175,7 +171,7 @@ class Calendar:
         shares = {
             place: len(asked & event.terms) / len(asked)
             for place, event in enumerate(events)
-            if event.on_or_after(fact.at.date()).starts.date() >= fact.at.date()
+            if event.on_or_after(at.date()).starts.date() >= at.date()
         }
         best = max(shares, key=lambda place: (shares[place], -events[place].starts.timestamp()), default=None)
         return best if best is not None and shares[best] > SAME_SUBJECT else None
@@ -192,6 +188,33 @@ class Calendar:
         # What is left may trail off: "Ella's birthday is".
         rest = set(self.view.language.tokens.terms(text)) - set(self.view.language.tokens.terms(note.subject))
         return " ".join(text.split()) if rest or fact.verbatim else note.subject
+
+
+def time_of(note: Annotation, at: datetime, old: Event | None, language: Language) -> tuple[datetime, bool] | None:
+    """When a statement puts its event, and whether that is a time or only a day. `old` is the event that it moves."""
+    spec = language.times.parse_time(" ".join(note.when), at).target
+    previous = Schedule(old.starts) if old else None
+    schedule = spec.schedule(at, previous=previous) if spec and not (spec.event or spec.recurs) else None
+    if schedule and not spec.unread and note.role != "dated":
+        is_a_wait = schedule.start.tzinfo is not None  # "in two hours"
+        return on_the_wall(schedule.start), spec.clock is not None or is_a_wait or bool(old and old.timed)
+    dated = language.dates.find_day(" ".join(note.when), at, past=False)
+    return (datetime.combine(dated.day, time()), False) if dated else None
+
+
+def title_terms(title: str, language: Language) -> frozenset[str]:
+    return _subject_terms(REMARK.sub(" ", title), language) or _subject_terms(title, language)
+
+
+def is_an_anniversary(title: str, language: Language) -> bool:
+    """The day itself, and so the last word of its phrase: not a birthday party, a cake for one, or a tenth one."""
+    vocabulary, tokens = language.vocabulary, language.tokens
+    breaks = vocabulary.attaching + vocabulary.time_leads + vocabulary.conditions
+    phrases = (" ".join(run) for is_a_break, run in groupby(tokens.words(title), breaks.__contains__) if not is_a_break)
+    first = next((phrase for phrase in phrases if _subject_terms(phrase, language)), "")
+    named = [word for word in tokens.words(first) if _subject_terms(word, language)]
+    is_counted = language.questions.holds(first.rpartition(named[-1])[0], Wanted.NUMBER) if named else False
+    return bool(named) and named[-1].endswith(tuple(vocabulary.yearly)) and not is_counted
 
 
 def _with(sources: tuple[Fact, ...], fact: Fact) -> tuple[Fact, ...]:

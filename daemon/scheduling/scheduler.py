@@ -1,9 +1,10 @@
 """Delivers reminders, for the whole household. It never gives a private one's words."""
 
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from daemon.errors import SaveError
 from daemon.journal.records import Reminder, Timer
@@ -15,6 +16,14 @@ from daemon.system.clock import Clock
 
 JUST_NOW = timedelta(minutes=2)
 SNOOZABLE = timedelta(minutes=30)
+STALE = timedelta(days=1)
+MOST_SAID = 6
+
+
+class Call(NamedTuple):
+    due: datetime
+    reminder: Reminder
+    frame: str
 
 
 class Scheduler:
@@ -34,6 +43,7 @@ class Scheduler:
         # These two also keep a full disk from making a reminder ring for ever.
         self._rung: dict[str, tuple[Reminder, datetime]] = {}  # as it stood, and when it rang
         self._pressed_for: frozenset[str] = frozenset()
+        self._counted: frozenset[str] = frozenset()  # there were too many to say, so nobody has heard these
 
     def is_due(self, now: datetime) -> bool:
         return bool(self._due(now, asked=False))
@@ -49,34 +59,17 @@ class Scheduler:
                 self._reminders.rewind(now)
                 self._rung = {id: rung for id, rung in self._rung.items() if abs(now - rung[1]) < timedelta(days=1)}
 
-    def ring(self, now: datetime, *, asked: bool = False) -> list[str]:
+    def ring(self, now: datetime) -> list[str]:
         """It is marked before it is said. If the power goes between the two, the light and the next press give it."""
-        said, phrases = [], self._journal.language.phrases
         with self._delivering:
-            for reminder in self._due(now, asked=asked):
-                self._rung = self._rung | {reminder.id: (reminder, now)}
-                self._pressed_for -= {reminder.id}
-                with suppress(SaveError):
-                    self._reminders.ring(reminder, now)
-                assert reminder.due
-                # Of several that were missed, the latest is the one to act on.
-                missed = reminder.schedule.between(now - timedelta(days=1), now) if reminder.schedule else []
-                due = (
-                    missed[-1]
-                    if missed and overdue_by(missed[-1], now) < overdue_by(reminder.due, now)
-                    else reminder.due
-                )
-                said.append(
-                    self._said(reminder, phrases.late if overdue_by(due, now) > JUST_NOW else "{said}", due, now)
-                )
-        return said
+            return self._the_latest(self._ring(now, asked=False), now)
 
     def on_press(self, now: datetime) -> list[str]:
         """What rang in an empty room, and what quiet hours held back."""
         earlier = self._journal.language.phrases.earlier
         with self._delivering:
-            missed = [reminder for reminder in self._unheard() if not self._just_rang(reminder, now)]
-            return [self._said(r, earlier, r.rung, now) for r in missed if r.rung] + self.ring(now, asked=True)
+            missed = [Call(r.rung, r, earlier) for r in self._unheard() if r.rung and not self._just_rang(r, now)]
+            return self._the_latest(missed + self._ring(now, asked=True), now)
 
     def on_heard(self, now: datetime) -> None:
         """Only once all that `on_press` gave has been played: the next press may cut it short."""
@@ -89,7 +82,7 @@ class Scheduler:
 
     def last_rung(self, view: View, now: datetime, within: timedelta = SNOOZABLE) -> list[Reminder]:
         """Less any that has been cancelled since."""
-        recent = {id: at for id, (_, at) in self._rung.items() if abs(now - at) <= within}
+        recent = {id: at for id, (_, at) in self._rung.items() if abs(now - at) <= within and id not in self._counted}
         latest = view.get((id for id, at in recent.items() if at == max(recent.values())), Reminder)
         return [reminder for reminder in latest if reminder.text and (reminder.live or not reminder.due)]
 
@@ -102,10 +95,38 @@ class Scheduler:
                 self._reminders.hear(reminder, now)
             self._rung = {id: each for id, each in self._rung.items() if id not in {r.id for r in rung}}
 
+    def _ring(self, now: datetime, *, asked: bool) -> list[Call]:
+        calls, due_now = [], self._due(now, asked=asked)
+        self._rung = self._rung | {reminder.id: (reminder, now) for reminder in due_now}
+        self._pressed_for -= {reminder.id for reminder in due_now}
+        self._counted -= {reminder.id for reminder in due_now}
+        with suppress(SaveError), self._journal.transaction() if due_now else nullcontext():
+            for reminder in due_now:
+                self._reminders.ring(reminder, now)
+        for reminder in due_now:
+            assert reminder.due
+            # Of several that were missed, the latest is the one to act on.
+            missed = reminder.schedule.between(now - STALE, now) if reminder.schedule else []
+            due = max([reminder.due, *missed], key=datetime.timestamp)
+            is_late = overdue_by(due, now) > JUST_NOW
+            calls.append(Call(due, reminder, self._journal.language.phrases.late if is_late else "{said}"))
+        return calls
+
+    def _the_latest(self, calls: list[Call], now: datetime) -> list[str]:
+        """After a month away there may be hundreds. The others are counted, and stay on the schedule."""
+        calls = sorted(calls, key=lambda call: call.due.timestamp())
+        counted, said = calls[:-MOST_SAID], calls[-MOST_SAID:]
+        self._counted = (self._counted | {call.reminder.id for call in counted}) - {call.reminder.id for call in said}
+        more = [self._journal.language.phrases.more_missed.format(count=len(counted))] * bool(counted)
+        return [*(self._said(call, now) for call in said), *more]
+
     def _heard(self, rung: list[Reminder], now: datetime) -> None:
         for reminder in rung:
+            is_counted = reminder.id in self._counted
+            if is_counted and reminder.rung and overdue_by(reminder.rung, now) < STALE:
+                continue  # the next press gives it
             self._pressed_for |= {reminder.id}
-            if not reminder.private:  # that waits until its owner asks
+            if not (reminder.private or is_counted):  # those wait until they are asked for
                 self._rung = self._rung | {reminder.id: (replace(reminder, due=reminder.rung), now)}
                 with suppress(SaveError):
                     self._reminders.hear(reminder, now)
@@ -126,7 +147,8 @@ class Scheduler:
         return [reminder for reminder in self._pending() if reminder.rung and reminder.id not in self._pressed_for]
 
     def _just_rang(self, reminder: Reminder, now: datetime) -> bool:
-        return reminder.id in self._rung and abs(now - self._rung[reminder.id][1]) <= JUST_NOW
+        was_said = reminder.id in self._rung and reminder.id not in self._counted
+        return was_said and abs(now - self._rung[reminder.id][1]) <= JUST_NOW
 
     def _pending(self) -> list[Reminder]:
         """The turn loop asks each second, so it is read again only after a change."""
@@ -135,8 +157,8 @@ class Scheduler:
             self._read = read = commits, pending(self._journal.all)
         return read[1]
 
-    def _said(self, reminder: Reminder, frame: str, due: datetime, now: datetime) -> str:
-        language = self._journal.language
+    def _said(self, call: Call, now: datetime) -> str:
+        language, (due, reminder, frame) = self._journal.language, call
         phrases, name = language.phrases, (reminder.person or language.phrases.someone).title()
         if reminder.private:
             return phrases.private_reminder.format(name=name)

@@ -79,6 +79,8 @@ class UpdateFinder:
         """A second medicine does not replace the first, unless something in the words says so."""
         language = self.journal.language
         bridging, cues = language.statements.bridging_terms, language.statements.cues(later.text)
+        if _are_two_events(earlier, later, language):
+            return False
         people = language.tokens.terms(" ".join(name for group in language.vocabulary.relatives for name in group))
         shared = bridging(earlier.text) & bridging(later.text)
         is_a_second = (shared and shared.issubset(people)) or language.name_other_medicines(earlier.text, later.text)
@@ -106,6 +108,16 @@ class UpdateFinder:
         return self.journal.language.retelling.tidy(
             message or (fact.annotation and fact.annotation.wording) or fact.text
         )
+
+
+def _are_two_events(earlier: Fact, later: Fact, language: Language) -> bool:
+    """The vet at four does not end the doctor at ten, and no event of another calendar ends one of its others."""
+    old, new = earlier.annotation, later.annotation
+    if not (old and new and old.role in ("event", "moved") and (new.role == "event" or new.about)):
+        return False
+    one, other = (language.statements.bridging_terms(note.subject) for note in (old, new))
+    says_so = new.role == "event" and language.statements.cues(later.text).changes
+    return bool(new.schedule) or not (says_so or one <= other or other <= one)
 
 
 def _are_of_two_people(one: Fact, other: Fact, language: Language) -> bool:

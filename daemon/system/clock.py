@@ -1,10 +1,12 @@
 """The time, and whether it can be believed. A Pi with no clock resumes from its last time: plausible, and wrong."""
 
+import os
 import time
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from datetime import time as time_of_day
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,6 +15,14 @@ from daemon.system import board
 
 # A clock that moves this far at once may be wrong, so nothing is destroyed by it until it has run on for a day.
 LEAP = timedelta(days=300)
+
+
+def local_zone() -> ZoneInfo | None:
+    """The system's time zone, if it goes by a name."""
+    name = os.environ.get("TZ", "/etc/localtime").removeprefix(":")
+    with suppress(OSError, KeyError, ValueError):
+        return ZoneInfo(str(Path(name).resolve()).partition("/zoneinfo/")[2] if name.startswith("/") else name)
+    return None
 
 
 class Correction(BaseModel):
@@ -33,6 +43,7 @@ class Clock:
             self._correction = Correction.model_validate_json(file.read_bytes())
 
     def now(self) -> datetime:
+        time.tzset()  # or the zone in which the process started would stay
         if self._correction.seconds and self.is_synced:
             self._correction = Correction()
             self._file.unlink(missing_ok=True)

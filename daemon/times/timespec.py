@@ -373,7 +373,8 @@ class TimeSpec:
 
     def _repeating(self, now: datetime, waking: bool) -> Schedule:
         # A day that is no part of the recurrence bounds it: "every morning next week", "every hour tomorrow".
-        is_bounded = bool(self.month and self.unit in ("day", "week", *REAL_TIME) and not self.monthdays)
+        is_often = self.unit in ("day", "week", *REAL_TIME) or (self.weekdays and not (self.unit or self.nth))
+        is_bounded = bool(self.month and is_often and not self.monthdays)
         bounds = TimeSpec(ahead=self.ahead, within=self.within, month=self.month * is_bounded, year=self.year)
         bound = bounds._dates(now) if bounds.has_day else []
         wait = TimeSpec(offset=None if self.anchored else self.offset)

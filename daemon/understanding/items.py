@@ -39,13 +39,17 @@ def is_everyday(name: str, language: Language) -> bool:
 
 
 def find_items(said: Sequence[str], items: Sequence[Item], language: Language) -> Found:
-    if tiled := _tiled(said, items, language):
+    identities = [lists.identity(item.text, language) for item in items]
+    wanted = {words: lists.identity(words, language) for words in said}
+    exact = {words: [i for i, held in zip(items, identities, strict=True) if held == wanted[words]] for words in said}
+    if not all(exact.values()) and (tiled := _tiled(said, items, language)):
         return Found(tiled, {})
     fits, alike = {}, {}
     for words in said:
         key, bare = lists.key(words, language), _bare(words, language)
         same = [item for item in items if key in (lists.key(each, language) for each in (item.text, item.first_heard))]
         same = same or [item for item in items if _bare(item.text, language) == bare]
+        same = exact[words] or [item for item in same if not _differ(item.text, words, language)]
         if same := same or [item for item in items if _sounds_like(item.text, words, language)]:
             fits[words] = same
         else:
@@ -65,8 +69,18 @@ def _tiled(said: Sequence[str], items: Sequence[Item], language: Language) -> di
         size = next((size for size in range(len(rest), 0, -1) if rest[:size] in by_key), 0)
         if not size or (is_one_thing and size == 1):
             return {}
+        if any(_differ(item.text, " ".join(said), language) for item in by_key[rest[:size]]):
+            return {}
         found[by_key[rest[:size]][0].text], rest = by_key[rest[:size]], rest[size:]
     return found
+
+
+def _differ(text: str, words: str, language: Language) -> bool:
+    """ "Bins in" does not mean "bins out", and "size 4+" does not mean "size 4"."""
+    one, other = (
+        {part for part in lists.identity(each, language) if not language.tokens.terms(part)} for each in (text, words)
+    )
+    return bool(one - other and other - one) or any(map(lists.SIGN.match, other - one))
 
 
 def _bare(text: str, language: Language) -> tuple[str, ...]:

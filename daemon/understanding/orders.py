@@ -209,7 +209,7 @@ class _Reading:
             return is_led or any(map(str.isdigit, text)) or bool(spec.month and spec.monthdays and places[1:])
         if spec.clock:
             return is_led or not (spec.either_half or spec.number)
-        return bool(held(self.vocabulary.parts_of_day, text, self.language))
+        return self._role(places.start) == PERSON or bool(held(self.vocabulary.parts_of_day, text, self.language))
 
     def _belongs_to_the_task(self, places: range, spec: TimeSpec) -> bool:
         """As in "the Sunday paper", "tomorrow's meeting" and "a table for Friday"."""

@@ -71,7 +71,11 @@ def _timers(slots: Slots) -> intents.SetTimer:
     are_apart = len(specs) == len(names) or (len(specs) == called and not names)
     if not (specs[1:] and are_apart and all(spec.lasting for spec in specs)):
         when, what, _ = read_order(slots, has_task=False)
-        return intents.SetTimer(when, what)
+        wait, length = (
+            next(filter(None, each), None) for each in ([s.offset for s in specs], [s.lasting for s in specs])
+        )
+        # Side by side, "in ten minutes" and "five minute" would read as one length.
+        return intents.SetTimer(replace(when, offset=wait, lasting=length) if wait and length else when, what)
     first, *others = map(intents.SetTimer, specs, names or [""] * len(specs))
     return replace(first, others=tuple(others))
 

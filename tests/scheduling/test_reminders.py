@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import SaveError
+from daemon.journal.migrations import OLD_REPEAT, old_schedule
 from daemon.journal.reminders import Reminders, pending
-from daemon.times.recurrence import LEGACY_REPEAT, Schedule, on_the_wall
+from daemon.scheduling.wording import say_repetition
+from daemon.times.recurrence import on_the_wall
 from daemon.understanding.intents import ChangeReminder
 from tests.rig.talk import MONDAY, Talk
 
@@ -34,15 +36,15 @@ def london(monkeypatch):
     ("said", "due", "repeat", "what"),
     [
         ("remind me on Thursday at six to put the bins out", at(5, 18), None, "put the bins out"),
-        ("remind me every morning at eight to stretch", at(3, 8), "day 1", "stretch"),
-        ("every weekday at ten to nine remind me to leave", at(3, 8, 50), "week 1 0 1 2 3 4", "leave"),
+        ("remind me every morning at eight to stretch", at(3, 8), "every day at 8 am", "stretch"),
+        ("every weekday at ten to nine remind me to leave", at(3, 8, 50), "every weekday at 8:50 am", "leave"),
         ("remind me to ring mum tomorrow at 6:30 am", at(3, 6, 30), None, "ring mum"),
         ("remind me tonight at eight to lock up", at(2, 20), None, "lock up"),
         ("remind me at eight to lock up", at(2, 20), None, "lock up"),
         ("remind me on the third of april about the fair", at(3, 9, month=4), None, "the fair"),
         ("remind me on friday that tea is on sunday at four", at(6, 9), None, "tea is on sunday at four"),
-        ("remind me on the 31st of every month to pay", at(31, 9), "month 1 31", "pay"),
-        ("remind me every four hours to drink", at(2, 13), "hour 4", "drink"),
+        ("remind me on the 31st of every month to pay", at(31, 9), "on the 31st of every month at 9 am", "pay"),
+        ("remind me every four hours to drink", at(2, 13), "every 4 hours, starting today at 1 pm", "drink"),
         ("remind me in an hour and a half to baste it", at(2, 10, 30), None, "baste it"),
         ("set a timer for three hours and ten minutes", at(2, 12, 10), None, ""),
         ("start a quarter of an hour egg timer", at(2, 9, 15), None, "egg"),
@@ -52,7 +54,7 @@ def london(monkeypatch):
 def test_when_and_what(said, due, repeat, what, talk):
     (reminder,) = talk(said, seconds=0).sources
     name = what or talk.app.language.times.say_duration(due - MONDAY)
-    assert (on_the_wall(reminder.due), reminder.schedule.as_legacy(reminder.due) or None) == (due, repeat)
+    assert (on_the_wall(reminder.due), say_repetition(reminder.schedule, MONDAY, talk.app.language)) == (due, repeat)
     assert reminder.text.removeprefix("the ") == name.removeprefix("the ")
 
 
@@ -61,10 +63,10 @@ def test_remind_me_can_still_be_a_question(said, talk):
     assert talk(said).action == "ask"
 
 
-@given(st.from_regex(LEGACY_REPEAT, fullmatch=True).filter(str.isascii), st.integers(0, 10**5))
+@given(st.from_regex(OLD_REPEAT, fullmatch=True).filter(str.isascii), st.integers(0, 10**5))
 def test_the_next_time_is_always_after_now(stored, minutes):
     now = MONDAY + timedelta(minutes=minutes)
-    assert on_the_wall(Schedule.from_legacy(stored, MONDAY).after(now)) > now
+    assert on_the_wall(old_schedule(stored, MONDAY).after(now)) > now
 
 
 def test_list_cancel_correct_and_snooze(talk):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daemon.journal.migrations import old_schedule
 from daemon.language.en import timespec as en
 from daemon.language.zh import timespec as zh
 from daemon.times.recurrence import LAST, WORKDAYS, Pattern, Schedule, in_order, on_the_wall
@@ -391,8 +392,8 @@ def test_a_bad_schedule_is_refused(text):
         minute 45 = 2026-03-02T09:00 = 3/2 10:30, 3/2 11:15
     """),
 )
-def test_a_legacy_repeat_keeps_its_occurrences(repeat, due, expected):
-    schedule = Schedule.parse(str(Schedule.from_legacy(repeat, datetime.fromisoformat(due))))
+def test_a_repeat_of_format_2_keeps_its_occurrences(repeat, due, expected):
+    schedule = Schedule.parse(str(old_schedule(repeat, datetime.fromisoformat(due))))
     assert coming(schedule, count=expected.count(",") + 1) == expected
 
 
@@ -411,7 +412,7 @@ def test_summer_time_moves_neither_the_wall_clock_nor_real_time(london):
 
 def test_an_old_start_and_a_long_text_are_quick():
     began = time.process_time()
-    assert Schedule.from_legacy("minute 1", datetime(1990, 1, 1)).after(MONDAY).minute == 1
+    assert old_schedule("minute 1", datetime(1990, 1, 1)).after(MONDAY).minute == 1
     for piece in (
         "1 ",
         "1",

@@ -9,9 +9,9 @@ from daemon.dialogue.context import Changed
 from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
-from daemon.journal.records import Annotation, Reminder, Timer
+from daemon.journal.records import Annotation, Fact, Memory, Reminder, Timer
 from daemon.journal.reminders import pending
-from daemon.scheduling.calendar import Event
+from daemon.scheduling.calendar import Calendar, Event
 from daemon.scheduling.wording import say_when
 from daemon.times.recurrence import Schedule, on_the_wall
 from daemon.understanding import intents
@@ -43,14 +43,27 @@ def change_event(
     return turn.instead(intents.Tell(note))
 
 
-def with_its_result(kept: Response, before: Sequence[Event], turn: Turn) -> Response:
-    """For a statement that has moved an event: says when that is now, and takes its reminders along."""
-    calendar, fact = calendar_of(turn), kept.sources[0]
-    moved = next((event for event in calendar.events() if fact in event.sources[1:]), None)
-    old = next((event for event in before if moved and event.sources[0] == moved.sources[0]), None)
-    if not (moved and old):
+def changed_event(note: Annotation | None, turn: Turn) -> Event | None:
+    """The one that a statement is about to move or cancel."""
+    if note is None or note.role not in ("moved", "cancelled"):
+        return None
+    events = (calendar := calendar_of(turn)).events()
+    place = calendar.changed_by(note, turn.at, events)
+    return None if place is None else events[place]
+
+
+def with_its_result(kept: Response, old: Event | None, turn: Turn) -> Response:
+    """Says how the calendar took a statement. If that has moved the `old` event, its reminders move too."""
+    calendar, fact = Calendar(turn.view), kept.sources[0]
+    if old is None:
+        new = calendar.announced_by(fact) if isinstance(fact, Fact) else None
+        return kept.then(_taken_for_granted(new, turn)) if new else kept
+    moved = next((event for event in calendar.events() if fact in event.sources), None)
+    if moved is None or moved.cancelled:
         return kept
     response = kept.then(calendar.say(moved, turn.at))
+    if old.repeats:
+        return response
     following = [each for each in pending(turn.view) if _leads_up_to(old, each, turn)]
     revised = []
     for reminder in following:
@@ -60,6 +73,26 @@ def with_its_result(kept: Response, before: Sequence[Event], turn: Turn) -> Resp
             response = response.then(turn.phrases.reminder_follows.format(when=say_when(due, turn.at, turn.language)))
             revised.append(reminder)
     return replace(response, changed=Changed(added=(fact,), revised=tuple(revised)))
+
+
+def with_all_of_their_events(memories: Sequence[Memory], turn: Turn) -> list[Memory]:
+    """With the speaker's other statements about the same events, and the reminders that lead up to those."""
+    ids = {memory.id for memory in memories}
+    events = [event for event in Calendar(turn.view).events() if any(fact.id in ids for fact in event.sources)]
+    others: list[Memory] = [fact for event in events for fact in event.sources]
+    others += (each for each in pending(turn.view) if any(_leads_up_to(event, each, turn) for event in events))
+    return [*memories, *(each for each in others if each.id not in ids and each.person == turn.context.speaker)]
+
+
+def _taken_for_granted(event: Event, turn: Turn) -> str:
+    language, phrases, (fact,) = turn.language, turn.phrases, event.sources
+    when = event.say_time(turn.at, language)
+    if event.yearly:
+        return phrases.comes_every_year
+    if event.is_over(turn.at):
+        return "" if language.statements.cues(fact.text).past else phrases.event_has_passed.format(when=when)
+    spec = language.times.parse_time(" ".join(fact.annotation.when if fact.annotation else ()), turn.at)
+    return phrases.event_taken_as.format(when=when) if event.timed and spec.either_half else ""
 
 
 def _leads_up_to(event: Event, reminder: Reminder, turn: Turn) -> bool:

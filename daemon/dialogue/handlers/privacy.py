@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from daemon.dialogue.context import Changed, Missing, ReadBack, Scheduled, Secrecy, Told
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, stamped, with_owner
+from daemon.dialogue.handlers.events import with_all_of_their_events
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal.records import Fact, Item, Memory, Reminder
@@ -50,7 +51,7 @@ def _hide(intent: intents.SetPrivacy, turn: Turn) -> Response:
 
 
 def _make_private(memories: Sequence[Memory], turn: Turn) -> Response:
-    journal, waiting = turn.box.journal, turn.context.pending
+    journal, waiting, memories = turn.box.journal, turn.context.pending, with_all_of_their_events(memories, turn)
     owner = stamped(replace(memories[0], person=None, private=True), turn).person
     with journal.transaction():
         for memory in memories:

@@ -9,6 +9,7 @@ from daemon.answering.quoting import quoted, spoken
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
 from daemon.dialogue.handlers.common import PART, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
+from daemon.dialogue.handlers.imported_events import by_its_days
 from daemon.dialogue.handlers.recordings import in_own_voice
 from daemon.dialogue.names import known_people
 from daemon.dialogue.response import Response
@@ -37,7 +38,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         found = _before_its_correction(focus, turn) or found
     if _must_ask_who(turn.request.text, found, turn):
         return Response(turn.phrases.ask_who, pending=Name(request=turn.request))
-    found = _with_listed(_as_it_now_stands(found, turn), question, turn)
+    found = _with_listed(by_its_days(question, found, turn) or _as_it_now_stands(found, turn), question, turn)
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
@@ -155,9 +156,6 @@ def _as_it_now_stands(found: Answer, turn: Turn) -> Answer:
         return found
     calendar = Calendar(turn.view)
     event = next((event for event in calendar.events() if source in event.sources and event.sources[1:]), None)
-    asked = found.trace and found.trace.question
-    if event is None and asked and asked.wanted in (Wanted.DAY, Wanted.CLOCK) and not asked.past:
-        event = calendar.as_imported(source, turn.at)  # its words give its rule, or only one of its days
     if event is None or (found.trace and found.trace.question.earlier):
         return found
     # "It's moved to half past three" leaves out the day.

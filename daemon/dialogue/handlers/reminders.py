@@ -13,9 +13,11 @@ from daemon.dialogue.handlers.scheduled import ask_when, cancel_these, of_family
 from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
+from daemon.journal.facts import about_events
 from daemon.journal.records import Fact, Memory, Reminder, Timer
 from daemon.journal.reminders import overdue_by, pending, ringing_since
 from daemon.scheduling.moving import with_exceptions, with_times_until_it_starts
+from daemon.scheduling.scheduler import MOST_SAID
 from daemon.scheduling.selection import occasions
 from daemon.scheduling.wording import say_entry, say_schedule, say_what, say_when, with_length
 from daemon.times.recurrence import REAL_TIME, Outline, Schedule, on_the_wall
@@ -32,7 +34,8 @@ Setting = TypeVar("Setting", intents.SetReminder, intents.SetAlarm)
 @undoable
 def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
     phrases, intent = turn.phrases, _about_the_event(_completed(intent), turn)
-    turn = replace(turn, request=replace(turn.request, intent=intent))
+    is_private = turn.request.private or _comes_of_a_secret(intent.what, intent.when, turn)
+    turn = replace(turn, request=replace(turn.request, intent=intent, private=is_private))
     schedule = _schedule(intent.when, turn)
     if isinstance(schedule, Response):
         if not (intent.what and turn.request.text) or intent.replaces:  # a form has no sentence to keep
@@ -61,6 +64,17 @@ def _about_the_event(intent: intents.SetReminder, turn: Turn) -> intents.SetRemi
     return replace(intent, when=when, what=what or when.event)
 
 
+def _comes_of_a_secret(what: str, when: TimeSpec, turn: Turn) -> bool:
+    """Whether it names a private event, or is about something private that was just told or asked about."""
+    bridging = turn.language.statements.bridging_terms
+    named, anchor = bridging(f"{what} {when.event}"), bridging(when.event)
+    secrets = [each for each in turn.context.sources if each.private and isinstance(each, Fact)]
+    if any(not named or named & bridging(each.text) for each in secrets):
+        return True
+    events = ((bridging(f.annotation.subject), f) for f in about_events(turn.view) if f.private and f.annotation)
+    return any((subject and subject <= named) or (anchor and anchor <= bridging(fact.text)) for subject, fact in events)
+
+
 def _completed(intent: Setting) -> Setting:
     """With what was said of the time before the box asked. It is kept in turn, in case the box must ask again."""
     when = intent.when.completing(intent.earlier)
@@ -73,7 +87,8 @@ def set_alarm(intent: intents.SetAlarm, turn: Turn) -> Response:
     if intent.when.length and not intent.when.unread:
         return replace(turn.instead(intents.SetTimer(intent.when, intent.what)), action="")
     intent = _completed(intent)
-    turn, when = replace(turn, request=replace(turn.request, intent=intent)), intent.when
+    is_private = turn.request.private or bool(intent.what and _comes_of_a_secret(intent.what, intent.when, turn))
+    turn, when = replace(turn, request=replace(turn.request, intent=intent, private=is_private)), intent.when
     if not (when.has_time or when.event):  # no usual hour will do for an alarm
         return ask_when(when, turn)
     schedule = _schedule(replace(when, event=intent.what) if when.lacks_its_event else when, turn, intent.waking)
@@ -87,6 +102,8 @@ def add(reminder: Reminder, turn: Turn, replaces: Memory | None = None) -> Respo
     if turn.box.reminders.is_full():
         return Response(turn.phrases.too_many_reminders)
     with turn.box.journal.transaction():
+        if any(each.private for each in turn.view.get([replaces.id] if replaces else [], Memory)):
+            reminder = replace(reminder, private=True)
         reminder = turn.box.journal.record(stamped(replace(reminder, due=reminder.schedule.start), turn))
         hear_again_later([] if isinstance(reminder, Timer) else [reminder], turn)
         if replaces:
@@ -154,7 +171,9 @@ def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Response:
     revised = tuple(each for response in outcomes if response.changed for each in response.changed.revised)
     removed = tuple(each for response in outcomes if response.changed for each in response.changed.removed)
     changed = Changed(removed=removed, revised=revised) if removed or revised else None
-    return replace(outcomes[-1], reply=" ".join(dict.fromkeys(each.reply for each in outcomes)), changed=changed)
+    said = list(dict.fromkeys(each.reply for each in outcomes))
+    more = phrases.and_more_alike.format(count=len(said) - MOST_SAID) if said[MOST_SAID:] else ""
+    return replace(outcomes[-1], reply=" ".join(said[:MOST_SAID]), changed=changed).then(more)
 
 
 def _move(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Response:
@@ -286,7 +305,8 @@ def snooze(intent: intents.Snooze, turn: Turn) -> Response:
     """What rang comes again once, as a reminder of its own, so a repeating one keeps its times."""
     scheduler, when = turn.box.scheduler, intent.when
     rung = [each for each in turn.request.chosen or () if isinstance(each, Reminder)]
-    rung = rung or scheduler.last_rung(turn.view, turn.at) or [each for each in pending(turn.view) if each.rung]
+    unheard = [each for each in pending(turn.view) if each.rung][-MOST_SAID:]
+    rung = rung or scheduler.last_rung(turn.view, turn.at) or unheard
     if not rung:
         return answer_or(Response(turn.phrases.nothing_to_snooze), turn)
     length = when.length or timedelta(minutes=when.number or 0) or (None if when else SNOOZE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import wraps
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from daemon.scheduling.history import History
 from daemon.scheduling.scheduler import JUST_NOW
 from daemon.scheduling.selection import is_at, select
 from daemon.scheduling.wording import say_entry, say_what
+from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 from daemon.understanding.choices import held
@@ -78,10 +80,29 @@ def cancel(intent: intents.Cancel, turn: Turn) -> Response:
     ):
         return off
     picked = pick(intent.which, candidates, turn, destroys=True, partly=not own)
+    if not isinstance(picked, Response) and (days := _only_some_days(picked, turn)):
+        skip = replace(turn.request, intent=intents.ChangeReminder("skip", "", days), chosen=tuple(picked))
+        return replace(turn.carry_out(skip), action=action)
     return replace(
         picked if isinstance(picked, Response) else cancel_these(picked, turn),
         action=picked.action if isinstance(picked, Response) and picked.action else action,
     )
+
+
+def _only_some_days(chosen: Sequence[Reminder], turn: Turn) -> TimeSpec | None:
+    """ "Cancel tomorrow's alarm" leaves the other days'. "The Friday alarm" is all of one that rings only on Fridays."""
+    named = turn.language.times.parse_time(turn.request.text, turn.at)
+    if (
+        named.recurs
+        or named.starting
+        or not (named.ahead is not None or named.weekdays or named.monthdays or named.within)
+    ):
+        return None
+    coming = [each.schedule.between(turn.at, datetime(2999, 1, 1), 14) for each in chosen if each.schedule]
+    weekdays = {on_the_wall(due).weekday() for times in coming for due in times}
+    is_all = named.only_day == TimeSpec(weekdays=named.weekdays) and weekdays <= {*named.weekdays}
+    days = replace(named.only_day, times=named.times, until=named.until)
+    return days if any(times[1:] for times in coming) and not is_all else None
 
 
 def cancel_these(chosen: Sequence[Reminder], turn: Turn) -> Response:

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
-from daemon.dialogue.handlers.events import with_its_result
-from daemon.dialogue.handlers.overviews import calendar_of
+from daemon.dialogue.handlers.events import changed_event, with_its_result
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages
@@ -27,11 +26,12 @@ def tell(intent: intents.Tell, turn: Turn) -> Response:
     has_the_form = intent.misheard or turn.language.questions.has_question_word(turn.request.text)
     if answer and answer.known and (has_the_form or _adds_nothing(turn, answer)):
         return answer
-    events = calendar_of(turn).events() if intent.annotation and intent.annotation.role == "moved" else []
+    if (event := changed_event(intent.annotation, turn)) and event.sources[0].private:
+        turn = replace(turn, request=replace(turn.request, private=True))
     if intent.misheard and intent.in_doubt:  # "his mum allergic to nuts" may well have been a question
         return keep(turn, annotation=intent.annotation, doubtful=True)
     kept = keep(turn, annotation=intent.annotation, corrects=restated(turn))
-    kept = with_its_result(kept, events, turn) if events else kept
+    kept = with_its_result(kept, event, turn)
     if answer and answer.known:
         return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
     return replace(kept, reply=turn.phrases.kept_in_doubt.format(kept=kept.reply)) if intent.in_doubt else kept

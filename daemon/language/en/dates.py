@@ -84,7 +84,7 @@ def _calendar_day(match: Match, today: date, past: bool) -> date:
 RULES: tuple[tuple[str, bool, Callable[[Match, date, bool], date]], ...] = (
     (rf"(?:the )?(?P<day>{ORDINAL}|\d\d?) (?:of )?(?P<month>{MONTH}){YEAR}", False, _calendar_day),
     (rf"(?P<month>{MONTH}) (?:the )?(?P<day>{ORDINAL}|\d\d?){YEAR}", False, _calendar_day),
-    (rf"{SPAN} (?:from |on )?{ANCHOR}", True, lambda m, today, _: _later(_anchor(m, today), m)),
+    (rf"(?<!every ){SPAN} (?:from |on )?{ANCHOR}", True, lambda m, today, _: _later(_anchor(m, today), m)),
     (
         rf"{ANCHOR} (?P<unit>week|fortnight)",
         True,

@@ -278,13 +278,14 @@ READERS: tuple[tuple[str, Reader], ...] = (
     # Lengths and offsets.
     (r"(?:the )?day (after tomorrow|before yesterday)", lambda m: TimeSpec(ahead=2 if "after" in m[1] else -2)),
     (r"(?:the )?night before last", lambda _: [TimeSpec(ahead=-2), NIGHT]),
-    (r"(week|month|year) (after next|before last)", lambda m: TimeSpec(within=(m[1], 2 if "after" in m[2] else -2))),
+    (r"(?:the )?(week|month|year) (after next|before last)",
+     lambda m: TimeSpec(within=(m[1], 2 if "after" in m[2] else -2))),
     (r"(?:(?<=the )|^)(day|week(?! of)|morning|evening|night) (before|after|of)", _day_beside),
     (r"(?<=for the )(?:next|coming) (week|month|year)", lambda m: TimeSpec(stretch=Duration.of([(1, m[1])]))),
     (rf"(?:next|coming|(last|past)) {LENGTH}", lambda m: TimeSpec(stretch=_span(m).signed(-1 if m[1] else 1))),
     (rf"(?:in |after )?{LENGTH} from now", lambda m: TimeSpec(offset=_span(m))),
     (rf"{LENGTH} ago", lambda m: TimeSpec(offset=_span(m).signed(-1))),
-    (rf"(?:in )?{LENGTH} (?:(before(?:hand)?|earlier|early|sooner|forward|ahead(?: of)?|prior(?: to)?|in advance"
+    (rf"(?:in |with a )?{LENGTH} (?:(before(?:hand)?|earlier|early|sooner|forward|ahead(?: of)?|prior(?: to)?|in advance"
      r"|heads up|warning|notice)"
      rf"|after|later|back|from(?= today| tomorrow| {WEEKDAY}| next| this))",
      lambda m: None if "from" in m[0] and m.string.endswith("for ", 0, m.start())
@@ -322,7 +323,7 @@ READERS: tuple[tuple[str, Reader], ...] = (
     (rf"(?:({SHIFT}) )?weekend",
      lambda m: TimeSpec(weekdays=WEEKEND, within=("week", SHIFTS[m[1] or "the"]), any_day=True)),
     (r"(?<=of )(?<!rest of )the month", lambda _: []),
-    (rf"(?:rest of |later |earlier |all )?({SHIFT}) (week|month|year)",
+    (rf"(?:rest of |later |earlier |all )?({SHIFT}) (week|month|year)(?!(?<=the week) (?:before|after))",
      lambda m: TimeSpec(within=(m[2], SHIFTS[m[1]]))),
     (r"(?:later |earlier |rest of )?(?:today|this(?= morning| afternoon| evening| lunch))",
      lambda _: TimeSpec(ahead=0)),
