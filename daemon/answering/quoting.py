@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 from daemon.answering.answers import Answer
 from daemon.answering.matching import telling_terms
 from daemon.answering.sections import Placed
-from daemon.documents.outline import STEP, TICKED, UNTICKED, unmarked
+from daemon.documents.outline import MARKER, STEP, TICKED, UNTICKED, unmarked
 from daemon.documents.passages import CELL
+from daemon.documents.prose import ENDED, join
+from daemon.documents.wording import warns
 from daemon.journal.records import Passage
 from daemon.journal.view import View
 from daemon.language import Language
@@ -35,8 +38,8 @@ class Quoted(Answer):
     line: str = ""  # the document's own words, if the answer is one line
 
 
-def quoted(said: str, passage: Passage, view: View) -> str:
-    phrases, name = view.language.phrases, name_of(document_of(passage, view), view)
+def quoted(said: str, passage: Passage, view: View, name: str = "") -> str:
+    phrases, name = view.language.phrases, name or name_of(document_of(passage, view), view)
     return (phrases.from_picture if passage.doubtful else phrases.from_document).format(name=name, said=said)
 
 
@@ -51,17 +54,34 @@ def spoken(line: str, language: Language, *, numbered: bool = False) -> str:
     return phrases.step.format(number=step[1], said=text) if step else text
 
 
-def in_parts(lines: Sequence[Placed], language: Language) -> Sequel:
-    """As many at a time as a listener can hold. A heading among them is said with the line that it stands over."""
-    parts = []
-    for before, line in zip([lines[0], *lines], lines, strict=False):
-        said = language.retelling.sentence(spoken(line.text, language, numbered=True))
-        is_new = line.headings not in (before.headings, before.headings[:-1]) and line.headings
-        parts.append((labelled(line.headings[-1], said) if is_new else said, line.passage))
-    words = sum(len(language.tokens.words(said)) for said, _ in parts) / len(parts)
+def run_together(lines: Sequence[Placed], language: Language) -> str:
+    """A stem with its items, or the parts of one sentence."""
+    text = unmarked(lines[0].text)
+    for line in lines[1:]:
+        is_another_item = MARKER.match(line.text) and not ENDED.search(text)
+        text = join(text.rstrip(",;") + "," if is_another_item else text, unmarked(line.text))
+    return spoken(text, language)
+
+
+def in_parts(lines: Sequence[Placed], said: tuple[str, ...], language: Language, at_a_time: int = 0) -> Sequel:
+    """As many at a time as a listener can hold. `said` are the headings that the listener has heard already.
+
+    Another heading is said with the line that it stands over, and one such as "Never" again after each pause.
+    """
+    texts = [language.retelling.sentence(spoken(line.text, language, numbered=True)) for line in lines]
+    words = sum(len(language.tokens.words(text)) for text in texts) / len(texts)
     has_steps = any(STEP.match(line.text) for line in lines)
     most = MOST_STEPS if has_steps else MOST_ITEMS if words <= ITEM_WORDS else MOST_SENTENCES
-    return Sequel(tuple(parts), max(1, min(most, round(WORDS_AT_A_TIME / max(1, words)))))
+    at_a_time = at_a_time or max(1, min(most, round(WORDS_AT_A_TIME / max(1, words))))
+    parts = []
+    for place, (line, text) in enumerate(zip(lines, texts, strict=True)):
+        follows_a_pause = place % at_a_time == 0 and (place or at_a_time == 1)
+        over = [each for each in line.headings if each not in said or (follows_a_pause and warns(each, language))]
+        if not over and any(warns(each, language) for each in said if each not in line.headings):
+            over = list(line.headings[-1:])  # so that this line is not heard as one more thing to avoid
+        parts.append((under_headings(over, text), line.passage))
+        said = line.headings
+    return Sequel(tuple(parts), at_a_time)
 
 
 def cells_asked_for(row: str, question: Question, titles: str, language: Language) -> str:
@@ -72,6 +92,10 @@ def cells_asked_for(row: str, question: Question, titles: str, language: Languag
     is_enough = asked <= telling_terms(" ".join([titles, *kept]), language)
     has_a_value = any(language.questions.holds(cell.partition(": ")[2], question.wanted) for cell in named)
     return "; ".join(kept) if len(cells) > FEW_CELLS and is_enough and has_a_value else row
+
+
+def under_headings(headings: Sequence[str], said: str) -> str:
+    return reduce(lambda text, heading: labelled(heading, text), reversed(headings), said)
 
 
 def labelled(heading: str, said: str) -> str:

@@ -27,7 +27,7 @@ class Placed(NamedTuple):
 
 
 class Section(NamedTuple):
-    heading: str
+    headings: tuple[str, ...]  # its own comes last
     lines: list[Placed]
     is_exact: bool  # the question says nothing but what the headings do
 
@@ -65,7 +65,7 @@ class Sections:
         is_the_title = len(headings) == 1 and own <= levels[0]
         if not found or len(found) > (FEW_LINES if is_the_title and not has_steps else MOST_LINES):
             return None
-        return Section(headings[-1], found, not beyond and share >= NAMED_EXACTLY and not is_the_title)
+        return Section(headings, found, not beyond and share >= NAMED_EXACTLY and not is_the_title)
 
     def lines_under(self, passage: Passage, headings: tuple[str, ...]) -> list[Placed]:
         """All the lines, in order, of the run of passages around this one that stand under these headings."""
@@ -102,7 +102,7 @@ class Sections:
             for each in lines
         ]
         if len(named := set(tops) - {()}) == 1:
-            return Section(min(named)[-1], [line for line, top in zip(lines, tops, strict=True) if top], is_exact=True)
+            return Section(min(named), [line for line, top in zip(lines, tops, strict=True) if top], is_exact=True)
         steps = [each for each in lines if STEP.match(each.text)]
         is_one_list = [int(each.text.partition(".")[0].partition(")")[0]) for each in steps] == [
             *range(1, len(steps) + 1)
@@ -113,7 +113,7 @@ class Sections:
         found = (
             items if part is Part.INGREDIENTS else lines[lines.index(steps[0]) * (len(headings) < 2 or bool(items)) :]
         )
-        return Section("".join(headings[-1:]), found[:MOST_LINES], is_exact=False) if found else None
+        return Section(headings, found[:MOST_LINES], is_exact=False) if found else None
 
     def _terms(self, text: str) -> set[str]:
         return telling_terms(text, self.language)

@@ -95,6 +95,9 @@ def _import(box: "Session", file: Path, **options: bool) -> Result:
     if not file.is_file():
         raise MynahError("is read twice, so it must be a file and not a pipe")
 
+    # A link's own name says what kind of file it is.
+    whole_path = str(file.parent.resolve() / file.name).encode(errors="replace").decode()
+
     def shelve(name: str, text: str) -> Result:
         path = str(file.resolve().with_name(name or file.resolve().name)).encode(errors="replace").decode()
         outcome = box.add_document(path, text, **options)
@@ -105,7 +108,7 @@ def _import(box: "Session", file: Path, **options: bool) -> Result:
         pages.update(done - pages.n)
 
     with tqdm(desc="Reading pictures", unit="page", leave=False, disable=None, delay=1) as pages:
-        return take_file(box, file.name, lambda: file.open("rb"), file.stat().st_size, shelve, progress)
+        return take_file(box, whole_path, lambda: file.open("rb"), file.stat().st_size, shelve, progress)
 
 
 def _lines(name: str, result: Result) -> Iterator[str]:
@@ -113,6 +116,8 @@ def _lines(name: str, result: Result) -> Iterator[str]:
         yield f"{name}: {OUTCOMES[result['outcome']]}"
     if "of" in result:
         yield f"{name}: {result['added']} added, of {result['of']}"
+    if "removed" in result:
+        yield f"  Removed, since the file no longer has them: {result['removed']}."
     yield from (f"  Left out. {each}" for each in result.get("left_out", ()))
     if "pictured" in result and "id" in result:
         yield f"  It was read from a picture. Check the text with: mynah show {result['id'][:8]}"

@@ -20,6 +20,10 @@ LEFT_OUT = {
     "ticked items": "Items that are ticked off: {0}.",
     "binned notes": "Notes in the bin, and archived checklists: {0}.",
     "formulas": "Formulas with no saved result: {0}.",
+    "translations": "Pages in another language, whose letters can't be copied: {0}.",
+    "attachments": "Attachments that can't be read: {0}.",
+    "entries": "Entries that can't be read: {0}.",
+    "details": "Details of contacts that can't be read: {0}.",
 }
 
 Result = dict[str, Any]
@@ -27,7 +31,11 @@ Shelve = Callable[[str, str], Result]  # is given a name for the document, if it
 
 
 def take_file(box: "Session", name: str, opened: Opener, size: int, shelve: Shelve, progress: Progress) -> Result:
-    """A document gives an `outcome`. Notes, events and items give how many were `added`, and `of` how many."""
+    """`name` is the file's whole path, if that is known.
+
+    A document gives an `outcome`. Notes, events and items give how many were `added`, and `of` how many, and how many
+    of an older copy's were `removed`.
+    """
     if taken := take_notes(box, name, opened, size):
         return taken
     here = box.here_and_now()
@@ -36,9 +44,10 @@ def take_file(box: "Session", name: str, opened: Opener, size: int, shelve: Shel
     if taken := take_sheets(box, found.tables):
         return taken
     result: Result = {}
-    if found.events or found.lists or not found.text:
+    if found.events or found.lists or found.calendar is not None or not found.text:
         count = sum(bool(entry.schedule) for entry in found.events) + sum(len(each.items) for each in found.lists)
-        result = {"added": box.take_in_entries(found.events, found.lists), "of": count}
+        counts = box.take_in_entries(found.events, found.lists, name, found.calendar)
+        result = {"added": counts["added"], "of": count} | (counts if counts["removed"] else {})
     if found.text:
         result |= shelve(found.name, found.text) | ({"pictured": True} if f"{PICTURE}\n" in found.text else {})
     if found.left_out:

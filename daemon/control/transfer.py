@@ -2,9 +2,8 @@
 
 import json
 import time
-import uuid
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Annotated
 
 from pydantic import Field
@@ -18,10 +17,12 @@ from daemon.errors import MynahError
 from daemon.journal import lists
 from daemon.journal.backups.copies import merge
 from daemon.journal.documents import Outcome
-from daemon.journal.export import NOTE_NAMESPACE, Record, Text, header, records_after, take_in
+from daemon.journal.export import Record, Text, header, records_after, take_in
 from daemon.journal.picture_text import as_corrected, transcript
 from daemon.journal.records import Document, Item, Memory
 from daemon.journal.topics import Topic, keep_topics
+from daemon.journal.withdrawals import imported_id, withdraw
+from daemon.scheduling.origins import Origin
 from daemon.system.home import Home
 from daemon.understanding.items import find_list
 
@@ -42,28 +43,38 @@ class Transfer(Base):
         return {"language": self._app.language.code, "now": self._clock.now().isoformat()}
 
     @method
-    def take_in_entries(self, events: list[CalendarEntry], checklists: list[Checklist]) -> int:
-        """All or none. Gives how many events and items were new."""
+    def take_in_entries(
+        self, events: list[CalendarEntry], checklists: list[Checklist], file: str, calendar: str | None
+    ) -> dict[str, int]:
+        """All or none. Gives how many events and items were `added`, and how many the file's older copy lost."""
         from daemon.scheduling.importing import take_events  # slow to import
 
         app, now = self._app, self._clock.now()
+        origin = None if calendar is None else Origin.of(PurePath(file), calendar, events)
         app.wait_for_quiet()
         try:
             with app.journal.transaction():
-                return sum(map(self._take_in_list, checklists)) + take_events(app.journal, events, now)
+                counts = [*map(self._take_in_list, checklists), take_events(app.journal, events, origin, now)]
         except lists.ListLimitError as error:
             raise MynahError(f"has a list that does not fit. {error}") from None
+        return {"added": sum(added for added, _ in counts), "removed": sum(removed for _, removed in counts)}
 
-    def _take_in_list(self, checklist: Checklist) -> int:
+    def _take_in_list(self, checklist: Checklist) -> tuple[int, int]:
         """An item's id comes from the file, so one that was ticked off here does not return with the next import."""
-        to_do, added = self._app.language.vocabulary.same_lists[1][0], 0
+        journal, now = self._app.journal, self._clock.now()
+        to_do = self._app.language.vocabulary.same_lists[1][0]
         name = find_list(checklist.name[: lists.MAX_NAME_CHARACTERS] or to_do, self._view)
-        for text in checklist.items:
-            id = str(uuid.uuid5(NOTE_NAMESPACE, f"{checklist.id} {text}"))
-            if not self._app.journal.all.get([id], Memory):
-                item = Item(id=id, text=text, at=self._clock.now(), list_name=name)
-                added += bool(self._app.storage.lists.add(self._view, item))
-        return added
+
+        def id_of(text: str) -> str:
+            return imported_id(journal, f"{checklist.id} {text}")
+
+        # A task with no id can't be told from another file's.
+        listed = lists.items(self._view, name) if checklist.id else []
+        gone = [item for item in listed if item.text not in checklist.items and item.id == id_of(item.text)]
+        withdraw(journal, gone, now)
+        items = (Item(id=id_of(text), text=text, at=now, list_name=name) for text in checklist.items)
+        new = (item for item in items if not journal.all.get([item.id], Memory))
+        return sum(bool(self._app.storage.lists.add(self._view, item)) for item in new), len(gone)
 
     @method
     def take_in_topics(self, topics: list[Topic]) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 BULLET = "• "
 TICKED, UNTICKED = "☑", "☐"
 DEEPEST = 6
+LONGEST_STEM = 200
 HEADING = re.compile(r"(#{1,7}) (?=\S)")
 STEP = re.compile(r"(\d{1,3})[.)] (?=\S)")
 MARKER = re.compile(rf"{BULLET}|{STEP.pattern}")
@@ -63,6 +64,17 @@ def blocks_in(text: str) -> Iterator[Block]:
 def unmarked(line: str) -> str:
     marker = MARKER.match(line)
     return line[marker.end() :] if marker else line
+
+
+def under(stem: str, item: str) -> str:
+    """An item of a list within a list. The stored form has no depth, so it takes the words of the item over it."""
+    stem, marker = unmarked(stem).rstrip(":：.… "), MARKER.match(item)
+    return f"{marker[0] if marker else BULLET}{stem}: {unmarked(item)}"
+
+
+def is_a_stem(item: str) -> bool:
+    """Whether the items within this one go on from its words."""
+    return 0 < len(item) <= LONGEST_STEM and (item.endswith("...") or not item.endswith((".", "。")))
 
 
 def bare(text: str) -> str:

@@ -8,15 +8,17 @@ from collections.abc import Callable, Iterator
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from daemon.documents.outline import DEEPEST, MARKER, STEP, Block, as_line, blocks_in, from_line
+from daemon.documents.lead_ins import LEAD_IN, is_still_led, with_lead_ins
+from daemon.documents.outline import MARKER, STEP, Block, as_line, blocks_in, from_line
+from daemon.documents.wording import warns
 from daemon.language import Language
 
 MAX_TOKENS = 120  # the shortest window among the catalogue's embedders is 128
 MAX_CHARACTERS = 2000  # a tokenizer counts any long run of letters as one unknown word
 HEADING_TOKENS = 30  # of one heading. A longer one is a paragraph in large type
-LEAD_IN = DEEPEST + 1  # "To descale it:" heads its list and no more
+LEAD_IN_TOKENS = 50
 ROW = re.compile(r"[^:;]{1,60}: .*?; [^:;]{1,60}: ")
-QUESTION = re.compile(r"[^.!?。？]{3,120}[?？]")
+CLAUSE_END = re.compile(r"(?<=[,;]) |(?<=[，；])")
 CELL = re.compile(r"; (?=[^:;]{1,60}: )")
 
 Count = Callable[[str], int]
@@ -28,7 +30,7 @@ class Cut(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """Of a stored passage. One from an older release has no headings."""
+    """Of a stored passage."""
 
     headings: tuple[str, ...]  # the outermost first
     lines: list[str]
@@ -45,11 +47,13 @@ def passages(text: str, count_tokens: Count, language: Language) -> Iterator[str
 
 
 def cuts(text: str, count_tokens: Count, language: Language) -> Iterator[Cut]:
-    blocks = _with_lead_ins(blocks_in(text), language)
-    for (headings, pictured), run in groupby(_placed(blocks, count_tokens), lambda each: (each[0], each[1].pictured)):
+    blocks = with_lead_ins(blocks_in(text), language)
+    placed = _placed(blocks, count_tokens, language)
+    for (headings, pictured), run in groupby(placed, lambda each: (each[0], each[1].pictured)):
         top = list(map(as_line, headings))
         while sum(map(count_tokens, top)) > MAX_TOKENS // 2:
-            del top[len(top) > 2]  # the title and the nearest heading say most
+            # The title and the nearest heading say most, unless another warns.
+            del top[min(range(len(top) - 1), key=lambda n: (warns(top[n], language), n == 0), default=0)]
         room = MAX_TOKENS - sum(map(count_tokens, top))
         held: list[tuple[str, int]] = []
         for line in (line for _, block in run for line in _lines(block.text, count_tokens, room, language)):
@@ -60,22 +64,9 @@ def cuts(text: str, count_tokens: Count, language: Language) -> Iterator[Cut]:
         yield Cut("\n".join([*top, *(as_line(Block(text)) for text, _ in held)]), pictured)
 
 
-def _with_lead_ins(blocks: Iterator[Block], language: Language) -> Iterator[Block]:
-    for block, following in pairwise(chain(blocks, [Block("")])):
-        is_plain = following.text and not (block.level or following.level or MARKER.match(block.text))
-        leads = block.text.endswith((":", "：")) and (
-            MARKER.match(following.text) or not re.search("[:：]", following.text)
-        )
-        asks = QUESTION.fullmatch(block.text) and not QUESTION.fullmatch(following.text)  # it heads its answer
-        if is_plain and (leads or asks):
-            *before, last = language.statements.sentences(block.text)
-            yield from (block._replace(text=sentence) for sentence in before)
-            yield block._replace(text=last, level=LEAD_IN)
-        else:
-            yield block
-
-
-def _placed(blocks: Iterator[Block], count_tokens: Count) -> Iterator[tuple[tuple[Block, ...], Block]]:
+def _placed(
+    blocks: Iterator[Block], count_tokens: Count, language: Language
+) -> Iterator[tuple[tuple[Block, ...], Block]]:
     """Each paragraph with the headings over it. A heading over nothing is a paragraph, so that its words are kept."""
     over: tuple[Block, ...] = ()
     for block, following in pairwise(chain(blocks, [Block("", 1)])):
@@ -86,10 +77,21 @@ def _placed(blocks: Iterator[Block], count_tokens: Count) -> Iterator[tuple[tupl
                 over += (block,)
                 continue
         yield over, block
-        goes_on = MARKER.match(following.text) if MARKER.match(block.text) else not block.text.endswith((".", "。"))
-        goes_on = goes_on and (MARKER.match(following.text) or not re.search("[:：]", following.text))
-        if over and over[-1].level == LEAD_IN and not goes_on:
+        if block.level and not following.level and (block.level == LEAD_IN or MARKER.match(following.text)):
+            over += (block._replace(text=_shortened(block.text, count_tokens, language), level=LEAD_IN),)
+        elif over and over[-1].level == LEAD_IN and not is_still_led(over[-1].text, block, following, language):
             over = over[:-1]
+
+
+def _shortened(lead_in: str, count_tokens: Count, language: Language) -> str:
+    """Of a long one, the clause that warns, or else its end."""
+    clauses = CLAUSE_END.split(lead_in[-MAX_CHARACTERS // 4 :])
+    start = next((place for place in reversed(range(len(clauses))) if warns(clauses[place], language)), None)
+    kept = " ".join(clauses if start is None else clauses[start:])
+    while count_tokens(kept) > LEAD_IN_TOKENS:
+        cut = max(1, len(kept) // 8)
+        kept = (kept[cut:].partition(" ")[2] or kept[cut:]) if start is None else kept[:-cut].rsplit(" ", 1)[0]
+    return kept.strip() or "…"
 
 
 def _lines(paragraph: str, count_tokens: Count, room: int, language: Language) -> Iterator[tuple[str, int]]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from daemon.documents.outline import BULLET, DEEPEST, MARKER, STEP, TICKED, UNTICKED, Block, unmarked
+from daemon.documents.outline import BULLET, DEEPEST, MARKER, STEP, TICKED, UNTICKED, Block, is_a_stem, under, unmarked
 
 BULLETS = r"[-–*•◦▪■●○‣·►➢\uf0a7\uf0b7]"
 LISTED = re.compile(
-    rf"{BULLETS}\s+|[•◦▪■●‣]|(?:(?i:step) (\d\d?)[.:)]?\s+|\(?(\d\d?)(?:[.)]\s+|[.)、](?=[A-Z\u4e00-\u9fff])))(?=\S)"
+    rf"{BULLETS}\s+|[•◦▪■●‣]|·(?=[\u4e00-\u9fff])"
+    r"|(?:(?i:step) (\d\d?)[.:)]?\s+|\(?(\d\d?)(?:[.)]\s+|[.)、](?=[A-Z\u4e00-\u9fff])))(?=\S)"
 )
 ONLY_A_STEP = re.compile(rf"(?i)(?:{BULLET}|\d\d?\. )?(?:step|步骤) ?(\d\d?)[.:：]?")
 ENDED = re.compile(r"[.!?:。！？：][\"'”’)）]?$")
@@ -33,17 +34,20 @@ class Line(NamedTuple):
     apart: bool = False  # space or a change of type sets it off from the line before
     level: int = 0  # if its type shows it to be a heading
     pictured: bool = False
+    indent: int = 0  # in letters, roughly
 
 
 def typed_lines(text: str) -> list[Line]:
     """Of plain text, where the margin is the length of a paragraph's longest line."""
     found = []
     for paragraph in re.split(r"\n\s*\n", text):
-        lines = [" ".join(line.split()) for line in paragraph.splitlines() if line.strip()]
+        typed = [line.expandtabs() for line in paragraph.splitlines() if line.strip()]
+        lines = [" ".join(line.split()) for line in typed]
         margin = max([NARROWEST_MARGIN, *map(len, lines)])
         for number, (line, following) in enumerate(pairwise([*lines, ""])):
             reach = len(line) + 1 + len(following.partition(" ")[0][:20])
-            found.append(Line(line, full=reach > 0.8 * margin, apart=number == 0))
+            indent = len(typed[number]) - len(typed[number].lstrip())
+            found.append(Line(line, full=reach > 0.8 * margin, apart=number == 0, indent=indent))
     return found
 
 
@@ -158,7 +162,24 @@ def _with_lists(lines: list[Line]) -> list[Line]:
             rest = re.sub(r"^\[([ xX])\] ", lambda box: f"{UNTICKED if box[1] == ' ' else TICKED} ", rest)
             text = text if is_a_sign else f"{number}. {rest}" if number else BULLET + rest
         found.append(line._replace(text=text))
-    return found
+    return list(_with_stems(found, [line.text[0] for line in lines]))
+
+
+def _with_stems(lines: list[Line], signs: list[str]) -> Iterator[Line]:
+    """An item such as "Never:" gives its words to the items within it, which have their own sign or margin."""
+    place = 0
+    while place < len(lines):
+        stem, end = lines[place], place + 1
+        if stem.text.startswith(BULLET) and is_a_stem(stem.text) and end < len(lines):
+            first, has_a_colon = lines[end], stem.text.endswith((":", "："))
+            is_within = first.indent > stem.indent + 1 or (has_a_colon and first.indent >= stem.indent - 1)
+            while is_within and end < len(lines) and MARKER.match(lines[end].text):
+                is_alike = signs[end] == signs[place + 1] or (signs[end] + signs[place + 1]).isdigit()
+                if not is_alike or lines[end].indent < first.indent - 1 or lines[end].text.endswith((":", "：")):
+                    break
+                end += 1
+        yield from [item._replace(text=under(stem.text, item.text)) for item in lines[place + 1 : end]] or [stem]
+        place = end
 
 
 def _heads(line: Line, following: Line, before: Line | None) -> bool:

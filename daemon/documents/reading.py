@@ -20,17 +20,20 @@ MAX_MEMORY_BYTES = 1 << 30
 LOCKED_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 PLAIN = ("", ".txt", ".text", ".rst")
 OFFICE = (".docx", ".xlsx", ".xlsm")
+CONTACTS = (".vcf", ".vcard")
 PICTURES = (".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
 # Modules of `formats`, each of which is slow to import, and their functions.
 READERS = {
     **dict.fromkeys(PLAIN, "text.read_text"),
     **dict.fromkeys((".csv", ".tsv"), "text.read_separated"),
     **dict.fromkeys((".md", ".markdown"), "markdown.read_markdown"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html.read_html"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "recipes.read_page"),
+    **dict.fromkeys((".mht", ".mhtml"), "mail.read_saved_page"),
     **dict.fromkeys((".xlsx", ".xlsm"), "excel.read_workbook"),
     **dict.fromkeys((".ics", ".ical"), "events.read_calendar"),
-    **dict.fromkeys((".vcf", ".vcard"), "contacts.read_contacts"),
+    **dict.fromkeys(CONTACTS, "contacts.read_contacts"),
     **dict.fromkeys(PICTURES, "picture.read_picture"),
+    ".eml": "mail.read_mail",
     ".pdf": "pdf.read_pdf",
     ".docx": "word.read_word",
     ".json": "keep.read_note",
@@ -62,9 +65,9 @@ def read_file(name: str, content: bytes, language: str, now: datetime, progress:
     found = job.found.model_copy(update={"text": text, "left_out": dict(+job.left_out)})
     if len(text) > MAX_CHARACTERS:
         raise MynahError(f"holds more than the limit of {MAX_CHARACTERS:,} characters")
-    if not (text or found.events or found.lists or found.left_out):
+    if not (text or found.events or found.lists or found.left_out or found.calendar is not None):
         raise MynahError("holds no text")
-    if text and not is_words(bare(text)):
+    if text and suffix not in CONTACTS and not is_words(bare(text)):  # names and numbers need not look like words
         raise MynahError("holds text that is not words")
     return found
 

@@ -7,7 +7,6 @@ from datetime import datetime
 from itertools import islice
 from typing import Literal
 
-from daemon.documents.outline import bare
 from daemon.documents.passages import Cut
 from daemon.errors import CHANGED, MynahError
 from daemon.journal.erasure import Eraser
@@ -45,10 +44,6 @@ class Documents:
         with self._importing:
             same = view.select(Document, "kind = 'document' AND digest = ? ORDER BY forgotten_at IS NOT NULL", digest)
             older = view.select(Document, f"kind = 'document' AND text = ? AND {STANDING}", path)
-            # An older release kept no headings or bullets, so its digest of the same file is of the words alone.
-            unmarked = [] if same else view.select(Document, "kind = 'document' AND digest = ?", digest_of(bare(text)))
-            older = list({each.id: each for each in (*older, *unmarked) if each.live}.values())
-            same = same or [each for each in unmarked if not any(other.live for other in unmarked)]
             outcome: Outcome = "replaced" if older else "added"
             if same and same[0].live:
                 document, outcome = same[0], "unchanged"

@@ -90,6 +90,7 @@ class Annotation(BaseModel, frozen=True):
     all_day: bool = False
     days: int = Field(default=1, ge=1, le=100_000)
     uid: str = ""
+    files: tuple[str, ...] = ()  # those that list it, each as hashes of its name and place
 
 
 @dataclass(frozen=True, kw_only=True)

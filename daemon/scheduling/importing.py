@@ -1,42 +1,85 @@
 """Another calendar's events. Each becomes a statement, so it is asked about, moved and forgotten as any event is."""
 
-import hashlib
 import re
-import uuid
 from collections import defaultdict
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from daemon.documents.contents import CalendarEntry
-from daemon.journal.erasure import Eraser
-from daemon.journal.export import NOTE_NAMESPACE
-from daemon.journal.facts import about_events
+from daemon.journal.facts import Facts, about_events
 from daemon.journal.journal import Journal
 from daemon.journal.records import Annotation, Fact, Memory
+from daemon.journal.withdrawals import imported_id, withdraw
 from daemon.language import Language
 from daemon.scheduling.ics import OWN_UID
+from daemon.scheduling.origins import UNKNOWN, Origin, hashed, is_a_version
 from daemon.times.recurrence import Schedule
 
 LONG_AGO = datetime(1900, 1, 1)  # seen from there, every day is said with its year
 
 
-def take_events(journal: Journal, entries: list[CalendarEntry], now: datetime) -> int:
-    """Gives how many were new or changed. A changed one replaces its older version, and a cancelled one forgets it."""
+class Taken(NamedTuple):
+    added: int  # new or changed
+    removed: int
+
+
+def take_events(journal: Journal, entries: list[CalendarEntry], origin: Origin | None, now: datetime) -> Taken:
+    """A changed event replaces its older version, and a cancelled one withdraws it.
+
+    A whole calendar has an `origin`. What its older copy gave, and it does not, is withdrawn too.
+    """
     with journal.transaction():
-        older: dict[str, list[Fact]] = defaultdict(list)
-        facts = [_statement(entry, journal.language, now) if entry.schedule else None for entry in entries]
-        unchanged = {fact.id for fact in facts if fact}
-        for held in about_events(journal.all):
-            if held.annotation and held.annotation.uid and held.id not in unchanged:
-                older[held.annotation.uid].append(held)
+        held = [fact for fact in about_events(journal.all) if _note(fact).uid]
+        copies = _older_copies(held, origin, entries) if origin else set()
+        listed = [(entry, _statement(entry, journal, now)) for entry in entries if entry.schedule]
+        unchanged = {fact.id for _, fact in listed}
+        unlisted: dict[str, list[Fact]] = defaultdict(list)
+        for fact in (fact for fact in held if fact.id not in unchanged):
+            unlisted[_note(fact).uid].append(fact)
+
+        def take_versions(entry: CalendarEntry) -> list[Fact]:
+            same_uid = unlisted[hashed(entry.uid)]
+            versions = [fact for fact in same_uid if is_a_version(_note(fact), entry, trusts_id=not origin)]
+            same_uid[:] = [fact for fact in same_uid if fact not in versions]
+            return versions
+
+        gone = [fact for entry in entries if not entry.schedule for fact in take_versions(entry)]
         added = 0
-        for entry, fact in zip(entries, facts, strict=True):
-            stale = [each for each in older[_uid(entry)] if _is_the_same(each, entry)]
-            older[_uid(entry)] = [each for each in older[_uid(entry)] if each not in stale]
-            if fact is None:
-                Eraser(journal).forget(stale, now)
-            elif not ((own := OWN_UID.fullmatch(entry.uid)) and journal.all.get([own[1]], Memory)):
-                added += _put(journal, fact, stale)
-    return added
+        for entry, fact in listed:
+            if not ((own := OWN_UID.fullmatch(entry.uid)) and journal.all.get([own[1]], Memory)):
+                added += _put(journal, fact, stale := take_versions(entry))
+                for kept in journal.all.facts([fact.id]):
+                    files = {file for each in (kept, *stale) for file in _note(each).files} - copies
+                    _set_files(journal, kept, files | ({str(origin)} if origin else set()))
+        for fact in (fact for facts in unlisted.values() for fact in facts if _files(fact) & copies):
+            if others := _files(fact) - copies:
+                _set_files(journal, fact, others)
+            else:
+                gone.append(fact)
+        withdraw(journal, gone, now)
+    return Taken(added, len(gone))
+
+
+def _older_copies(held: list[Fact], origin: Origin, entries: list[CalendarEntry]) -> set[str]:
+    gave: dict[str, list[Annotation]] = defaultdict(list)
+    for fact in held:
+        for file in _files(fact):
+            gave[file].append(_note(fact))
+    return {file for file, notes in gave.items() if origin.replaces(Origin.parse(file), notes, entries)}
+
+
+def _files(fact: Fact) -> set[str]:
+    """Events with no record of their file came from the same one if they came in at the same instant."""
+    return set(_note(fact).files) or {str(UNKNOWN._replace(copy=fact.at.isoformat()))}
+
+
+def _set_files(journal: Journal, fact: Fact, files: set[str]) -> None:
+    if files != set(_note(fact).files):
+        Facts(journal).annotate(fact, _note(fact).model_copy(update={"files": tuple(sorted(files))}))
+
+
+def _note(fact: Fact) -> Annotation:
+    return fact.annotation or Annotation()
 
 
 def _put(journal: Journal, fact: Fact, stale: list[Fact]) -> bool:
@@ -53,17 +96,8 @@ def _put(journal: Journal, fact: Fact, stale: list[Fact]) -> bool:
     return True
 
 
-def _is_the_same(held: Fact, entry: CalendarEntry) -> bool:
-    """The id alone does not show it, since simple programs number each file's events from 1."""
-    note = held.annotation or Annotation()
-    return note.subject == entry.title or bool(entry.schedule and note.schedule == entry.schedule)
-
-
-def _uid(entry: CalendarEntry) -> str:
-    return hashlib.sha256(entry.uid.encode()).hexdigest()[:16]
-
-
-def _statement(entry: CalendarEntry, language: Language, now: datetime) -> Fact:
+def _statement(entry: CalendarEntry, journal: Journal, now: datetime) -> Fact:
+    language = journal.language
     phrases, schedule = language.phrases, Schedule.parse(entry.schedule)
     title = entry.title or phrases.untitled_event
     what = phrases.event_at.format(what=title, place=entry.place) if entry.place else title
@@ -78,10 +112,9 @@ def _statement(entry: CalendarEntry, language: Language, now: datetime) -> Fact:
         schedule=entry.schedule,
         all_day=not entry.timed,
         days=entry.days,
-        uid=_uid(entry),
+        uid=hashed(entry.uid),
     )
-    id = uuid.uuid5(NOTE_NAMESPACE, f"{note.uid} {text} {entry.schedule}")
-    return Fact(id=str(id), text=text, at=now, annotation=note)
+    return Fact(id=imported_id(journal, f"{note.uid} {text} {entry.schedule}"), text=text, at=now, annotation=note)
 
 
 def _in_words(schedule: Schedule, entry: CalendarEntry, language: Language) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
 
 from daemon.documents.outline import unmarked
 from daemon.documents.passages import parts_of
@@ -64,6 +65,18 @@ def name_of(document: Document, view: View) -> str:
     if WORD.search(GIVEN_BY_MACHINES.sub("", document.title)):
         return document.title
     return heading_of(document, view) or document.title
+
+
+def names_apart(documents: list[Document], view: View) -> list[str]:
+    """A name for each that none of the others has: its usual one, its file's, or that with its folder or its kind."""
+    paths = [PurePath(document.text) for document in documents]
+    choices = (
+        [name_of(document, view) for document in documents],
+        [document.title for document in documents],
+        [f"{path.parent.name} {document.title}".strip() for path, document in zip(paths, documents, strict=True)],
+        [path.name for path in paths],
+    )
+    return next((names for names in choices if len(set(names)) == len(names)), list(map(str, paths)))
 
 
 def heading_of(document: Document, view: View) -> str:

@@ -13,8 +13,8 @@ import icalendar
 import recurring_ical_events
 
 from daemon.documents.contents import CalendarEntry, Checklist, Job
-from daemon.documents.decoding import decoded
-from daemon.documents.formats.html import blocks_of
+from daemon.documents.formats.entries import components, decoded_apart
+from daemon.documents.formats.invitations import own_notes
 from daemon.documents.outline import Block, tidied
 from daemon.errors import MynahError
 from daemon.times.recurrence import MAX_OCCURRENCES, Schedule, on_the_wall
@@ -24,27 +24,60 @@ WINDOW = timedelta(days=731)  # back from now, and ahead
 MOST_LISTED = 200  # times that no rule gives
 MAX_TITLE, MAX_NOTES = 200, 500
 FIRST_YEAR = 1972  # a leap year, and about the earliest that a schedule can hold
+SETTING = re.compile(r"(?im)^(METHOD|X-WR-CALNAME|X-WR-TIMEZONE)(?:;[^:\n]*)?:(.*)")
 TO_DO = ""  # the list's name, which is the language's to give
 
 
 def read_calendar(job: Job) -> list[Block]:
-    for calendar in icalendar.Calendar.from_ical(decoded(job.content), multiple=True):
-        series: dict[str, list[Any]] = defaultdict(list)
-        for event in calendar.walk("VEVENT"):
-            series[str(event.get("UID", event.to_ical()))].append(event)
-        for uid, events in series.items():
-            if any(str(event.get("CLASS", "")).upper() in ("PRIVATE", "CONFIDENTIAL") for event in events):
-                job.left_out["private events"] += 1  # whose they are is not known, and anyone may hear the calendar
-            elif entries := [entry for each in _apart(events) for entry in _entries(uid, each, calendar, job.now)]:
-                job.found.events += entries
-            else:
-                job.left_out["old events"] += 1
-        tasks = [task for task in calendar.walk("VTODO") if _text(task, "SUMMARY")]
-        wanted = [task for task in tasks if not ("COMPLETED" in task or _status(task) in ("COMPLETED", "CANCELLED"))]
-        job.left_out["ticked items"] += len(tasks) - len(wanted)
-        job.found.lists += (Checklist(id=_text(t, "UID"), name=TO_DO, items=[_text(t, "SUMMARY")]) for t in wanted)
+    text, job.left_out["entries"] = decoded_apart(job.content)
+    if not (calendars := components(text, "VCALENDAR")):
+        raise MynahError("is damaged, or is not a calendar")
+    for source in calendars:
+        calendar = _parsed(source, job)
+        _read_events(calendar, job)
+        _read_tasks(calendar, job)
+        if source.upper().endswith("END:VCALENDAR\n") and _text(calendar, "METHOD").upper() in ("", "PUBLISH"):
+            job.found.calendar = _text(calendar, "X-WR-CALNAME")
+    if job.left_out["entries"] and not (job.found.events or job.found.lists):
+        raise MynahError("is damaged: none of its events can be read")
     _keep_the_latest(job)
     return []
+
+
+def _parsed(source: str, job: Job) -> Any:
+    """A part at a time, since the parser refuses a whole calendar for one bad line."""
+    calendar = icalendar.Calendar()
+    for name, value in SETTING.findall(source):
+        calendar[name.upper()] = value.strip()
+    for zone in components(source, "VTIMEZONE"):
+        with suppress(ValueError):  # its name may be enough
+            icalendar.Timezone.from_ical(zone)  # which makes it known to the events
+    for part in (*components(source, "VEVENT"), *components(source, "VTODO")):
+        with job.one_entry():
+            calendar.add_component(icalendar.Component.from_ical(part))
+    return calendar
+
+
+def _read_events(calendar: Any, job: Job) -> None:
+    series: dict[str, list[Any]] = defaultdict(list)
+    for event in calendar.walk("VEVENT"):
+        series[str(event.get("UID") or event.to_ical())].append(event)
+    for uid, events in series.items():
+        if any(str(event.get("CLASS", "")).upper() in ("PRIVATE", "CONFIDENTIAL") for event in events):
+            job.left_out["private events"] += 1  # whose they are is not known, and anyone may hear the calendar
+            continue
+        for each in _apart(events):
+            with job.one_entry():
+                job.found.events += (entries := list(_entries(uid, each, calendar, job.now)))
+                job.left_out["old events"] += not entries
+
+
+def _read_tasks(calendar: Any, job: Job) -> None:
+    for task in (task for task in calendar.walk("VTODO") if _text(task, "SUMMARY")):
+        is_done = "COMPLETED" in task or _status(task) in ("COMPLETED", "CANCELLED")
+        job.left_out["ticked items"] += is_done
+        items = [] if is_done else [_text(task, "SUMMARY")]
+        job.found.lists.append(Checklist(id=_text(task, "UID"), name=TO_DO, items=items))
 
 
 def _apart(events: list[Any]) -> list[list[Any]]:
@@ -60,10 +93,12 @@ def _entries(uid: str, events: list[Any], whole: Any, now: datetime) -> Iterator
         name for event in events for name, _ in event.errors if re.match("DT(?:ST|END)|RR|..DATE|RDATE", name or "")
     ]
     if broken or "DTSTART" not in main:
-        raise MynahError(f"has an event whose time can't be read: “{_text(main, 'SUMMARY')}”")
+        raise ValueError("its time can't be read")
     if _status(main) == "CANCELLED" and "RECURRENCE-ID" not in main:
         yield CalendarEntry(uid=uid, title=_text(main, "SUMMARY"))
         return
+    for exception in (event for event in events if "RECURRENCE-ID" in event):
+        _inherit(exception, main)
     calendar = icalendar.Calendar({name: whole[name] for name in ("X-WR-TIMEZONE",) if name in whole})
     calendar.subcomponents = events
     first, last = now - WINDOW, max(now, _local(main.start)) + WINDOW
@@ -80,6 +115,17 @@ def _entries(uid: str, events: list[Any], whole: Any, now: datetime) -> Iterator
         rule = main if title == _text(main, "SUMMARY") and len(times) == max(map(len, alike.values())) else None
         schedule = str(_schedule(sorted(set(times)), rule, now, last))
         yield CalendarEntry(uid=uid, title=title, place=place, notes=notes, schedule=schedule, timed=timed, days=length)
+
+
+def _inherit(exception: Any, series: Any) -> None:
+    """Some programs give only what has changed about one of a series' times."""
+    for name in ("SUMMARY", "LOCATION", "DESCRIPTION"):
+        if name in series and name not in exception:
+            exception[name] = series[name]
+    if "DTSTART" not in exception:
+        exception.start = exception["RECURRENCE-ID"].dt
+    if "DTEND" not in exception and "DURATION" not in exception and type(exception.start) is type(series.start):
+        exception.end = exception.start + series.duration
 
 
 def _schedule(times: list[datetime], event: Any, now: datetime, last: datetime) -> Schedule:
@@ -136,7 +182,5 @@ def _text(component: Any, name: str) -> str:
 
 
 def _notes(event: Any) -> str:
-    """Google writes them in HTML."""
-    notes = str(event.get("DESCRIPTION", ""))
-    lines = [block.text for block in blocks_of(notes)] if re.search(r"</\w+>|<br", notes) else notes.splitlines()
+    lines = own_notes(str(event.get("DESCRIPTION", "")))
     return textwrap.shorten(tidied(" / ".join(filter(str.strip, lines))), MAX_NOTES, placeholder="…")

@@ -2,13 +2,17 @@
 
 import io
 import re
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.escape import unescape
 
 from daemon.documents.contents import Job
+from daemon.documents.formats.number_formats import shown_number
 from daemon.documents.headers import Row
 from daemon.documents.outline import TICKED, UNTICKED, Block
 from daemon.documents.tables import MOST_TITLE_ROWS, TEXT_COLUMN, Table
@@ -17,8 +21,9 @@ from daemon.errors import MynahError
 MAX_CELLS = 500_000
 MAX_SPAN = 100
 UNNAMED = re.compile(r"(?i)(?:sheet|tabelle|feuil|hoja|工作表) ?\d*")
-# In a number's format: a currency or a colour, quoted or escaped signs, spacing, and the figures themselves.
-PART = re.compile(r'\[(?:\$([^\]-]*))?[^\]]*\]|"([^"]*)"|\\(.)|[_*].|([#0?,.]+)|(.)')
+# East Asian and Thai formats of dates and times. A workbook gives only their ids, which openpyxl does not know.
+REGIONAL_DATES = frozenset((*range(27, 37), *range(50, 59), *range(71, 82)))
+THREAD_NOTICE = "linkid=870924"  # ends what Excel puts before a threaded comment, in each of its languages
 
 
 def read_workbook(job: Job) -> list[Block]:
@@ -73,8 +78,20 @@ def _rows(sheet: Any) -> tuple[list[Row], bool]:
 
 
 def _with_note(cell: Any) -> str:
-    text = "" if cell.font.strike else _shown(cell.value, cell.number_format or "General").strip()
-    return f"{text} ({cell.comment.text.strip()})".strip() if cell.comment else text
+    value, form = cell.value, cell.number_format or "General"
+    if cell.data_type == "n" and value is not None and cell._style and cell._style.numFmtId in REGIONAL_DATES:
+        with suppress(OverflowError, ValueError):  # too large for a date
+            value, form = from_excel(value, cell.parent.parent.epoch), "yyyy-mm-dd hh:mm"
+    text = "" if cell.font.strike else unescape(_shown(value, form)).strip()
+    return f"{text} ({_own_words(cell.comment)})".strip() if cell.comment else text
+
+
+def _own_words(comment: Any) -> str:
+    """Without its author's name, and the labels of a thread's parts."""
+    _, is_threaded, text = unescape(comment.text).rpartition(THREAD_NOTICE)
+    lines = text.removeprefix(f"{comment.author}:").splitlines()
+    is_a_label = re.compile(r"\S+ ?[:：]\s*").fullmatch
+    return " ".join(line.strip() for line in lines if line.strip() and not (is_threaded and is_a_label(line)))
 
 
 def _shown(value: object, form: str) -> str:
@@ -94,26 +111,5 @@ def _shown(value: object, form: str) -> str:
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(":00")
         case int() | float():
-            return _number(Decimal(f"{value:.15g}"), form)
+            return shown_number(Decimal(f"{value:.15g}"), form)
     return str(value)
-
-
-def _number(value: Decimal, form: str) -> str:
-    """With its currency, its unit, its leading zeros and as many decimals as are shown."""
-    parts = [list(part) for part in PART.findall(form.split(";")[0])]
-    masks = [part for part in parts if part[3]]
-    if not masks or any(part[4] and part[4] in "Ee/" for part in parts):
-        return f"{value.normalize() if abs(value) < 1 else Decimal(f'{value:.11g}') if value % 1 else value:f}"
-    size = abs(value) * (100 if any(part[4] == "%" for part in parts) else 1)
-    if len(masks) > 1:  # such as a telephone number
-        digits = f"{size:.0f}".zfill(sum(part[3].count("0") for part in masks))
-        for part in reversed(masks[1:]):
-            part[3], digits = digits[-len(part[3]) :], digits[: -len(part[3])]
-        masks[0][3] = digits
-    else:
-        whole, _, decimals = masks[0][3].partition(".")
-        places = len(decimals.replace(",", ""))
-        before, _, after = f"{size.quantize(Decimal(10) ** -places, ROUND_HALF_UP):f}".partition(".")
-        before = f"{int(before):,}" if "," in whole else before.zfill(whole.count("0"))
-        masks[0][3] = f"{before}.{after.rstrip('0').ljust(decimals.count('0'), '0')}".rstrip(".")
-    return "-" * (value < 0) + "".join(map("".join, parts)).strip()

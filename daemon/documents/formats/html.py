@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from daemon.documents.contents import Job
-from daemon.documents.decoding import decoded
-from daemon.documents.outline import BULLET, DEEPEST, MARKER, RAISED, TICKED, UNTICKED, Block
+from daemon.documents.outline import BULLET, DEEPEST, MARKER, RAISED, TICKED, UNTICKED, Block, is_a_stem, under
 from daemon.documents.prose import ENDED, MOST_HEADING_WORDS, Line, paragraphs, typed_lines
 from daemon.documents.tables import Table
 from daemon.errors import MynahError
@@ -23,10 +21,6 @@ INLINE = frozenset(
 )
 HEADINGS = {f"h{level}": level for level in range(1, DEEPEST + 1)} | {"summary": DEEPEST}
 BREAK = "\u2028"
-
-
-def read_html(job: Job) -> list[Block]:
-    return blocks_of(decoded(job.content))
 
 
 def too_deep() -> MynahError:
@@ -110,6 +104,11 @@ class _Walk:
             self._end_paragraph()
             if tag in HEADINGS:
                 self.blocks.append(Block(self._words(node, depth), HEADINGS[tag]))
+            elif tag in ("ul", "ol") and (stem := self._stem_of(node)):
+                start = len(self.blocks)
+                self.block(node, depth)
+                if items := self.blocks[start:]:
+                    self.blocks[start - 1 :] = [b if b.level else Block(under(stem, b.text)) for b in items]
             elif tag == "pre":
                 self.blocks += map(Block, node.text().splitlines())
             elif tag == "table" and not node.css_first("td table, td h1, td h2, td h3"):  # or it only lays a page out
@@ -117,6 +116,12 @@ class _Walk:
             else:
                 self.block(node, depth)
             self._marker = "" if tag == "li" else self._marker
+
+    def _stem_of(self, inner: LexborNode) -> str:
+        """The item that this list lies within, if its items go on from that. A step keeps its own line."""
+        last = self.blocks[-1].text if self.blocks and not self._marker else ""
+        is_within = inner.parent is not None and inner.parent.tag in ("li", "ul")
+        return last if is_within and last.startswith(BULLET) and is_a_stem(last) else ""
 
     def _words(self, node: LexborNode, depth: int) -> str:
         inner = _Walk(notes=self.notes)

@@ -14,6 +14,7 @@ from daemon.documents.reading import check_unpacked, is_a_keep_note
 from daemon.errors import MynahError
 
 MAX_NOTES = 10_000
+MAX_ITEM_CHARACTERS = 200  # what a list takes
 NAME = "Google Keep"
 
 
@@ -46,7 +47,11 @@ def read_export(job: Job) -> list[Block]:
     check_unpacked(members)
     if len(members) > MAX_NOTES:
         raise MynahError(f"has more than the limit of {MAX_NOTES:,} notes")
-    notes = [_Note.model_validate_json(content) for content in map(archive.read, members) if is_a_keep_note(content)]
+    notes = []
+    for member in members:
+        with job.one_entry():
+            if is_a_keep_note(content := archive.read(member)):
+                notes.append(_Note.model_validate_json(content))
     if not notes:
         raise MynahError("is an archive with no notes from Google Keep. Unpack it, and import the files")
     job.found.name = NAME
@@ -66,7 +71,10 @@ def _taken(note: _Note, job: Job) -> list[Block]:
     elif items:
         wanted = [tidied(item.text) for item in items if not item.is_checked]
         job.left_out["ticked items"] += len(items) - len(wanted)
-        job.found.lists.append(Checklist(id=f"{note.created_timestamp_usec} {title}", name=title or NAME, items=wanted))
+        fitting = [text for text in wanted if len(text) <= MAX_ITEM_CHARACTERS]
+        job.left_out["entries"] += len(wanted) - len(fitting)
+        id = f"{note.created_timestamp_usec} {title}"
+        job.found.lists.append(Checklist(id=id, name=title or NAME, items=fitting))
     # A phone wraps a line by itself, so each line's end is the writer's.
     body = paragraphs(typed_lines(note.text_content.replace("\n", "\n\n")), find_headings=bool(title))
     return [Block(title, 1), *body] if title and not items else body

@@ -1,6 +1,8 @@
 """PDF, by pdfium. A page that is only a picture of words goes to OCR."""
 
 from contextlib import closing
+from dataclasses import replace
+from statistics import median
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -13,11 +15,14 @@ from daemon.documents.layout.pages import blocks_on
 from daemon.documents.legibility import NO_WORDS, is_enough, is_words
 from daemon.documents.outline import Block
 from daemon.documents.reading import NO_OCR, reads_pictures
+from daemon.documents.wording import wording
 from daemon.errors import MynahError
 
 MAX_PAGES = 3000
 MOST_STAMPED = 150  # characters that a scanner may print on its picture
 COVERED = 0.4
+WIDE = 0.75  # a letter's mean width, in the size of its type
+MOST_LANGUAGES = 4
 MOST_SCALE = 4  # pixels to a point
 MANY_SHAPES = 200  # on a page with no text, they are letters drawn as outlines
 
@@ -33,13 +38,42 @@ def read_pdf(job: Job) -> list[Block]:
                 pages.append(Page(with_fields(page, pieces), rules, turned))
                 if _is_a_picture(page, pages[-1].text):
                     unread.append(number)
+                else:
+                    pages[-1] = _legible(pages[-1])
         is_scanned = bool(unread) and not any(page.text for n, page in enumerate(pages) if n not in unread)
+        for number in _translations(pages, unread, job.language):
+            job.left_out["translations"] += 1
+            pages[number] = Page([], [])
+            unread.remove(number)
         if unread and reads_pictures():
             return blocks_on(_with_pictures_read(document, pages, unread, job, is_scanned=is_scanned))
     if is_scanned:
         raise MynahError(f"has no text that can be read, so it is probably scanned. {NO_OCR}")
     job.left_out["pictures"] = len(unread)
     return blocks_on([page for number, page in enumerate(pages) if number not in unread])
+
+
+def _translations(pages: list[Page], unread: list[int], language: str) -> list[int]:
+    """A manual's pages in another script, where its fonts hide their letters.
+
+    They would take seconds each to read as pictures, and nobody here could ask about them.
+    """
+    is_wide = wording(language).wide_letters
+    foreign = [number for number in unread if _has_wide_letters(pages[number]) is (not is_wide)]
+    own = [page for number, page in enumerate(pages) if number not in unread and _has_wide_letters(page) is is_wide]
+    return foreign if len(own) >= len(foreign) / MOST_LANGUAGES else []
+
+
+def _has_wide_letters(page: Page) -> bool | None:
+    """None if it has too few to tell."""
+    pieces = page.pieces if is_words(page.text) else [piece for piece in page.pieces if "\ufffd" in piece.text]
+    widths = [(piece.right - piece.left) / piece.size / len(piece.text.replace(" ", "")) for piece in pieces]
+    return median(widths) > WIDE if widths and len(page.text) > MOST_STAMPED else None
+
+
+def _legible(page: Page) -> Page:
+    """Without a line whose font hides its letters, on a page where the others can be read."""
+    return replace(page, pieces=[p for p in page.pieces if p.text.count("\ufffd") <= max(2, len(p.text) / 5)])
 
 
 def _with_pictures_read(

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
@@ -14,10 +15,16 @@ from pypdfium2 import raw
 from daemon.documents.layout.geometry import GUTTER, Piece, Rule
 from daemon.documents.outline import RAISED
 
-SPACE = 0.2  # of the type's size
+SPACE, WORD_SPACE = 0.2, 0.3  # the least and the usual, of the type's size
+SYMBOL, AROUND = 4, ("()", "“”")  # the widest that a drawn symbol is, and what it stands between
 SHORTEST_RULE = 6
 MOST_SEGMENTS = 2000  # a path with more is a drawing
+NO_SYMBOL = re.compile(r" ?(?:\( \)|“ ”)")
 END_OF_LINE_HYPHEN = (2, 0xFFFE)
+# A font with no map to Unicode nearly always has Windows' codes for its signs. Ghostscript puts a bullet at 127.
+SIGNS = {sign.encode("cp1252")[0]: sign for sign in "•°±×‘’“”–—£€½¼¾"} | {0x7F: "•"}
+NARROW, LIGATURE = 0.36, 1.75  # the width of an i in the type's size, and of "fi" in the width of an i
+STEP_NUMBER = 1.3  # times the size of its words
 ASKEW = 4  # among the quarter turns
 
 
@@ -29,6 +36,7 @@ class Letter(NamedTuple):
     size: float
     bold: bool
     spaced: bool  # a space comes before it
+    font: bytes = b""
 
 
 def pieces_on(page: pdfium.PdfPage, rules: list[Rule]) -> tuple[list[Piece], list[Rule], list[list[Piece]]]:
@@ -97,12 +105,28 @@ def _letters(page: pdfium.PdfPage) -> dict[int, list[Letter]]:
             if not (left - size <= x.value <= right and bottom - size <= y.value <= top):
                 continue
             if raw.FPDFText_HasUnicodeMapError(text, place) == 1 and not 0x20 < code < 0x7F:
-                letter = "\ufffd"
+                letter = SIGNS.get(code, "\ufffd")
             start, end = sorted((_turned(box.left, -box.top, turn)[0], _turned(box.right, -box.bottom, turn)[0]))
             base = 0.0 if turn == ASKEW else _turned(x.value, -y.value, turn)[1]
-            found[turn].append(Letter(letter, start, end, base, size, bold, spaced))
+            found[turn].append(Letter(letter, start, end, base, size, bold, spaced, name.value))
             spaced = False
-    return found
+    return {turn: list(_with_ligatures(letters)) for turn, letters in found.items()}
+
+
+def _with_ligatures(letters: list[Letter]) -> Iterator[Letter]:
+    """Some programs record only the last letter of "fi" or "fl". It is then far wider than that font's own."""
+
+    def width(letter: Letter) -> float:
+        return (letter.right - letter.left) / letter.size
+
+    narrowest: dict[bytes, float] = {}
+    for letter in (letter for letter in letters if letter.text in "il" and width(letter) > 0.1):
+        narrowest[letter.font] = min(width(letter), narrowest.get(letter.font, 1))
+    for before, letter in pairwise([*letters[:1], *letters]):
+        usual = narrowest.get(letter.font, 1)
+        is_cut = letter.text in "il" and usual < NARROW and width(letter) > LIGATURE * usual
+        has_its_own = before.text == "f" and letter.left < (before.left + before.right) / 2
+        yield letter._replace(text=f"f{letter.text}") if is_cut and not has_its_own else letter
 
 
 def _pieces(letters: list[Letter], rules: list[Rule]) -> Iterator[Piece]:
@@ -116,15 +140,19 @@ def _pieces(letters: list[Letter], rules: list[Rule]) -> Iterator[Piece]:
         if run:
             last, size = run[-1], max(run[-1].size, letter.size)
             between = (r for x in range(int(last.right), int(letter.left) + 1) for r in upright.get(x, ()))
-            if (
-                abs(letter.base - last.base) > 0.55 * size
-                or not -size < letter.left - last.right < GUTTER * size
-                or (letter.left - last.right > 1 and any(rule.top < letter.base < rule.bottom for rule in between))
-            ):
+            gap, holds_a_symbol = (letter.left - last.right) / size, last.text + letter.text in AROUND
+            is_walled = gap > WORD_SPACE and any(rule.top < letter.base < rule.bottom for rule in between)
+            is_near = -1 < gap < SYMBOL if holds_a_symbol else -1 < gap < GUTTER and not is_walled
+            if abs(letter.base - last.base) > 0.55 * size or not is_near:
                 yield from _piece(run, order, rules)
                 run = []
         run.append(letter)
     yield from _piece(run, len(letters), rules)
+
+
+def _heads_words(digit: Letter, run: list[Letter]) -> bool:
+    following = run[run.index(digit) + 1 :][:1]
+    return any(letter.text.isalpha() and not letter.text.islower() for letter in following)
 
 
 def _piece(run: list[Letter], order: int, rules: list[Rule]) -> Iterator[Piece]:
@@ -144,7 +172,10 @@ def _piece(run: list[Letter], order: int, rules: list[Rule]) -> Iterator[Piece]:
             is_raised = letter.text.isdigit() and letter.size < 0.85 * size and letter.base < base - 0.2 * size
             text += " " * (letter.spaced or letter.left - last.right > SPACE * size)
             text += letter.text.translate(RAISED) if is_raised else letter.text
+            if letter.size > STEP_NUMBER * size and text.strip().isdigit() and _heads_words(letter, run):
+                text += ". "
             last = letter
+    text = NO_SYMBOL.sub("", " ".join(text.split()))
     if text := text.strip().encode("utf-16", "surrogatepass").decode("utf-16", "replace"):
         bold = all(letter.bold for letter in run if letter.text.isalpha()) and middle.bold
         yield Piece(text, left, base - 0.75 * size, right, base + 0.15 * size, size, bold, order)

@@ -13,9 +13,13 @@ HASHED = re.compile(r"(#{1,6}) ([A-Z\u4e00-\u9fff][^:]*)")
 
 
 def read_text(job: Job) -> list[Block]:
+    return blocks_of_text(decoded(job.content))
+
+
+def blocks_of_text(text: str) -> list[Block]:
     lines: list[Line] = []
     is_after_a_heading = False
-    for line in typed_lines(decoded(job.content)):
+    for line in typed_lines(text):
         if RULE.fullmatch(line.text):
             if lines and lines[-1].apart and not line.apart:
                 lines[-1] = lines[-1]._replace(level=1 if line.text[0] == "=" else 2)

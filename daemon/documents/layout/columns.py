@@ -32,14 +32,33 @@ def regions(pieces: list[Piece], rules: list[Rule], depth: int = 0) -> Iterator[
     rows = rows_of(pieces)
     for start, end, gap in _gutters(rows) if depth < MOST_NESTED else ():
         for first, last in (*_drawn_together(rows, start, end, gap), (start, end)):
-            beside = flat(rows[first:last])
-            left, right = [p for p in beside if p.left < gap[0]], [p for p in beside if p.left >= gap[0]]
+            left, right = _sides(rows[first:last], gap)
             if left and right and _are_columns(left, right, gap, rules):
-                for part in (flat(rows[:first]), left, right, flat(rows[last:])):
+                first = _start_of_right(rows, first, left, right, gap)
+                for part in (flat(rows[:first]), *_sides(rows[first:last], gap), flat(rows[last:])):
                     yield from regions(part, rules, depth + 1)
                 return
     if rows:
         yield rows
+
+
+def _sides(rows: list[Row], gap: Gap) -> tuple[list[Piece], list[Piece]]:
+    return [p for p in flat(rows) if p.left < gap[0]], [p for p in flat(rows) if p.left >= gap[0]]
+
+
+def _start_of_right(rows: list[Row], first: int, left: list[Piece], right: list[Piece], gap: Gap) -> int:
+    """The right column may begin above the left, beside a picture. It was then drawn straight on from there."""
+    earliest, others = min(piece.order for piece in right), [piece.order for piece in left]
+    for place in reversed(range(first)):
+        beside, own = _sides(rows[place : place + 1], gap)
+        others += (piece.order for piece in beside)
+        start = min((piece.order for piece in own), default=earliest)
+        is_broken = (own and start >= earliest) or any(start < order < earliest for order in others)
+        is_far = own and space_above(rows[first], own) > FAR_APART
+        if is_broken or is_far or any(piece.right > gap[1] for piece in beside):
+            break
+        first, earliest = place if own else first, start
+    return first
 
 
 def _drawn_together(rows: list[Row], start: int, end: int, gap: Gap) -> Iterator[tuple[int, int]]:
@@ -52,7 +71,15 @@ def _drawn_together(rows: list[Row], start: int, end: int, gap: Gap) -> Iterator
     for place, (first, last) in enumerate(blocks):
         is_long = last - first >= LONGER_THAN_A_CELL
         if last - first > 2 and has_both[place] and (is_long or sum(has_both[max(0, place - 1) : place + 2]) == 1):
-            yield first, last
+            yield first, _end_of_side(rows, first, last, end, gap)
+
+
+def _end_of_side(rows: list[Row], first: int, last: int, end: int, gap: Gap) -> int:
+    """The side that was drawn last may go on below the other."""
+    is_left = max(flat(rows[first:last]), key=lambda piece: piece.order).left < gap[0]
+    while last < end and all((piece.left < gap[0]) == is_left for piece in rows[last]):
+        last += 1
+    return last
 
 
 def _gutters(rows: list[Row]) -> list[tuple[int, int, Gap]]:

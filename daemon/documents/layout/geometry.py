@@ -66,6 +66,10 @@ def flat(rows: Iterable[Row]) -> list[Piece]:
     return [piece for row in rows for piece in row]
 
 
+def text_of(row: Row) -> str:
+    return " ".join(piece.text for piece in row)
+
+
 def size_of(pieces: Sequence[Piece]) -> float:
     return median(piece.size for piece in pieces)
 

@@ -4,36 +4,39 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from statistics import median
 
 from daemon.documents.layout.columns import regions
-from daemon.documents.layout.geometry import Page, Piece, Row, flat, rows_of, space_above
+from daemon.documents.layout.geometry import Page, Piece, Row, flat, rows_of, space_above, text_of
 from daemon.documents.layout.grids import Grid, with_grids
-from daemon.documents.outline import DEEPEST, TICKED, UNTICKED, Block
+from daemon.documents.layout.signposts import without_signposts
+from daemon.documents.outline import DEEPEST, STEP, TICKED, UNTICKED, Block
 from daemon.documents.prose import BULLETS, ENDED, LISTED, Line, paragraphs
 from daemon.documents.tables import Table
 
 ONLY_A_MARKER = re.compile(rf"{BULLETS}|[{TICKED}{UNTICKED}\ufffd\ue000-\uf8ff]|\(?\d\d?[.)]|\d\d?(?:\.\d\d?)+\.?")
-PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page |第\s*)?\d{1,4}(?:\s*(?:of|/)\s*\d{1,4})?\s*页?[-–\s]*")
-LEADER = re.compile(r"(?<=[^\s.·…_]) ?(?:[.·…_] ?){4,}+(?=\S)")
+CALLOUTS = re.compile(r"\d\d?(?: \d\d?)*")  # numbers that point into a drawing
+A_WORD = re.compile(r"(?<![\w-])[^\W\d]{2,}(?![\w-]*\d)|[\u4e00-\u9fff]")  # and not a model's number
+PROSE = re.compile(r"[.,]$|。|[a-z]{4}\. ")
+LABEL = re.compile(r": \S")
 LARGER, LARGER_IN_A_PICTURE = 1.12, 1.4
 MOST_HEADING_WORDS = 14
-LEAST_CONTENTS = 4
 
 
 def blocks_on(pages: Sequence[Page]) -> list[Block]:
+    pages = list(without_signposts(pages))
     levels = _levels(pages)
     parts: list[tuple[bool, Line | Grid]] = []
-    for page, pieces in zip(pages, _without_margins(pages), strict=True):
-        for each in (pieces, *page.turned):
+    for page in pages:
+        for each in (page.pieces, *page.turned):
             for region in regions(_with_markers(each), page.rules):
                 parts += ((page.pictured, part) for part in _parts(region, page, levels))
     blocks: list[Block] = []
     for (pictured, kind), run in groupby(parts, lambda part: (part[0], type(part[1]))):
         found = [part for _, part in run]
         if kind is Line:
-            read = paragraphs([line for line in found if isinstance(line, Line)])
+            read = paragraphs(list(_without_false_headings([line for line in found if isinstance(line, Line)])))
         else:
             read = list(_tables([grid for grid in found if isinstance(grid, Grid)]))
         blocks += (block._replace(pictured=pictured) for block in read)
@@ -45,56 +48,29 @@ def _levels(pages: Sequence[Page]) -> dict[int, int]:
     sizes: Counter[int] = Counter()
     for page in pages:
         for piece in page.pieces if not page.pictured else ():
-            sizes[round(piece.size)] += len(piece.text)
+            sizes[round(piece.size)] += len(piece.text) * bool(A_WORD.search(piece.text))
     body = max(sizes, key=lambda size: (sizes[size], -size), default=0)
-    larger = sorted((size for size in sizes if size > LARGER * body), reverse=True)
-    return {body: 0} | {size: min(level, DEEPEST - 1) for level, size in enumerate(larger, 1)}
+    larger = sorted((size for size in +sizes if size > LARGER * body), reverse=True)
+    # One title that is set a point larger than its fellows does not stand over them.
+    strays = {size for size in larger if size - 1 in larger and size > 10 and sizes[size] < sizes[size - 1] / 4}
+    ranked = [size for size in larger if size not in strays]
+    # With too many sizes the largest share a level, since the smallest tell one section from another.
+    extra = max(0, len(ranked) - (DEEPEST - 1))
+    return {body: 0} | {size: max(1, sum(other > size for other in ranked) + 1 - extra) for size in larger}
 
 
-def _without_margins(pages: Sequence[Page]) -> Iterator[list[Piece]]:
-    """Page numbers go, and a line that tops or ends several pages is kept once."""
-    all_rows = [rows_of(page.pieces) for page in pages]
-    outer = [[rows[0], rows[-1]] if len(rows) > 2 else [] for rows in all_rows]
-    counts = Counter(form for number, rows in enumerate(outer) for row in rows for form in _forms(row, number))
-    seen: set[str] = set()
-    for number, (rows, edges) in enumerate(zip(all_rows, outer, strict=True)):
-        for row, inner in zip(edges, (rows[1:2], rows[-2:-1]), strict=False):
-            is_apart = max(space_above(row, inner[0]), space_above(inner[0], row)) > 1
-            form = max(_forms(row, number), key=counts.__getitem__)
-            text, counts_pages = _text(row), form != _text(row)
-            is_a_number = PAGE_NUMBER.fullmatch(text) and (
-                counts_pages or not text.isdigit() or int(text) == number + 1
-            )
-            runs = form in seen and counts[form] + counts_pages > 2 and row[0].size <= inner[0][0].size * LARGER
-            if is_apart and (is_a_number or runs):
-                rows.remove(row)
-            seen.add(form)
-        yield flat(_without_contents(rows))
-
-
-def _forms(row: Row, page: int) -> list[str]:
-    """Its text, and its text with each number in turn counted from the page's. A running line keeps one of them."""
-    text = _text(row)
-    numbers = re.finditer(r"(?<![\d.,])\d{1,4}(?![\d.,])", text[:200])
-    return [text, *(f"{text[: n.start()]}#{int(n[0]) - page}{text[n.end() :]}" for n in numbers)]
-
-
-def _text(row: Row) -> str:
-    return " ".join(piece.text for piece in row)
-
-
-def _without_contents(rows: list[Row]) -> list[Row]:
-    """A table of contents would answer with a page's number. Any other dotted line is a label and its value."""
-    ends = {place: LEADER.split(_text(row))[-1] for place, row in enumerate(rows) if LEADER.search(_text(row))}
-    numbers = {place: int(end) for place, end in ends.items() if re.fullmatch(r"\d{1,4}", end)}
-    rising = sum(a <= b for a, b in pairwise(numbers.values()))
-    if len(numbers) >= LEAST_CONTENTS and rising >= 0.9 * (len(numbers) - 1):
-        return [row for place, row in enumerate(rows) if place not in numbers]
-    for place in ends:
-        if len(rows[place]) <= 2:
-            first, label = rows[place][0], LEADER.sub(": ", _text(rows[place])).replace("::", ":")
-            rows[place] = [replace(first, text=label, right=rows[place][-1].right, whole=True)]
-    return rows
+def _without_false_headings(lines: list[Line]) -> Iterator[Line]:
+    """A manual sets its steps and its warnings in bold or larger type. They are sentences all the same."""
+    start = 0
+    for end, (line, following) in enumerate(pairwise([*lines, Line("", apart=True)]), 1):
+        if following.apart or following.level != line.level or STEP.match(following.text) or ENDED.search(line.text):
+            run, start = lines[start:end], end
+            text = " ".join(each.text for each in run)
+            is_prose = PROSE.search(text) and not text.endswith(("?", "？"))
+            is_a_heading = not is_prose and len(text.split()) <= 2 * MOST_HEADING_WORDS
+            for each in run:
+                wraps = each.level and each is not run[-1]
+                yield each if is_a_heading else each._replace(level=0, full=bool(each.full or wraps))
 
 
 def _with_markers(pieces: list[Piece]) -> list[Piece]:
@@ -121,10 +97,11 @@ def _marks(marker: Piece, piece: Piece, *, alone: bool) -> bool:
 def _parts(region: list[Row], page: Page, levels: dict[int, int]) -> Iterator[Line | Grid]:
     pieces = flat(region)
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
-    spaces = [space_above(row, before) for before, row in pairwise(region)]
+    # The labels of a drawing overlap its neighbours' lines.
+    spaces = [space for before, row in pairwise(region) if (space := space_above(row, before)) > -0.1]
     usual = min(sorted(spaces)[len(spaces) // 4], 1.3) if spaces else 0
     body = median(piece.size for piece in page.pieces or pieces)
-    parts, before = list(with_grids(region, page.rules)), None
+    parts, before, last_level = list(with_grids(region, page.rules)), None, 0
     for part, following in pairwise([*parts, None]):
         if isinstance(part, Grid):
             yield part
@@ -132,10 +109,10 @@ def _parts(region: list[Row], page: Page, levels: dict[int, int]) -> Iterator[Li
         elif part and any(piece.whole for piece in part):
             yield from (Line(piece.text, apart=True) for piece in part)
             before = part
-        elif part:
-            text, size = _text(part), part[0].size
+        elif part and not _is_a_callout(part, before):
+            text, size = text_of(part), part[0].size
             level = _level(part, text, levels) if not page.pictured else int(size > LARGER_IN_A_PICTURE * body)
-            is_short = len(text.split()) <= MOST_HEADING_WORDS and any(map(str.isalpha, text))
+            is_short = len(text.split()) <= MOST_HEADING_WORDS and bool(A_WORD.search(text))
             word = following[0].text.partition(" ")[0][:12] if isinstance(following, list) else "word"
             reach = part[-1].right + 0.55 * size * (len(word) + 1)
             if before is None:  # a sentence may go on in the next column, or on the next page
@@ -144,12 +121,27 @@ def _parts(region: list[Row], page: Page, levels: dict[int, int]) -> Iterator[Li
                 is_other_type = not page.pictured and abs(size - before[0].size) > 0.1 * size
                 apart = space_above(part, before) > usual + 0.4 or is_other_type or before[0].whole
             is_full = reach > right - 0.1 * (right - left) and right - left > 10 * size
-            yield Line(text, is_full, apart, level * is_short)
+            is_full = is_full or (text[0].islower() and not apart)  # in a narrow box, beside a drawing
+            if before and not apart and last_level and _is_set_alike(part, before) and not LABEL.search(text):
+                level, is_short = last_level, True  # a heading, or a sentence in its type, goes on
+            yield Line(
+                text, is_full, apart, last_level := level * is_short, indent=round(2 * (part[0].left - left) / size)
+            )
             before = part
 
 
+def _is_a_callout(row: Row, before: Row | None) -> bool:
+    """Not so if it stands close under some words, whose value or last line it may be."""
+    is_under_words = before is not None and space_above(row, before) < 1 and abs(row[0].left - before[0].left) < 20
+    return bool(CALLOUTS.fullmatch(text_of(row))) and not is_under_words
+
+
+def _is_set_alike(row: Row, other: Row) -> bool:
+    return len({(piece.bold, round(piece.size)) for piece in (*row, *other)}) == 1
+
+
 def _level(row: Row, text: str, levels: dict[int, int]) -> int:
-    if text.endswith((".", ",", "。")) or re.search(r": \S", text) or text[0].islower():
+    if text.endswith((".", ",", "。")) or LABEL.search(text) or text[0].islower():
         return 0 if text[0].isupper() or round(row[0].size) not in levels else levels[round(row[0].size)]
     is_bold = all(piece.bold for piece in row) and not (LISTED.match(text) and not text[0].isdigit())
     return levels.get(round(row[0].size)) or DEEPEST * is_bold
@@ -158,7 +150,7 @@ def _level(row: Row, text: str, levels: dict[int, int]) -> int:
 def _tables(grids: list[Grid]) -> Iterator[Block]:
     """One that goes on over the page keeps its header."""
     joined: list[Grid] = []
-    for grid in grids:
+    for grid in (grid for grid in grids if not CALLOUTS.fullmatch(" ".join(" ".join(chain(*grid.cells)).split()))):
         if joined and len(grid.cells[0]) == len(joined[-1].cells[0]):
             joined[-1].cells.extend([[], *grid.cells])
         else:
