@@ -1,7 +1,6 @@
 """The recipes that a web page describes for search engines, in JSON-LD or in microdata."""
 
 import html
-import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,17 +11,21 @@ from daemon.documents.formats.html import blocks_of
 from daemon.documents.outline import unmarked
 
 Thing = dict[str, Any]
-LINE_ENDS = "li, p, div, br, h2, h3, h4, tr"
+MARKED = {"json-ld": "script[type='application/ld+json']", "microdata": "[itemscope][itemtype*='/Recipe']"}
 
 
 def recipes_in(page: str, job: Job) -> list[Thing]:
     """Those that have ingredients. A page that describes one in both ways gives it once."""
-    tree, linked = LexborHTMLParser(page), []
-    for script in tree.css("script[type*='ld+json' i]"):
-        if "Recipe" in (text := script.text()):
+    tree = LexborHTMLParser(page)
+    recipes: list[Thing] = []
+    for syntax, selector in MARKED.items():
+        for part in (node.html for node in tree.css(selector) if "Recipe" in (node.html or "")):
+            import extruct  # slow to import
+
             with job.one_entry():
-                linked.append(json.JSONDecoder(strict=False).raw_decode(text.strip())[0])
-    recipes = list(_recipes(linked)) or list(_recipes(list(_microdata(tree))))
+                recipes += _recipes(extruct.extract(part, syntaxes=[syntax], uniform=True)[syntax])
+        if recipes:
+            break
     return list({str(recipe.get("name")): recipe for recipe in recipes}.values())
 
 
@@ -50,21 +53,3 @@ def _recipes(data: Any) -> Iterator[Thing]:
             yield thing
         else:
             yield from _recipes(list(thing.values()))
-
-
-def _microdata(tree: LexborHTMLParser) -> Iterator[Thing]:
-    for scope in tree.css("[itemscope][itemtype*='/Recipe']"):
-        import microdata  # slow to import
-
-        # The library runs an element's text together, so only the ends of the lines that are shown are left in it.
-        marked = LexborHTMLParser(" ".join((scope.html or "").split()))
-        for element in marked.css(LINE_ENDS):
-            element.insert_after("\n")
-        yield from (_as_linked_data(item.json_dict()) for item in microdata.get_items(marked.html))
-
-
-def _as_linked_data(item: Any) -> Any:
-    if not isinstance(item, dict):
-        return item
-    properties = {name: list(map(_as_linked_data, values)) for name, values in item["properties"].items()}
-    return properties | {"@type": item.get("type", [])}
