@@ -12,8 +12,15 @@ from daemon.understanding.parser import Parser
 from training.examples import SLOTS, utterances
 
 NOW = datetime(2026, 3, 2, 9)
+HELD_OUT = ("mixed", "confusable")
 # Labels that lead to the same thing being done. A statement that is not kept as one is the costly mistake.
 ALIKE = {"tell": "tell", "ask": "ask", "hello": "social", "thanks": "social", "bye": "social", "chat": "social"}
+
+
+def unseen(language, name):
+    """A held-out file's lines, less any that are trained on too, as "yes" is."""
+    seen = {example.text for example in utterances(language, "train")}
+    return [example for example in utterances(language, "held-out", name) if example.text not in seen]
 
 
 def route(label):
@@ -47,7 +54,9 @@ def main():
     arguments.add_argument("-v", "--verbose", action="store_true", help="print each miss")
     options = arguments.parse_args()
     parser = Parser(engines(options.language).tagger, load_language(options.language))
-    print(json.dumps(measure(parser, utterances(options.language, "held-out"), *[print] * options.verbose)))
+    for name in HELD_OUT:
+        scores = measure(parser, unseen(options.language, name), *[print] * options.verbose)
+        print(json.dumps({"file": name} | scores))
 
 
 if __name__ == "__main__":

@@ -8,24 +8,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from training.examples import CONTEXTS, UTTERANCES, Example
+from training.examples import CONTEXTS, STATEMENTS, UTTERANCES, Example
 
 LANGUAGES = Path(__file__).parents[1] / "daemon/language"
 # These mean the same whatever came before, though they are mostly said in one context.
 IN_ANY_CONTEXT = "yes no more stop snooze keep spell scrap undo important was_question".split()
 MAY_BE_PRIVATE = "tell tell.event reminder.set list.add message.leave".split()
+ANY_STATEMENT = "{statement}"  # in a line that is a frame, such as "don't forget that {statement}"
 WORDS = {
     "en": {
         "space": " ",
         "and": [" and ", " and ", " ", " ", " ", " ", ", "],
         "openers": "um|er|okay|so|right|oh|hey|mynah|hey mynah|okay so|um so|well|alright|actually|and".split("|"),
         "stops": ".?",
+        "most_quoted": 55,  # characters
     },
     "zh": {
         "space": "",
         "and": ["和", "和", "", "", "、", "还有", "跟"],
         "openers": "嗯|那个|哎|对了|喂|呃|哦".split("|"),
         "stops": "。？",
+        "most_quoted": 16,
     },
 }
 
@@ -43,6 +46,15 @@ class Augmenter:
         self._items += 2 * [item for item in self._items if " " not in item]  # these are what run together
         self._introductions = [e.markup for e in marked if e.labels == ("introduce",) and not e.context]
         self._statements = [e.markup for e in marked if e.labels == ("tell",) and len(e.parts) == 1]
+        self._quotable = [
+            example.text
+            for example in marked
+            if example.labels[0] in STATEMENTS.split()
+            and not example.context
+            and {slot for slot, _ in example.parts} <= {"", "what", "when"}
+            and len(example.text) <= self._words["most_quoted"]
+            and ANY_STATEMENT not in example.text
+        ]
         confusions = UTTERANCES / language / "confusions.json"
         self._confusions = json.loads(confusions.read_bytes()) if confusions.exists() else {}
 
@@ -60,6 +72,7 @@ class Augmenter:
             markup = f"{self._random.choice(self._introductions)}{space or '，'}{markup}"
         elif not example.slot("lead") and "[lead" not in markup and chance() < 0.08:
             markup = f"{self._random.choice(self._words['openers'])}{space}{markup}"
+        markup = markup.replace(ANY_STATEMENT, self._random.choice(self._quotable))
         if chance() < 0.08 and markup[-1] not in ".?!。？！":
             markup += self._words["stops"][label.startswith("ask") or label.endswith((".read", ".list", ".has"))]
         varied = replace(example.with_markup(markup), context=self._context(example))

@@ -58,8 +58,8 @@ def parts_of(markup: str) -> tuple[Part, ...]:
     return tuple(part for part in parts if part[1])
 
 
-def utterances(language: str, split: str) -> Iterator[Example]:
-    for file in sorted((UTTERANCES / language / split).glob("*.txt")):
+def utterances(language: str, split: str, name: str = "*") -> Iterator[Example]:
+    for file in sorted((UTTERANCES / language / split).glob(f"{name}.txt")):
         label = context = ""
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
             if line.startswith("#"):

@@ -26,11 +26,12 @@ RANKS = {"en": 32, "zh": 16}  # each makes a file of under 3 MB
 ISOLATED = {"en": "", "zh": "我"}
 TAGS = ["O", *(f"{place}-{slot}" for slot in SLOTS for place in "BI")]
 BATCH = 16
-RATE, HEAD_RATE = 1e-3, 1e-2
+HEAD_FASTER = 10  # times the adapter's rate
 SMOOTHING = 0.02
 TAG_WEIGHT = 2.0
 MAX_TOKENS = 128
-TWICE = ("emergency", "forget", "list.add")  # the costliest to miss, and the most to learn of words
+# The costliest to miss, and those with the most to learn of words.
+TWICE = ("emergency", "forget", "private", "share", "list.add", "message.leave")
 PUBLIC_SHARE = 0.35
 QUESTIONS = ("ask", "ask.next", "ask.until", "ask.about", "list.read")
 
@@ -87,7 +88,7 @@ def _batches(examples: Sequence[Example], model: Tagger, shuffler: random.Random
     return batches(examples, BATCH, lambda example: len(model.tokenizer.encode(example.text)), shuffler)
 
 
-def train(model: Tagger, epochs: list[list[Example]], held_out: Sequence[Example], seed: int) -> None:
+def train(model: Tagger, epochs: list[list[Example]], held_out: Sequence[Example], seed: int, rate: float) -> None:
     def loss(batch: Sequence[Example]) -> Tensor:
         labels, right_labels, tags, right_tags = model(batch)
         smoothed = (1 - SMOOTHING) * surprise(labels, right_labels).mean() - SMOOTHING * labels.log_softmax(-1).mean()
@@ -95,7 +96,7 @@ def train(model: Tagger, epochs: list[list[Example]], held_out: Sequence[Example
 
     shuffler, started = random.Random(seed), time.monotonic()
     adapter = [parameter for parameter in model.bert.parameters() if parameter.requires_grad]
-    groups = [{"params": adapter, "lr": RATE}, {"params": model.head.parameters(), "lr": HEAD_RATE}]
+    groups = [{"params": adapter, "lr": rate}, {"params": model.head.parameters(), "lr": HEAD_FASTER * rate}]
     for number in descend(model, groups, [_batches(examples, model, shuffler) for examples in epochs], loss):
         labels, right, slots = predict(model, held_out)
         accuracy, taken = right.gather(1, labels.argmax(1, keepdim=True)).float().mean(), time.monotonic() - started
@@ -140,10 +141,12 @@ def main() -> None:
     parser.add_argument("language", choices=RANKS)
     parser.add_argument("--requests", type=Path, help='public requests: JSON lines of {"say", "want"}')
     parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--notes", type=int, default=0, help="so many of the chooser's notes and questions an epoch")
     parser.add_argument("--start", type=Path, metavar="ADAPTER", help="go on from this one")
+    parser.add_argument("--again", nargs="+", default=[], metavar="NAME", help="files to see once more an epoch")
     parser.add_argument("--out", type=Path, default=ADAPTERS)
     parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
     options = parser.parse_args()
@@ -154,6 +157,7 @@ def main() -> None:
     public = list(requests(options.requests)) if options.requests else []
     augmenter, sampler = Augmenter(marked, options.language, options.seed), random.Random(options.seed)
     always = [*marked, *households(options.language), *(each for each in marked if each.labels[0] in TWICE)]
+    always += [each for name in options.again for each in utterances(options.language, "train", name)]
     # The public requests teach no slots, and most are for things that Mynah does not do, so a share is enough.
     shares = (public, round(PUBLIC_SHARE * len(public))), (list(notes(options.language)), options.notes)
     epochs = [
@@ -171,7 +175,7 @@ def main() -> None:
     if options.start:
         load(model, options.start, _saved_name)
     print(f"{len(epochs[0])} examples an epoch, {len(model.labels)} labels", flush=True)
-    train(model, epochs, held_out, options.seed)
+    train(model, epochs, held_out, options.seed, options.rate)
     print(f"temperature {calibrate(model, held_out):.2f}")
     outputs = {"labels": model.labels, "tags": TAGS, "contexts": CONTEXTS, "isolated": model.isolated}
     file = options.out / f"intents-{options.language}.npz"
