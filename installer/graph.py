@@ -17,6 +17,7 @@ SHA256 = "f22934e3f7c1ddae743d91243f38aa492f007471c6a2bdbdc882fe2b3e1e4bdd"  # a
 KERNEL = "neo4j-kernel-5.26.*.jar"
 URI = "bolt://127.0.0.1:7687"
 USER, UNIT = "mynah-neo4j", "mynah-neo4j.service"
+RENEWAL, TIMER = "mynah-neo4j-renew.service", "mynah-neo4j-renew.timer"
 LARGE_BOARD_BYTES = 6 << 30
 LARGE_BOARD = {"heap.initial_size": "768m", "heap.max_size": "768m", "pagecache.size": "512m"}
 TIMEOUT_S = 60
@@ -37,9 +38,14 @@ def install(system: System, source: Path | None, *, has_password: bool) -> str |
     changed |= system.write(place / "conf/neo4j.conf", configuration)
     changed |= system.write(place / "conf/java.options", "\n".join(java_options(configuration, place / "lib")) + "\n")
     changed |= system.write(system.units / UNIT, (PROJECT / "systemd" / UNIT).read_text())
+    if (data / "data").exists() and not (system.units / TIMER).exists():  # it may hold what was erased until now
+        system.run("install", "-o", "mynah", "-m", "600", "/dev/null", system.home / "erased-from-neo4j")
+    for unit in (RENEWAL, TIMER):
+        system.write(system.units / unit, (PROJECT / "systemd" / unit).read_text())
     system.systemctl("daemon-reload")
     password = None if has_password and (data / "data").exists() else _new_store(system, place, data)
-    system.systemctl("enable", UNIT)
+    system.systemctl("enable", UNIT, TIMER)
+    system.systemctl("start", TIMER)
     system.systemctl("restart" if changed else "start", UNIT)
     return password
 

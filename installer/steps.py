@@ -1,5 +1,6 @@
 """What is installed, and in what order."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -63,14 +64,14 @@ def install(
         system.run(built / "bin/mynah", "set", *changes, stdin=password or "")
     if not has_ssd:
         system.say(
-            "No SSD was found, so Mynah uses its embedded graph and makes no backups."
+            "No SSD was found, so Mynah uses its embedded graph, and its only backup is on the card."
             f" Plug in one labelled {ssd.LABEL}, or give --ssd, and run this again"
         )
     system.say("That was a dry run" if system.dry_run else "Mynah is installed. Check it with: sudo mynah doctor")
 
 
 def uninstall(system: System) -> None:
-    for unit in (SETUP_UNIT, "mynah.service", graph.UNIT, ssd.UNIT):
+    for unit in (SETUP_UNIT, "mynah.service", graph.TIMER, graph.RENEWAL, graph.UNIT, ssd.UNIT):
         if (system.units / unit).exists():
             system.systemctl("stop", unit)
             system.systemctl("disable", unit)
@@ -83,6 +84,8 @@ def uninstall(system: System) -> None:
 
 def _let_the_slow_parts_follow(system: System) -> None:
     unit = (PROJECT / "systemd" / SETUP_UNIT).read_text()
+    mirror = f"HF_ENDPOINT={os.environ.get('HF_ENDPOINT', '')}\n"  # it may hold a password
+    system.run("install", "-m", "600", "/dev/stdin", system.opt / "setup.env", stdin=mirror)
     system.write(system.units / SETUP_UNIT, unit.format(cache=release.pip_cache(system)))
     system.systemctl("daemon-reload")
     system.systemctl("enable", SETUP_UNIT)

@@ -140,7 +140,7 @@ class App:
         stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
         hears_twice = self.listener or "transcriber" in self.engines.awaited
         hearings = Hearings(self.journal) if hears_twice else None
-        controls = self.voice_settings, self.health.report, self.pairing.new_code, hearings
+        controls = self.voice_settings, self.health.report, self.pairing.new_code, storage.is_beyond_reach, hearings
         box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.update_finder, *controls)
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)

@@ -1,5 +1,6 @@
 """The journal, the store of each kind of record, and all that follows the journal without a model."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from datetime import date
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from daemon.errors import SaveError
 from daemon.graph.mirror import MirroredGraph
 from daemon.graph.neo4j import Neo4jGraph
-from daemon.journal.backups.recovery import salvage, set_aside_if_damaged, was_replaced
+from daemon.journal.backups.recovery import finish_recovering, replace_if_damaged, was_replaced
 from daemon.journal.backups.rotation import Rotation
 from daemon.journal.documents import Documents
 from daemon.journal.erasure import Eraser
@@ -24,6 +25,7 @@ from daemon.settings import Settings
 from daemon.system.clock import Clock
 from daemon.system.egress import is_elsewhere
 from daemon.system.home import Home
+from daemon.system.units import is_renewed
 
 
 class Storage:
@@ -33,12 +35,11 @@ class Storage:
         """The box sets a damaged journal aside and goes on. A command stops with the error."""
         if is_the_box:
             home.keep_reserve()
-        damaged = set_aside_if_damaged(home) if is_the_box else None
-        self.journal = journal = opened.enter_context(closing(Journal(home.journal, language)))
+        was_damaged = is_the_box and replace_if_damaged(home)
+        self.journal = journal = opened.enter_context(closing(Journal(home.journal, language, home.ledger)))
+        finish_recovering(home, journal)
         journal.reindex()
-        self.lost_journal = (is_the_box and was_replaced(home, journal)) or damaged is not None
-        if damaged:
-            salvage(damaged, journal)
+        self.lost_journal = (is_the_box and was_replaced(home, journal)) or was_damaged
 
         self.eraser = Eraser(journal)
         self.facts = Facts(journal)
@@ -51,11 +52,15 @@ class Storage:
         with suppress(SaveError):  # a full disk must not stop a question
             self.eraser.sweep(clock.now())
 
-        self.rotation = Rotation(home, journal, Path(settings.backup.folder)) if settings.backup.folder else None
+        self.rotation = Rotation(home, journal, Path(settings.backup.folder) if settings.backup.folder else None)
         self.mirror: MirroredGraph | None = None
-        if settings.neo4j.uri:
-            server = opened.enter_context(closing(Neo4jGraph(settings.neo4j, journal.home_id, self._day_of)))
-            self.mirror = MirroredGraph(journal, server, elsewhere=is_elsewhere(settings.neo4j.uri))
+        if uri := settings.neo4j.uri:
+            graph = Neo4jGraph(settings.neo4j, journal.home_id, self._day_of, home.erased_from_neo4j.touch)
+            server = opened.enter_context(closing(graph))
+            self.mirror = MirroredGraph(journal, server, elsewhere=is_elsewhere(uri), renewed=is_renewed(uri))
+
+    def is_beyond_reach(self, memories: Sequence[Memory]) -> bool:
+        return bool(self.mirror and not self.mirror.renewed and self.mirror.keeps_words_of(memories))
 
     def _day_of(self, memory: Memory) -> date | None:
         dated = self.journal.language.dates.find_day(memory.text, memory.at)

@@ -10,13 +10,13 @@ from daemon.journal.journal import Journal
 from daemon.language import Language
 from daemon.system import board
 from daemon.system.clock import Clock
-from daemon.system.home import Home, free_bytes
+from daemon.system.files import LOW_DISK_BYTES, free_bytes
+from daemon.system.home import Home
 from daemon.system.power import since_sag_s
 from models.catalogue import Role
 from models.postponed import Postponed
 
 UNPROTECTED = timedelta(days=2)
-LOW_DISK_BYTES = 100 << 20
 SAG_MENTIONED_S = 24 * 3600
 
 
@@ -24,7 +24,7 @@ SAG_MENTIONED_S = 24 * 3600
 class Health:
     home: Home
     journal: Journal
-    rotation: Rotation | None
+    rotation: Rotation
     mirror: MirroredGraph | None
     clock: Clock
     failed_models: Mapping[Role, str]
@@ -49,7 +49,7 @@ class Health:
         """For "how are you": the troubles, and also what the box is getting by without."""
         phrases, troubles = self.language.phrases, self.troubles(now)
         lesser = {
-            phrases.backup_failing: self.rotation and self.rotation.failure and phrases.no_backup not in troubles,
+            phrases.backup_failing: self.rotation.failure and phrases.no_backup not in troubles,
             phrases.no_graph: self.mirror and self.mirror.failure,
             phrases.too_hot: board.is_hot(),
         }
@@ -73,4 +73,4 @@ class Health:
         ahead = self.clock.now() - datetime.now()
         since = datetime.fromtimestamp(marker.stat().st_mtime) + ahead if marker.exists() else datetime.min
         uncopied = self.journal.all.first_told_after(since)
-        return bool(uncopied and now - uncopied.at > UNPROTECTED and not (self.rotation and self.rotation.up_to_date))
+        return bool(uncopied and now - uncopied.at > UNPROTECTED and not self.rotation.up_to_date)

@@ -11,7 +11,7 @@ from daemon.language import Language
 @dataclass
 class Notices:
     health: Health
-    rotation: Rotation | None
+    rotation: Rotation
     language: Language
     lost_journal: bool = False
     _said_on: dict[str, date] = field(default_factory=dict)
@@ -19,7 +19,7 @@ class Notices:
     def due(self, now: datetime, just_said: str = "") -> list[str]:
         """What has happened is given once, and a lasting trouble once a day."""
         phrases, due = self.language.phrases, []
-        if self.rotation and (made := self.rotation.restored_to):
+        if made := self.rotation.restored_to:
             self.rotation.restored_to = None
             due.append(
                 phrases.restored.format(day=self.language.dates.say_day(made.date(), now.date()), time=f"{made:%H:%M}")

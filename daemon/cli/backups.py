@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from filelock import FileLock
 
-from daemon.cli.access import connected
+from daemon.cli.access import connected, readable_home
 from daemon.errors import MynahError
 from daemon.journal.backups.copies import is_unfinished, make_copy
 from daemon.journal.backups.rotation import LATEST
@@ -21,13 +21,13 @@ from daemon.system.home import Home, find_home, give_to_owner
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def backup(folder: Path) -> None:
     """Copy the memories, their clips and the settings into FOLDER, which must be new or empty."""
-    home, copy = find_home(), Home(folder)
-    if not home.journal.exists():
-        raise MynahError(f"{home.folder} holds no memories yet.")
-    if folder.exists() and any(folder.iterdir()) and not is_unfinished(copy):
+    if folder.exists() and any(folder.iterdir()) and not is_unfinished(Home(folder)):
         raise MynahError(f"{folder} is not empty. Name a new folder, so that no other backup is overwritten.")
     os.umask(0o077)
-    make_copy(home, copy)
+    with readable_home() as home:
+        if not home.journal.exists():
+            raise MynahError(f"{home.folder} holds no memories yet.")
+        make_copy(home, Home(folder))
     click.echo(f"Copied to {folder}, and verified.")
 
 

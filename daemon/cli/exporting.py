@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from daemon.cli.access import connected
+from daemon.cli.access import connected, readable_home
 from daemon.cli.options import as_user
 from daemon.documents.reading import MARKDOWN_EXPORT
 from daemon.journal.export import Record
@@ -31,7 +31,7 @@ HEADINGS = {Kind.FACT: "Facts", Kind.ITEM: "Lists", Kind.REMINDER: "Reminders", 
 @as_user
 def export(form: str, as_json: bool, user: str | None) -> None:
     """Write the memory to standard output. Only JSON lines hold everything. ics is the calendar."""
-    with connected(user=user) as box:
+    with readable_home() as home, connected(user=user, home=home) as box:
         header = box.header()
         if form == "jsonl" or as_json:
             click.echo(header["line"])

@@ -102,10 +102,12 @@ def forget(as_json: bool, user: str | None, everything: bool, confirm: int | Non
         if (done := box.forget_everything(confirm) if everything else box.forget(list(ids))) is None:
             held = box.count_everything()
             raise MynahError(f"Nothing was erased. To erase all {held} memories for good, add --confirm {held}")
-    later = (
-        f"Not yet from {place}. That follows when it can be reached while Mynah runs." for place in done["not_yet_from"]
+    later = (f"Not yet from {place}. That follows by itself while Mynah runs." for place in done["not_yet_from"])
+    never = (
+        f"The words may stay in {place}, which Mynah can't erase from. See docs/owning.md."
+        for place in done.get("beyond_reach", ())
     )
-    report(as_json, done, [f"Erased: {done['erased']}", *later])
+    report(as_json, done, [f"Erased: {done['erased']}", *later, *never])
 
 
 @click.group()

@@ -1,19 +1,16 @@
 """The installed service: its sandbox's network, and Neo4j's files."""
 
 import os
-import shutil
 import subprocess
-from pathlib import Path
 
 from daemon.errors import MynahError
 from daemon.settings import Settings
 from daemon.system.egress import what_leaves
-from daemon.system.home import APPLIANCE_HOME, find_home
+from daemon.system.home import APPLIANCE_HOME, find_home, give_to_owner
+from daemon.system.units import RENEWAL, UNITS
 
-UNITS = Path("/etc/systemd/system")
 NETWORK = UNITS / "mynah.service.d/network.conf"
 HOME_NETWORKS = "10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7 link-local"
-NEO4J_DATA = Path("/mnt/mynah/neo4j/data")
 
 
 def is_this_home() -> bool:
@@ -37,22 +34,15 @@ def follow(settings: Settings) -> None:
 
 def renew_neo4j_store() -> None:
     """Its files keep deleted text. The graph is then built again from the journal."""
-    if not (is_this_home() and NEO4J_DATA.is_dir() and os.geteuid() == 0):
+    if not (is_this_home() and (UNITS / f"{RENEWAL}.service").exists() and os.geteuid() == 0):
         raise MynahError(
             "--store is for an installed box with its SSD, under sudo. For another server, see the manual."
         )
-    systemctl("stop", "mynah-neo4j")
-    try:
-        remove_store(NEO4J_DATA)
-    finally:
-        systemctl("start", "mynah-neo4j")
-
-
-def remove_store(data: Path) -> None:
-    """The system database, which holds the password, stays. Neo4j makes an empty store as it starts."""
-    for part in ("transactions/neo4j", "databases/neo4j"):
-        if (data / part).exists():
-            shutil.rmtree(data / part)
+    (request := (home := find_home()).erased_from_neo4j).touch()
+    give_to_owner(request, home)
+    systemctl("start", RENEWAL)
+    if request.exists():
+        raise MynahError("Neo4j's files could not be made anew. Is the SSD plugged in?")
 
 
 def systemctl(*arguments: str) -> None:

@@ -62,10 +62,10 @@ def _status_lines(found: Status) -> Iterator[str]:
         yield f"Graph: Neo4j is unavailable ({neo4j['failure']}), so the embedded one answers"
     else:
         yield f"Graph: Neo4j, {'up to date' if neo4j['in_step'] else 'not yet known to be up to date'}"
-    if (backup := found.get("backup")) is None:
-        yield "Backup: none, since backup.folder is not set"
-    else:
-        yield f"Backup: {backup['failure'] or ('up to date' if backup['up_to_date'] else 'not yet checked')}"
+    backup = found["backup"]
+    yield f"Backup: {backup['failure'] or ('up to date' if backup['up_to_date'] else 'not yet known to be up to date')}"
+    if backup.get("on_own_disk"):
+        yield "The backup is on the journal's own disk, since backup.folder is not set"
     for trouble in found["troubles"]:
         yield f"Trouble: {trouble}"
     for failure in found["blocked"]:

@@ -12,7 +12,6 @@ from audio import chimes
 from audio.cards import Cards
 from audio.speaker import WAKE_UP_S
 from daemon.appliance.events import Events
-from daemon.appliance.health import LOW_DISK_BYTES
 from daemon.appliance.panel import Hardware, Panel
 from daemon.graph.mirror import REFUSALS, MirroredGraph
 from daemon.journal.backups.rotation import Rotation
@@ -22,7 +21,8 @@ from daemon.llm.server import ONLY_THINKS, Server
 from daemon.settings import Settings
 from daemon.system import board
 from daemon.system.clock import Clock
-from daemon.system.home import Home, free_bytes
+from daemon.system.files import LOW_DISK_BYTES, free_bytes
+from daemon.system.home import Home
 from daemon.system.power import since_sag_s
 
 Verdict = Literal["ok", "warn", "FAIL"]
@@ -54,7 +54,7 @@ def examine(
     hardware: Hardware | None,
     clock: Clock,
     mirror: MirroredGraph | None,
-    rotation: Rotation | None,
+    rotation: Rotation,
     server: Server | None,
 ) -> list[Finding]:
     with ExitStack() as stack:
@@ -67,7 +67,7 @@ def examine(
     return [*devices, *examine_board(home, settings, clock, rotation), *examine_servers(settings, mirror, server)]
 
 
-def examine_board(home: Home, settings: Settings, clock: Clock, rotation: Rotation | None) -> list[Finding]:
+def examine_board(home: Home, settings: Settings, clock: Clock, rotation: Rotation) -> list[Finding]:
     """The checks that are quick, and make no sound or light."""
     return [*_disks(home, settings, rotation), _swap(), _clock(clock), _power(home)]
 
@@ -117,7 +117,7 @@ def _sound_card(cards: Cards, settings: Settings) -> Iterator[Finding]:
 
 
 def _sound(cards: Cards, settings: Settings) -> Iterator[Finding]:
-    microphone, speaker = cards.microphone, cards.speaker
+    microphone, speaker, has_mixer = cards.microphone, cards.speaker, settings.preset != "i2s"
     room = microphone.level(WAKE_UP_S) if microphone.device else 0
     speaker.play(chimes.TEST, chimes.RATE)
     if microphone.device:
@@ -131,31 +131,31 @@ def _sound(cards: Cards, settings: Settings) -> Iterator[Finding]:
             seen = cards.failures.get(end.direction, "not open")
             yield Finding(verdict, part, seen, PLUG_IN.format(direction=end.direction))
         elif end is microphone:
-            yield _level(device.name, room, chime)
+            yield _level(device.name, room, chime, has_mixer)
         elif chime > HEARD_OVER_ROOM * room:
             yield Finding("ok", part, f"{device.name}: the microphone heard its chime")
         else:
-            remedy = "If you did not either, check its wires, and raise its volume in alsamixer."
+            louder = "raise its volume in alsamixer" if has_mixer else 'say "louder"'
+            remedy = f"If you did not either, check its wires, and {louder}."
             yield Finding("warn", part, f"{device.name}: open, but the microphone did not hear its chime", remedy)
 
 
-def _level(name: str, room: float, chime: float) -> Finding:
+def _level(name: str, room: float, chime: float, has_mixer: bool) -> Finding:
     if not max(room, chime):
-        remedy = "Unmute it in alsamixer. On I2S, check the SD wire, and take L/R to ground."
+        remedy = "Unmute it in alsamixer." if has_mixer else "Check the SD wire, and take L/R to ground."
         return Finding(_lacking(), "microphone", f"{name}: gives only zeros", remedy)
     seen = f"{name}: the room is at {20 * math.log10(max(room, 1e-6)):.0f} dBFS"
     if room > CLIPPING:
-        return Finding("FAIL", "microphone", seen, "Turn its gain down in alsamixer, and check its wires.")
+        return Finding("FAIL", "microphone", seen, "Check its wires." + " Turn its gain down in alsamixer." * has_mixer)
     return Finding("ok", "microphone", seen)
 
 
-def _disks(home: Home, settings: Settings, rotation: Rotation | None) -> Iterator[Finding]:
+def _disks(home: Home, settings: Settings, rotation: Rotation) -> Iterator[Finding]:
     yield _room("home disk", home.folder)
     folder = Path(settings.backup.folder)
-    if rotation is None:
-        yield Finding(
-            "warn", "backup disk", "none is set", "Plug in an SSD and run the installer, or set backup.folder."
-        )
+    if rotation.on_own_disk:
+        seen = rotation.failure or "none is set, so the only copy is on the journal's own disk"
+        yield Finding("warn", "backup disk", seen, "Plug in an SSD and run the installer, or set backup.folder.")
     elif not os.access(folder, os.W_OK, effective_ids=True):
         remedy = "Plug its disk in, and check that the folder is there and is the service's."
         yield Finding("FAIL", "backup disk", f"{folder} can't be written", remedy)

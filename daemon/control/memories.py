@@ -16,6 +16,7 @@ from daemon.hearing.mending import mend
 from daemon.journal import messages
 from daemon.journal.export import MAX_NOTE_CHARACTERS, Text
 from daemon.journal.hearings import Hearings, in_doubt
+from daemon.journal.leftovers import remove_damaged, unsalvaged
 from daemon.journal.picture_text import as_typed, is_pictured, transcript
 from daemon.journal.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
 from daemon.journal.updates import Updates
@@ -102,7 +103,9 @@ class Memories(Base):
             return None
         storage = self._app.storage
         storage.topics.save()
-        return self._erase(storage.eraser.forget_everything(storage.journal.all, self._clock.now()), count)
+        hidden = storage.eraser.forget_everything(storage.journal.all, self._clock.now())
+        remove_damaged(self._app.home)
+        return self._erase(hidden, count)
 
     @method
     def entities(self, limit: Limit = 50) -> EntityList:
@@ -133,18 +136,24 @@ class Memories(Base):
 
     def _erase(self, hidden: list[Memory], count: int) -> Erased:
         storage = self._app.storage
-        mirror, rotation = storage.mirror, storage.rotation
+        home, mirror, rotation = self._app.home, storage.mirror, storage.rotation
+        in_its_files, beyond_reach = mirror and mirror.keeps_words_of(hidden), storage.is_beyond_reach(hidden)
         storage.eraser.erase(hidden)
         self._app.purge_vectors()
         for follower in (rotation, mirror):
             if follower:
                 follower.catch_up()
         behind = {
-            "the backups": rotation and not rotation.up_to_date,
+            "the backups": not rotation.is_scrubbed,
             "Neo4j": mirror and not mirror.in_step,
+            "Neo4j's files": in_its_files and not beyond_reach,
             "the journal's log": not storage.eraser.finish_erasing(),
+            "a damaged journal": unsalvaged(home),
         }
-        return {"erased": count, "not_yet_from": [place for place, lags in behind.items() if lags]}
+        erased: Erased = {"erased": count, "not_yet_from": [place for place, lags in behind.items() if lags]}
+        if beyond_reach:
+            erased["beyond_reach"] = ["the Neo4j server's files"]
+        return erased
 
     def _entry(self, memory: Memory) -> Entry:
         due = memory.due if isinstance(memory, Reminder) else None

@@ -66,6 +66,7 @@ class Reply(Sources):
 class Erased(TypedDict):
     erased: int
     not_yet_from: list[str]
+    beyond_reach: NotRequired[list[str]]
 
 
 class Entity(TypedDict):
@@ -112,6 +113,7 @@ class GraphStatus(TypedDict):
 class BackupStatus(TypedDict):
     up_to_date: bool
     failure: str | None
+    on_own_disk: bool
 
 
 class Status(TypedDict):
@@ -121,7 +123,7 @@ class Status(TypedDict):
     to_hear_again: int | None  # None if nothing is heard twice
     setting_up: list[Progress]
     neo4j: GraphStatus | None
-    backup: BackupStatus | None
+    backup: BackupStatus
     troubles: list[str]
     blocked: list[str]
     turns_ms: list[dict[str, int]]

@@ -1,6 +1,6 @@
 """What a handler is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import singledispatch
@@ -18,6 +18,7 @@ from daemon.journal.facts import Facts
 from daemon.journal.hearings import Hearings
 from daemon.journal.journal import Journal
 from daemon.journal.lists import Lists
+from daemon.journal.records import Memory
 from daemon.journal.reminders import Reminders
 from daemon.journal.topics import Topics
 from daemon.journal.view import View
@@ -52,6 +53,7 @@ class Box:
     voice_settings: VoiceSettings
     health: Callable[[datetime], str]
     pairing_code: Callable[[], str | None]
+    beyond_reach: Callable[[Sequence[Memory]], bool]  # whether someone else's server may keep their words
     hearings: Hearings | None = None  # None if nothing is heard twice
 
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TypeVar
@@ -12,8 +12,8 @@ from daemon.graph import MAX_DEGREE, Edge, GraphUnavailableError
 from daemon.graph.neo4j import Neo4jGraph
 from daemon.graph.tables import TableGraph
 from daemon.journal.derived import advance
-from daemon.journal.journal import Journal
-from daemon.journal.records import Cursor
+from daemon.journal.journal import JUST_TOLD_S, Journal
+from daemon.journal.records import Cursor, Memory
 from daemon.journal.view import View
 from daemon.llm import Stop, never
 from daemon.system.background import in_background
@@ -25,6 +25,7 @@ READ_DEADLINE_S = 0.25
 WRITE_DEADLINE_S = 30.0  # a cold server on a Pi compiles its first queries slowly
 STOP_CHECK_S = 0.05
 RETRY_AFTER_S = 3.0
+NEXT_TURN_S = 15.0  # it may be "keep that private"
 # Neo4j locks a user out at the third refusal in a row, and others may share that user.
 REFUSED_FOR_S = 3600.0
 REFUSALS = ("Neo.ClientError.Security.Unauthorized", "Neo.ClientError.Security.AuthenticationRateLimit")
@@ -34,8 +35,10 @@ T = TypeVar("T")
 
 
 class MirroredGraph:
-    def __init__(self, journal: Journal, server: Neo4jGraph, *, elsewhere: bool = False) -> None:
+    def __init__(self, journal: Journal, server: Neo4jGraph, *, elsewhere: bool = False, renewed: bool = False) -> None:
         self._elsewhere = elsewhere
+        self.renewed = renewed  # its files are made anew when words have left the graph
+        self._asked_at = 0.0
         self._journal = journal
         self._server = server
         self._in_step_at: Cursor | None = None
@@ -78,7 +81,7 @@ class MirroredGraph:
 
     def _step(self, stop: Stop) -> bool:
         if self._writing is None:
-            if self._elsewhere and self._journal.just_told():  # the next turn may be "keep that private"
+            if self._may_yet_be_called_private():
                 return False
             if (self.failure or self.in_step) and time.monotonic() < max(self._next_try, self._next_login):
                 return False
@@ -103,7 +106,16 @@ class MirroredGraph:
         return not self.in_step
 
     def retry_now(self) -> None:
-        self._next_try = 0.0
+        self._next_try, self._asked_at = 0.0, time.monotonic()
+
+    def keeps_words_of(self, memories: Iterable[Memory]) -> bool:
+        """Whether the server's files may hold any of these after the graph has dropped it."""
+        return any(map(self._journal.all.triples, memories))
+
+    def _may_yet_be_called_private(self) -> bool:
+        """What has left the box can't be taken back, so a server elsewhere is waited for longer, and always."""
+        within_s = JUST_TOLD_S if self._elsewhere else min(NEXT_TURN_S, time.monotonic() - self._asked_at)
+        return bool(self._journal.just_told(within_s))
 
     def _read(self, names: Collection[str], most: int) -> set[Edge]:
         edges = self._server.edges(names, most)

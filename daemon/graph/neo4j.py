@@ -60,13 +60,28 @@ EDGES = """
     RETURN startNode(r).name, r.type, endNode(r).name, r.source
 """
 
+HOLDS_ANY = """
+    UNWIND $sources AS source
+    MATCH (:Entity {home: $home})-[r:REL {source: source}]->()
+    USING INDEX r:REL(source)
+    RETURN true LIMIT 1
+"""
+HOLDS_ANYTHING = "MATCH (:Entity {home: $home}) RETURN true LIMIT 1"
 CURSOR = "MATCH (h:Home {id: $home}) RETURN h.epoch, h.revision"
 CLEAR_CURSOR = "MATCH (h:Home {id: $home}) DELETE h"
 CLEAR_SOME = "MATCH (e:Entity {home: $home}) WITH e LIMIT $limit DETACH DELETE e RETURN count(*)"
 
 
 class Neo4jGraph:
-    def __init__(self, settings: Neo4jSettings, home: str, day_of: Callable[[Memory], date | None]) -> None:
+    def __init__(
+        self,
+        settings: Neo4jSettings,
+        home: str,
+        day_of: Callable[[Memory], date | None],
+        before_dropping: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`before_dropping` is called when words are about to leave the graph, and stay in the server's files."""
+        self._before_dropping = before_dropping
         self._home = home
         self._database = settings.database
         self._day_of = day_of
@@ -96,11 +111,16 @@ class Neo4jGraph:
         for statement in SCHEMA:
             self._run(statement)
         self._run("CALL db.awaitIndexes()")
+        if self._run(HOLDS_ANYTHING):
+            self._before_dropping()
         self._run(CLEAR_CURSOR)
         while self._run(CLEAR_SOME, limit=CLEAR_BATCH)[0][0]:
             pass
 
     def apply(self, changes: Sequence[Change], cursor: Cursor) -> None:
+        withheld = {change.memory.id for change in changes if change.memory.forgotten_at or change.memory.private}
+        if withheld and self._run(HOLDS_ANY, sources=list(withheld)):
+            self._before_dropping()
         edges = [
             {
                 "subject": triple.subject,
@@ -117,7 +137,7 @@ class Neo4jGraph:
                 },
             }
             for memory, triples, _, until in changes
-            if memory.forgotten_at is None and not memory.private
+            if memory.id not in withheld
             for triple in triples
         ]
         self._run(APPLY, sources=[change.memory.id for change in changes], edges=edges, **cursor._asdict())

@@ -2,13 +2,14 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from daemon.errors import MynahError, SaveError
 from daemon.journal import migrations
+from daemon.system.files import disk_trouble
 
 BUSY_MS = 5000
 
@@ -19,6 +20,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.commits = 0
+        self.after_commit: Callable[[], None] = lambda: None  # before any other thread may write
         self.log_may_hold_erased = True  # the last run may have ended between an erasure and the cut
         self._write_lock = threading.RLock()
         self._read_lock = threading.Lock()
@@ -29,13 +31,18 @@ class Database:
             migrations.migrate(self._writer, version)
             self._reader = _connect(path)
         except sqlite3.Error as error:
-            raise MynahError(f"The journal {path} can't be opened: {error}.") from error
+            raise MynahError(f"The journal {path} can't be opened: {explained(error, path)}.") from error
 
     def read(self, query: str, parameters: Sequence[Any] = ()) -> list[sqlite3.Row]:
-        if self._writing_thread == threading.get_ident():  # a transaction sees its own changes
-            return self._writer.execute(query, parameters).fetchall()
-        with self._read_lock:
-            return self._reader.execute(query, parameters).fetchall()
+        try:
+            if self._writing_thread == threading.get_ident():  # a transaction sees its own changes
+                return self._writer.execute(query, parameters).fetchall()
+            with self._read_lock:
+                return self._reader.execute(query, parameters).fetchall()
+        except sqlite3.Error as error:
+            if is_corruption(error):
+                raise MynahError(f"The journal {self.path} can't be read: {explained(error, self.path)}.") from error
+            raise
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -51,9 +58,10 @@ class Database:
                     yield self._writer
                 self.commits += 1
             except sqlite3.Error as error:
-                raise SaveError(f"The journal could not be written: {error}.") from error
+                raise SaveError(f"The journal could not be written: {explained(error, self.path)}.") from error
             finally:
                 self._writing_thread = None
+            self.after_commit()
 
     def empty_log(self) -> None:
         """The write-ahead log keeps old pages, and so erased words, until it is cut."""
@@ -69,6 +77,18 @@ class Database:
         with self._write_lock, self._read_lock:
             self._reader.close()
             self._writer.close()
+
+
+def is_corruption(error: sqlite3.Error) -> bool:
+    """A lock, a full disk or a newer format says nothing against the file."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def explained(error: sqlite3.Error, path: Path) -> str:
+    """SQLite calls a full or read-only disk an "I/O error"."""
+    if is_corruption(error):
+        return "it is damaged. `mynah run` salvages a journal as it starts"
+    return disk_trouble(path.parent) or str(error)
 
 
 def _version(path: Path) -> int:

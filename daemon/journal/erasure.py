@@ -1,17 +1,18 @@
 """The one owner of forgetting, restoring and erasing. Forgetting hides a memory, and erasing takes it off the disk."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from daemon.journal.journal import Journal
-from daemon.journal.records import Document, Fact, Item, Memory, Message, Passage, Reminder
-from daemon.journal.rows import AMONG, HIDDEN, INDEXES, among, revise
+from daemon.journal.leftovers import erase_from_leftovers
+from daemon.journal.records import Document, Fact, Memory, Passage
+from daemon.journal.rows import HIDDEN, INDEXES, revise
 from daemon.journal.topics import drop_topics
 from daemon.journal.updates import Updates, unlink
 from daemon.journal.view import View
 from daemon.system.clock import LEAP
+from daemon.system.home import Home
 
 GRACE = timedelta(days=1)  # a spoken request may have been misheard
 COMPARED = 20
@@ -22,12 +23,10 @@ TOMBSTONE = (
     | dict.fromkeys(
         "person outdated_by annotation schedule due rung rang_at length remaining list_name recipient yields_to".split()
     )
-    | {"transcripts": None}
+    | dict.fromkeys(("transcripts", "delivered_at", "delivered_as"))
 )
 # The other items of one order wait with the same sound, which names this one too.
 SAME_SOUND = "DELETE FROM hearings WHERE opus IS NOT NULL AND opus = (SELECT opus FROM hearings WHERE memory = ?)"
-# Whole or broken journals that Mynah has left in the home folder.
-LEFTOVERS = ("damaged-*", "restoring-*", "self-test-*")
 SCRAPPED_BEFORE = f"{HIDDEN} AND id IN (SELECT yields_to FROM memories WHERE replaced_by = ?)"
 ORPHANED = """
     forgotten_at IS NULL AND id IN (
@@ -51,7 +50,7 @@ class Eraser:
             self._hide(hidden, now)
             drop_topics(journal, hidden)
         # After their document, so that an import that is still running adds no more.
-        parts = self._parts_of(hidden)
+        parts = self.journal.all.parts_of(hidden)
         for start in range(0, len(parts), BATCH):
             self._hide(parts[start : start + BATCH], now)
         return list({memory.id: memory for memory in (*hidden, *parts)}.values())
@@ -59,7 +58,7 @@ class Eraser:
     def forget_everything(self, view: View, now: datetime) -> list[Memory]:
         """All that the view shows, and every topic in it, since an unanswered question has words of its own."""
         hidden = self.forget(view.unerased(), now)
-        # A crash or an older release may have left passages whose document is already erased.
+        # Damage may have left passages with no document.
         taken = {memory.id for memory in hidden}
         passages = view.select(Passage, "kind = 'passage' AND text != ''")
         hidden += self.forget([passage for passage in passages if passage.id not in taken], now)
@@ -78,7 +77,7 @@ class Eraser:
                 journal.supersede(scrapped, memory)
             for older in replaced:
                 revise(journal.database, older, replaced_by=None, yields_to=memory.id)
-            self._hide([memory, *self._parts_of([memory])], now)
+            self._hide([memory, *self.journal.all.parts_of([memory])], now)
             drop_topics(journal, [memory])
 
     def restore(self, memories: Sequence[Memory]) -> None:
@@ -89,7 +88,7 @@ class Eraser:
                 if not (memory.text and memory.forgotten_at):
                     continue
                 wordings = view.with_earlier_wordings([memory])
-                for each in (*wordings, *self._parts_of(wordings)):
+                for each in (*wordings, *self.journal.all.parts_of(wordings)):
                     if each.text and each.forgotten_at == memory.forgotten_at:
                         revise(database, each, forgotten_at=None)
                 for changed in view.select(Fact, "outdated_by = ?", memory.id):
@@ -116,7 +115,7 @@ class Eraser:
         """Leave only a tombstone of each of these forgotten memories. The vectors and the backups follow."""
         if not memories:
             return
-        self._remove_leftovers(memories)
+        erase_from_leftovers(Home(self.journal.path.parent), memories)
         database = self.journal.database
         # The keyword indexes go first, since a memory that still has its text is erased again after a crash.
         for table in {table for memory in memories for table in INDEXES.get(memory.kind, ())}:
@@ -163,7 +162,7 @@ class Eraser:
         return not self.journal.database.log_may_hold_erased
 
     def sweep(self, now: datetime) -> None:
-        """Finish what a crash or an older release left half done. No import may be running."""
+        """Finish what a crash left half done. No import may be running."""
         view = self.journal.all
         self.erase_now(view.select(Document, "kind = 'document' AND digest IS NULL AND text != ''"), now)
         for link in ("replaced_by", "part_of"):
@@ -181,27 +180,11 @@ class Eraser:
         (held,) = self.journal.all.get([memory.id], Memory)
         return held.forgotten_at or memory.forgotten_at or memory.at
 
-    def _parts_of(self, memories: Sequence[Memory]) -> list[Memory]:
-        return self.journal.all.select(Memory, f"part_of {AMONG} AND text != ''", among(m.id for m in memories))
-
     def _outdated_by(self, memories: Sequence[Memory]) -> dict[Fact, Memory]:
         """What would seem current again once these are gone."""
         updates = Updates(self.journal.all)
         changed = ((older, memory) for memory in memories if memory.live for older in updates.before(memory))
         return {older: memory for older, memory in changed if older.private >= memory.private}
-
-    def _remove_leftovers(self, memories: Sequence[Memory]) -> None:
-        """Nothing can be erased from a damaged file, so one that holds such a memory goes whole.
-
-        What passes by itself, such as a timer or a list's item, does not cost the owner that last copy.
-        """
-        lasting = [memory for memory in memories if not isinstance(memory, Passage | Reminder | Item | Message)]
-        marks = [mark.encode() for memory in lasting for mark in {memory.id, memory.text, memory.first_heard}]
-        for pattern in LEFTOVERS if marks else ():
-            for folder in self.journal.path.parent.glob(pattern):
-                contents = (file.read_bytes() for file in folder.rglob("journal.db*"))
-                if any(mark in content for content in contents for mark in marks):
-                    shutil.rmtree(folder)
 
 
 def _overdue(now: datetime) -> tuple[str, str]:

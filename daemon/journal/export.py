@@ -61,7 +61,7 @@ class Record(BaseModel):
     part_of: uuid.UUID | None = None
     digest: str | None = Field(default=None, max_length=64)
     due: datetime | None = None
-    repeat: str | None = Field(default=None, pattern=OLD_REPEAT, exclude=True)  # only read, from format 2
+    repeat: str | None = Field(default=None, pattern=OLD_REPEAT)  # only read, from format 2
     rung: datetime | None = None
     schedule: RecurrenceText | None = None
     loud: bool = False
@@ -114,15 +114,19 @@ def records_after(view: View, after: int, limit: int) -> tuple[list[Record], int
     return [_record(view, memory) for memory in memories], memories[-1].sequence if memories else after
 
 
-def take_in(journal: Journal, records: Iterable[Record], now: datetime) -> int:
-    """Add the records that are new, all or none, and say how many. A tombstone on either side wins."""
+def take_in(journal: Journal, records: Iterable[Record], now: datetime, *, only_adding: bool = False) -> int:
+    """Add the records that are new, all or none, and say how many. A tombstone on either side wins.
+
+    With `only_adding`, the journal is known to be the newer of the two, and what it holds stays as it is.
+    """
     with journal.transaction():
         by_id = {_id_of(record, journal.all): record for record in records}
         held = {memory.id: memory for memory in journal.all.get(by_id, Memory)}
         new = {id: r for id, r in by_id.items() if id not in held and (r.text or r.forgotten_at)}
         for id, record in new.items():
             _add(journal, id, record, now)
-        if buried := [memory for id, memory in held.items() if by_id[id].forgotten_at and memory.text]:
+        buried = [memory for id, memory in held.items() if by_id[id].forgotten_at and memory.text]
+        if buried and not only_adding:
             Eraser(journal).forget(buried, now)
     return sum(record.forgotten_at is None for record in new.values())
 

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from daemon.errors import MynahError
 from daemon.journal import rows
 from daemon.journal.database import Database
+from daemon.journal.ledger import Ledger, Mark
 from daemon.journal.records import UNCLAIMED, Change, Cursor, Document, Fact, Kind, Memory, Message, Passage, Triple
 from daemon.journal.view import M, View, Viewer
 from daemon.language import Language
@@ -33,16 +35,21 @@ class Journal:
     Each change gives a record the journal's next revision, and derived stores follow those numbers.
     """
 
-    def __init__(self, path: Path, language: Language) -> None:
+    def __init__(self, path: Path, language: Language, ledger: Path | None = None) -> None:
         self.database = Database(path)
         self.path = path
         self.language = language
         self.all = View(self.database, language, None)
         self._home = dict(self.database.read("SELECT id, epoch, language FROM home")[0])
         self._told: dict[int, float] = {}
+        self.ledger = Ledger(ledger, self.database) if ledger else None
+        if self.ledger:
+            self.database.after_commit = self.ledger.follow
 
     def close(self) -> None:
         self.database.close()
+        if self.ledger:
+            self.ledger.close()
 
     def view(self, person: str | None = None, *, at_the_box: bool = True, retold: bool = False) -> View:
         return View(self.database, self.language, Viewer(person, at_the_box), retold)
@@ -104,6 +111,8 @@ class Journal:
     def insert(self, memory: M, *, extract: bool = False) -> M:
         """Keep a record as it is given, under a new id if it has none. A fact is always queued for extraction."""
         with self.database.transaction() as connection:
+            if memory.id and memory.text and self.ledger and (mark := self.ledger.mark(memory.id)):
+                memory = replace(memory, **self.withheld(memory, mark))
             memory = replace(memory, id=memory.id or str(uuid.uuid4()), moment=memory.order[0])
             memory = replace(memory, sequence=rows.insert(self.database, memory))
             if memory.person or (memory.private and self.all.people()):
@@ -116,6 +125,17 @@ class Journal:
                 if isinstance(memory, Fact):
                     connection.execute("INSERT INTO uncompared VALUES (?)", (memory.sequence,))
         return memory
+
+    def withheld(self, memory: Memory, mark: Mark) -> dict[str, Any]:
+        """What an older copy of a memory lacks of its mark in the ledger."""
+        wanted: dict[str, Any] = {"private": True, "person": mark.owner} if mark.private else {}
+        if mark.forgotten_at and not memory.forgotten_at:
+            wanted["forgotten_at"] = datetime.fromisoformat(mark.forgotten_at)
+        if mark.replaced_by and self.all.get([mark.replaced_by], Memory):
+            wanted["replaced_by"] = mark.replaced_by
+        elif isinstance(memory, Fact) and not memory.replaced_by and (newer := mark.outdated_by or mark.replaced_by):
+            wanted["outdated_by"] = newer  # if its correction is lost, it stands, but is not given as sure
+        return {name: value for name, value in wanted.items() if value != getattr(memory, name)}
 
     def lock_unowned_secrets(self) -> None:
         """For when anyone gives a name. From then on, a speaker with none is no longer the box's only user."""
@@ -137,12 +157,13 @@ class Journal:
         """Retire a record and keep it as history, or with None let it stand again."""
         rows.revise(self.database, memory, replaced_by=newer and newer.id)
 
-    def just_told(self) -> list[int]:
-        """The sequences of what was said in the last two minutes."""
+    def just_told(self, within_s: float = JUST_TOLD_S) -> list[int]:
+        """The sequences of what was said in the last two minutes, or fewer seconds."""
+        now = time.monotonic()
         for sequence, told_at in self._told.copy().items():
-            if time.monotonic() - told_at > JUST_TOLD_S:
+            if now - told_at > JUST_TOLD_S:
                 self._told.pop(sequence, None)
-        return list(self._told)
+        return [sequence for sequence, told_at in self._told.copy().items() if now - told_at <= within_s]
 
     def set_triples(self, memory: Memory, triples: Iterable[Triple]) -> None:
         """Finish a memory's extraction. One that was erased meanwhile is no longer queued, and gets none."""

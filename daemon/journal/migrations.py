@@ -174,7 +174,7 @@ MIGRATIONS = (
 )
 
 
-def migrate(connection: sqlite3.Connection, version: int) -> None:
+def migrate(connection: sqlite3.Connection, version: int, until: int = len(MIGRATIONS)) -> None:
     def schedule(repeat: str | None, due: str) -> str:
         return str(old_schedule(repeat, datetime.fromisoformat(due)))
 
@@ -185,7 +185,7 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
     connection.create_function("new_id", 0, lambda: str(uuid.uuid4()))
     connection.create_function("old_schedule", 2, schedule)
     connection.create_function("old_length", 2, length)
-    for number, step in enumerate(MIGRATIONS[version:], version + 1):
+    for number, step in enumerate(MIGRATIONS[version:until], version + 1):
         connection.executescript(f"BEGIN; {step}; PRAGMA user_version = {number}; COMMIT")
 
 

@@ -18,7 +18,7 @@ from daemon.journal.journal import Journal
 from daemon.journal.records import Change, Cursor, Kind, Memory
 from daemon.journal.rows import STANDING
 from daemon.llm import Stop, never
-from daemon.system.home import free_bytes
+from daemon.system.files import free_bytes
 
 log = logging.getLogger(__name__)
 

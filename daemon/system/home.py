@@ -2,7 +2,6 @@
 
 import os
 import pwd
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 
 from daemon.errors import MynahError
+from daemon.system.files import disk_trouble, free_bytes
 
 APPLIANCE_HOME = Path("/var/lib/mynah")
 APPLIANCE_MODELS = Path("/opt/mynah/models")
@@ -32,6 +32,34 @@ class Home:
     @property
     def journal_logs(self) -> tuple[Path, Path]:
         return self.folder / "journal.db-wal", self.folder / "journal.db-shm"
+
+    @property
+    def journal_files(self) -> list[Path]:
+        """The journal and its logs, as far as they are there."""
+        return [file for file in (self.journal, *self.journal_logs) if file.exists()]
+
+    @property
+    def ledger(self) -> Path:
+        return self.folder / "ledger.db"
+
+    @property
+    def own_backups(self) -> Path:
+        """For a home that has no second disk."""
+        return self.folder / "backups"
+
+    @property
+    def remains(self) -> Path:
+        """Beside a damaged journal, once all that can be read of it has been taken out."""
+        return self.folder / "lost"
+
+    def damaged(self) -> list["Home"]:
+        """The journals that were set aside, the newest first."""
+        return [Home(folder) for folder in sorted(self.folder.glob("damaged-*"), reverse=True)]
+
+    @property
+    def erased_from_neo4j(self) -> Path:
+        """While it is there, Neo4j's files may hold words that its graph has dropped."""
+        return self.folder / "erased-from-neo4j"
 
     @property
     def backed_up(self) -> Path:
@@ -86,14 +114,16 @@ class Home:
         return FileLock(self.folder / "lock", thread_local=False)
 
 
-def find_home() -> Home:
+def find_home(*, only_reading: bool = False) -> Home:
     """The home to use, made if it is new."""
     folder = _folder("MYNAH_HOME", APPLIANCE_HOME, _xdg("XDG_DATA_HOME", ".local/share") / "mynah")
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise MynahError(f"{folder} can't be made a home folder: {error.strerror}.") from None
-    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+    if not os.access(folder, os.R_OK | os.X_OK | (0 if only_reading else os.W_OK)):
+        if os.access(folder, os.R_OK) and (trouble := disk_trouble(folder)):
+            raise MynahError(f"{folder} can't be changed: {trouble}. `mynah backup` and `mynah export` still work.")
         raise MynahError(f"{folder} is not yours to change. Run this with sudo, or as {folder.owner()}.")
     return Home(folder)
 
@@ -123,10 +153,6 @@ def give_to_owner(path: Path, home: Home) -> None:
         owner = home.folder.stat()
         for each in (path, *path.glob("*")):
             os.chown(each, owner.st_uid, owner.st_gid, follow_symlinks=False)
-
-
-def free_bytes(folder: Path) -> int:
-    return shutil.disk_usage(folder).free
 
 
 def models_folder() -> Path:

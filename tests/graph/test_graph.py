@@ -214,3 +214,15 @@ def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(neo4
         monkeypatch.setattr("daemon.journal.journal.JUST_TOLD_S", 0)
         mirror.catch_up()
     assert neo4j.cypher(EVERY_EDGE) == [["ring", "is in", "loft"]]
+
+
+def test_the_boxs_own_server_waits_for_the_next_turn_and_is_renewed_if_that_comes_late(neo4j, home, monkeypatch):
+    with owning() as app:
+        mirror, memory = app.storage.mirror, tell(app.journal, "ring", "is in", "loft")
+        assert not mirror.advance(never) and neo4j.cypher(EVERY_EDGE) == []
+        monkeypatch.setattr("daemon.graph.mirror.NEXT_TURN_S", 0)
+        eventually(lambda: not mirror.advance(never) and mirror.in_step)
+        assert neo4j.cypher(EVERY_EDGE) and not (home / "erased-from-neo4j").exists()
+        app.journal.give(memory, "ann", private=True)
+        mirror.catch_up()
+    assert neo4j.cypher(EVERY_EDGE) == [] and (home / "erased-from-neo4j").exists()

@@ -138,7 +138,7 @@ def test_the_self_test_passes_on_an_old_journal_and_fails_without_a_model(tmp_pa
 
 
 def test_systemd_finds_no_fault_in_the_units(tmp_path):
-    for unit in [*(ROOT / "systemd").glob("*.service"), ROOT / "systemd/mnt-mynah.mount"]:
+    for unit in [*(ROOT / "systemd").glob("mynah*"), ROOT / "systemd/mnt-mynah.mount"]:
         text = unit.read_text().replace("/opt/mynah/venv/bin/mynah", "/bin/true")
         (tmp_path / unit.name).write_text(text.format(device="/dev/sda1", escaped="dev-sda1", cache="/var/cache"))
     done = subprocess.run(["systemd-analyze", "verify", *tmp_path.glob("m*.*")], capture_output=True, text=True)

@@ -98,7 +98,7 @@ def test_a_backup_or_a_restore_that_was_killed_works_the_next_time_and_tidies_up
     stick, new = tmp_path / "stick", tmp_path / "new"
     with owning() as app:
         app.journal.record(Fact(text=TOLD[0], at=AT))
-    kill_at("daemon.journal.backups.copies._sync", "backup", stick)
+    kill_at("daemon.journal.backups.copies.sync", "backup", stick)
     assert any(stick.iterdir())
     mynah("backup", stick)
     assert [file.name for file in stick.iterdir()] == ["journal.db"]

@@ -3,6 +3,7 @@
 import logging
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -11,13 +12,13 @@ import numpy as np
 import pytest
 
 from daemon.cli.access import owning
-from daemon.cli.service import remove_store
 from daemon.documents.passages import Cut
 from daemon.errors import MynahError
 from daemon.journal import database
 from daemon.journal.records import Document, Fact, Kind, Passage, Reminder, Triple
+from daemon.system import units
 from daemon.times.recurrence import Schedule
-from tests.rig import eventually, files_with
+from tests.rig import ROOT, eventually, files_with
 from tests.rig.commands import as_json, export, refusal, run, texts
 from tests.rig.talk import MONDAY, Talk
 
@@ -81,7 +82,7 @@ def test_at_once_from_a_command_and_from_an_absent_ssd_when_it_returns(home, ssd
     assert traces(home, ssd) == [] and texts() == ["the hose is in the shed"] and files_with(b"the hose", ssd)
 
 
-def test_neo4j_drops_it_at_once_and_a_new_store_rids_its_files_of_it(neo4j):
+def give_neo4j_the_secret():
     with owning() as app:
         # Neo4j packs a short text into five bits a letter, where no scan would find it.
         memory = app.journal.record(
@@ -92,15 +93,48 @@ def test_neo4j_drops_it_at_once_and_a_new_store_rids_its_files_of_it(neo4j):
             app.journal.record(Fact(text="the kite is in the loft", at=MONDAY)), [Triple("kite", "in", "loft")]
         )
         eventually(lambda: app.storage.mirror.catch_up() or app.storage.mirror.in_step)  # a cold server is slow
-    assert as_json("forget", memory.id)["not_yet_from"] == []
+    return memory
+
+
+def run_the_renewal(neo4j, home):
+    """The shipped unit's own lines, with the rig's server in place of the service."""
+    unit = (ROOT / f"systemd/{units.RENEWAL}.service").read_text()
+    unit = unit.replace("/mnt/mynah/neo4j", str(neo4j.data.parent)).replace("/var/lib/mynah", str(home))
+    lines = [line.split("=", 1) for line in unit.splitlines() if line.startswith(("Exec", "ConditionPathExists"))]
+    assert Path(lines[0][1]).exists()
+    for program, *arguments in (value.removeprefix("+").split() for _, value in lines[1:]):
+        if program.endswith("systemctl"):
+            {"stop": neo4j.kill, "start": neo4j.start}[arguments[0]]()
+        else:
+            subprocess.run([program, *arguments], check=True)
+
+
+def test_the_boxs_own_neo4j_drops_it_at_once_and_its_files_follow_by_themselves(neo4j, home, tmp_path, monkeypatch):
+    (tmp_path / f"{units.RENEWAL}.timer").touch()
+    monkeypatch.setattr(units, "UNITS", tmp_path)
+    monkeypatch.setattr(units, "OWN_NEO4J", neo4j.uri)
+    memory = give_neo4j_the_secret()
+    assert not (home / "erased-from-neo4j").exists()
+    assert as_json("forget", memory.id) == {"erased": 1, "not_yet_from": ["Neo4j's files"]}
     assert neo4j.cypher("MATCH (e:Entity) RETURN e.name ORDER BY e.name") == [["kite"], ["loft"]]
-    neo4j.kill()
     assert traces(neo4j.data)
-    remove_store(neo4j.data)
-    neo4j.start()
-    run("rebuild")
-    assert eventually(lambda: neo4j.cypher("MATCH ()-[r:REL]->() RETURN r.type")) == [["in"]] and not traces(neo4j.data)
+    run_the_renewal(neo4j, home)
+    with owning() as app:
+        eventually(lambda: app.storage.mirror.catch_up() or app.storage.mirror.in_step)
+    assert neo4j.cypher("MATCH ()-[r:REL]->() RETURN r.type") == [["in"]] and not traces(neo4j.data)
+    assert not (home / "erased-from-neo4j").exists()
     assert "installed box" in refusal("rebuild", "--store")
+
+
+def test_the_reply_says_that_someone_elses_server_may_keep_the_words(neo4j):
+    memory = give_neo4j_the_secret()
+    with owning() as app:
+        talk = Talk(app)
+        talk("where is the kite")
+        assert "server" in talk.then("forget that").reply
+        talk.tell("the rake is in the barn")
+        assert "server" not in talk.then("forget that").reply  # it had not been given this one
+    assert "Mynah can't erase" in run("forget", memory.id).stdout
 
 
 @pytest.mark.parametrize(

@@ -53,8 +53,9 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     for memory, part in zip(fitting, parts, strict=True):
         if part is not memory and isinstance(memory, Fact):
             turn.box.facts.forget_sentences(memory, sentences_of(part.text, turn.language), turn.at)
-    turn.box.eraser.forget(fitting, turn.at)
-    return Response(phrases.forgotten.format(said=_all_said(parts, turn)), changed=Changed(removed=tuple(fitting)))
+    hidden = turn.box.eraser.forget(fitting, turn.at)
+    response = Response(phrases.forgotten.format(said=_all_said(parts, turn)), changed=Changed(removed=tuple(fitting)))
+    return response.then(phrases.server_may_keep * turn.box.beyond_reach(hidden))
 
 
 @handle.register
@@ -62,8 +63,8 @@ def forget_everything(intent: intents.ForgetEverything, turn: Turn) -> Response:
     """Only with the number that the box has just made up, which no mishearing or television can supply."""
     if turn.context.pending == WipeCode(intent.code):
         turn.box.topics.save()
-        turn.box.eraser.forget_everything(turn.view, turn.at)
-        return Response(turn.phrases.wiped)
+        hidden = turn.box.eraser.forget_everything(turn.view, turn.at)
+        return Response(turn.phrases.wiped).then(turn.phrases.server_may_keep * turn.box.beyond_reach(hidden))
     digits, count = "".join(random.sample(CLEAR_DIGITS, 3)), sum(memory.live for memory in turn.view.unerased())
     reply = turn.phrases.confirm_wipe.format(count=count, code=turn.language.speech.say_digits(digits))
     return Response(reply, pending=WipeCode(digits))

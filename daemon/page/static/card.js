@@ -81,7 +81,8 @@ export function card(memory, { dated = false, apartFrom } = {}) {
   return html("li", { class: "card" }, words(text), doubts(memory), links, footer, details);
 }
 
-function howErased({ not_yet_from: later }) {
+function howErased({ not_yet_from: later, beyond_reach: never }) {
+  if (never) return t("Erased here. The graph’s server is not mine, and its files may keep the words.");
   return later.length ? t("Erased, but not yet from every copy. That follows by itself.") : t("Erased.");
 }
 
