@@ -30,7 +30,11 @@ class StatusMethods(Base):
             "to_hear_again": None if app.engines.is_left_out("transcriber") else hearings.backlog(app.journal),
             "setting_up": app.engines.postponed.progress(),
             "neo4j": {"in_step": mirror.in_step, "failure": mirror.failure, "reads": mirror.reads} if mirror else None,
-            "backup": {"up_to_date": rotation.up_to_date, "failure": rotation.failure, "on_own_disk": rotation.on_own_disk},
+            "backup": {
+                "up_to_date": rotation.up_to_date,
+                "failure": rotation.failure,
+                "on_own_disk": rotation.on_own_disk,
+            },
             "troubles": app.health.troubles(self._clock.now()),
             "blocked": writer.failures if writer else [],
             "turns_ms": list(app.turn_times.copy()),

@@ -18,7 +18,12 @@ def standing(talk):
 
 @pytest.mark.parametrize(
     ("words", "places"),
-    [("the gate word", [1, 2]), ("the gate", [0, 1, 2]), ("the red van and the green gate", [0, 3]), ("", [0, 1, 2, 3])],
+    [
+        ("the gate word", [1, 2]),
+        ("the gate", [0, 1, 2]),
+        ("the red van and the green gate", [0, 3]),
+        ("", [0, 1, 2, 3]),
+    ],
 )
 def test_which_sentences_some_words_mean(words, places):
     said = ["The gate is green.", "the gate has a new word.", "It is marzipan.", "The van is red."]

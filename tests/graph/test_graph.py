@@ -15,6 +15,7 @@ from daemon.journal.derived import advance
 from daemon.journal.erasure import Eraser
 from daemon.journal.journal import Journal
 from daemon.journal.records import Fact, Triple
+from daemon.llm import never
 from daemon.settings import Neo4jSettings
 from tests.rig import eventually
 from tests.rig.languages import en
