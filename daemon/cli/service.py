@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 from daemon.errors import MynahError
 from daemon.settings import Settings

@@ -1,6 +1,7 @@
 """Seeing, searching, mending and erasing single memories and entities."""
 
 import heapq
+import time
 from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any
@@ -22,6 +23,7 @@ from daemon.journal.records import Document, Fact, Item, Kind, Memory, Passage, 
 from daemon.journal.updates import Updates
 from daemon.search.recall import Hit
 
+MOST_VACUUM_S = 1.0  # the writer finishes a longer one
 MOST_LISTED = 1_000
 MAX_MENDED = 500  # characters
 MOST_EDGES = 2_000
@@ -143,11 +145,12 @@ class Memories(Base):
         for follower in (rotation, mirror):
             if follower:
                 follower.catch_up()
+        deadline = time.monotonic() + MOST_VACUUM_S
         behind = {
             "the backups": not rotation.is_scrubbed,
             "Neo4j": mirror and not mirror.in_step,
             "Neo4j's files": in_its_files and not beyond_reach,
-            "the journal's log": not storage.eraser.finish_erasing(),
+            "the journal's log": not storage.eraser.finish_erasing(lambda: time.monotonic() > deadline),
             "a damaged journal": unsalvaged(home),
         }
         erased: Erased = {"erased": count, "not_yet_from": [place for place, lags in behind.items() if lags]}

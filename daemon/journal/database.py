@@ -9,9 +9,11 @@ from typing import Any
 
 from daemon.errors import MynahError, SaveError
 from daemon.journal import migrations
+from daemon.llm import Stop
 from daemon.system.files import disk_trouble
 
 BUSY_MS = 5000
+STEPS_BETWEEN_CHECKS = 10_000
 
 
 class Database:
@@ -72,6 +74,21 @@ class Database:
             with suppress(sqlite3.OperationalError):
                 self.log_may_hold_erased = bool(self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
             self._writer.execute(f"PRAGMA busy_timeout = {BUSY_MS}")
+
+    def vacuum(self, stop: Stop) -> None:
+        """Write the file anew. A row that SQLite has moved can leave a copy behind, which `secure_delete` misses."""
+        with self._write_lock, suppress(sqlite3.OperationalError):  # stopped, or no room: the writer tries again
+            self._writer.set_progress_handler(stop, STEPS_BETWEEN_CHECKS)
+            try:
+                self._writer.execute("VACUUM")
+            finally:
+                self._writer.set_progress_handler(None, 0)
+            self.log_may_hold_erased = True
+            self._writer.execute("UPDATE home SET needs_vacuum = 0")
+
+    @property
+    def needs_vacuum(self) -> bool:
+        return bool(self.read("SELECT needs_vacuum FROM home")[0][0])
 
     def close(self) -> None:
         with self._write_lock, self._read_lock:

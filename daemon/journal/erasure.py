@@ -6,12 +6,14 @@ from datetime import datetime, timedelta
 
 from daemon.journal.journal import Journal
 from daemon.journal.leftovers import erase_from_leftovers
-from daemon.journal.records import Document, Fact, Memory, Passage
+from daemon.journal.records import Document, Fact, Item, Memory, Passage, Reminder
 from daemon.journal.rows import HIDDEN, INDEXES, revise
 from daemon.journal.topics import drop_topics
 from daemon.journal.updates import Updates, unlink
 from daemon.journal.view import View
+from daemon.llm import Stop, never
 from daemon.system.clock import LEAP
+from daemon.system.files import free_bytes
 from daemon.system.home import Home
 
 GRACE = timedelta(days=1)  # a spoken request may have been misheard
@@ -117,6 +119,8 @@ class Eraser:
             return
         erase_from_leftovers(Home(self.journal.path.parent), memories)
         database = self.journal.database
+        # Reminders and items run out all day, and writing the file anew for each would wear the card.
+        needs_vacuum = any(memory.private or not isinstance(memory, Reminder | Item) for memory in memories)
         # The keyword indexes go first, since a memory that still has its text is erased again after a crash.
         for table in {table for memory in memories for table in INDEXES.get(memory.kind, ())}:
             with database.transaction() as connection:
@@ -132,6 +136,8 @@ class Eraser:
                     unlink(self.journal, memory)
                     # It may have been brought back meanwhile, but its index entries are gone.
                     revise(database, memory, **TOMBSTONE, forgotten_at=self._when_forgotten(memory))
+                if needs_vacuum:
+                    connection.execute("UPDATE home SET needs_vacuum = 1")
         database.empty_log()
 
     def erase_now(self, memories: Sequence[Memory], now: datetime) -> list[Memory]:
@@ -155,11 +161,14 @@ class Eraser:
         self.erase(overdue)
         return bool(overdue)
 
-    def finish_erasing(self) -> bool:
-        """Cut the journal's log if it may hold erased words. Whether it now holds none."""
-        if self.journal.database.log_may_hold_erased:
-            self.journal.database.empty_log()
-        return not self.journal.database.log_may_hold_erased
+    def finish_erasing(self, stop: Stop = never) -> bool:
+        """Clear the journal's unused space and its log, if they may hold erased words. Whether they now hold none."""
+        database, path = self.journal.database, self.journal.path
+        if database.needs_vacuum and not stop() and free_bytes(path.parent) > 2 * path.stat().st_size:
+            database.vacuum(stop)
+        if database.log_may_hold_erased:
+            database.empty_log()
+        return not (database.log_may_hold_erased or database.needs_vacuum)
 
     def sweep(self, now: datetime) -> None:
         """Finish what a crash left half done. No import may be running."""

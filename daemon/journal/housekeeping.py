@@ -32,5 +32,5 @@ class Housekeeping:
             if not self.eraser.erase_overdue(self._times[0]):
                 self.topics.expire(self._times.popleft())
         self.topics.save_if_idle()
-        self.eraser.finish_erasing()
+        self.eraser.finish_erasing(stop)
         return bool(self._times)

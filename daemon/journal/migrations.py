@@ -156,6 +156,8 @@ MIGRATIONS = (
     """
     ALTER TABLE memories ADD COLUMN delivered_at TEXT;
     ALTER TABLE memories ADD COLUMN delivered_as TEXT;
+    ALTER TABLE home ADD COLUMN needs_vacuum INTEGER NOT NULL DEFAULT 0;
+    UPDATE home SET needs_vacuum = EXISTS (SELECT 1 FROM memories WHERE text = '');
 
     -- A message is as private as the sentence in which it was left.
     UPDATE memories SET private = 1, person = recipient, revision = revision + (SELECT max(revision) FROM memories)

@@ -180,7 +180,7 @@ class TimeSpec:
         said |= {name: getattr(self, name) for name in DAY_FIELDS if has_days}
         if self.either_half and earlier.times and earlier.times[0].vague:  # "in the evening", and then "at eight"
             said["times"] = tuple(near(clock, [earlier.times[0].minutes]) for clock in self.times)
-        return replace(earlier, **{"unread": "", "others": (), "number": None} | said)
+        return replace(replace(earlier, unread="", others=(), number=None), **said)
 
     def day(self, now: datetime, *, past: bool = False) -> date | None:
         days = self.days(now, past=past)

@@ -133,9 +133,9 @@ class _Reading:
 
     def _stray_at(self, place: int) -> Stray | None:
         """The longest run that reads as a time and has this word, less the fillers at its ends."""
-        for places in (range(place, place + size) for size in (2, 1)):
-            if self._is_free(places[-1]) and self._plain(places) in self.vocabulary.unknown_times:
-                return Stray(places, TimeSpec())
+        for run in (range(place, place + size) for size in (2, 1)):
+            if self._is_free(run[-1]) and self._plain(run) in self.vocabulary.unknown_times:
+                return Stray(run, TimeSpec())
         if not (self._parse(self._text(range(place, place + 1))) or self._has(place, self.vocabulary.time_units)):
             return None
         if (places := self._grown(range(place, place + 1), back=REACH)) is None:

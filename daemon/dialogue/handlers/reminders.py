@@ -99,12 +99,13 @@ def set_alarm(intent: intents.SetAlarm, turn: Turn) -> Response:
 
 def add(reminder: Reminder, turn: Turn, replaces: Memory | None = None) -> Response:
     assert reminder.schedule
+    reminder = replace(reminder, due=reminder.schedule.start)
     if turn.box.reminders.is_full():
         return Response(turn.phrases.too_many_reminders)
     with turn.box.journal.transaction():
         if any(each.private for each in turn.view.get([replaces.id] if replaces else [], Memory)):
             reminder = replace(reminder, private=True)
-        reminder = turn.box.journal.record(stamped(replace(reminder, due=reminder.schedule.start), turn))
+        reminder = turn.box.journal.record(stamped(reminder, turn))
         hear_again_later([] if isinstance(reminder, Timer) else [reminder], turn)
         if replaces:
             turn.box.journal.supersede(replaces, reminder)
@@ -171,9 +172,9 @@ def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Response:
     revised = tuple(each for response in outcomes if response.changed for each in response.changed.revised)
     removed = tuple(each for response in outcomes if response.changed for each in response.changed.removed)
     changed = Changed(removed=removed, revised=revised) if removed or revised else None
-    said = list(dict.fromkeys(each.reply for each in outcomes))
-    more = phrases.and_more_alike.format(count=len(said) - MOST_SAID) if said[MOST_SAID:] else ""
-    return replace(outcomes[-1], reply=" ".join(said[:MOST_SAID]), changed=changed).then(more)
+    replies = list(dict.fromkeys(each.reply for each in outcomes))
+    more = phrases.and_more_alike.format(count=len(replies) - MOST_SAID) if replies[MOST_SAID:] else ""
+    return replace(outcomes[-1], reply=" ".join(replies[:MOST_SAID]), changed=changed).then(more)
 
 
 def _move(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Response:

@@ -90,7 +90,7 @@ def cancel(intent: intents.Cancel, turn: Turn) -> Response:
 
 
 def _only_some_days(chosen: Sequence[Reminder], turn: Turn) -> TimeSpec | None:
-    """ "Cancel tomorrow's alarm" leaves the other days'. "The Friday alarm" is all of one that rings only on Fridays."""
+    """ "Cancel tomorrow's alarm" leaves the other days'. "The Friday alarm" is all of one that rings on no other."""
     named = turn.language.times.parse_time(turn.request.text, turn.at)
     if (
         named.recurs

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from daemon.errors import MynahError
 from daemon.journal.backups.salvage import rebuild
-from daemon.journal.database import explained, is_corruption
+from daemon.journal.database import STEPS_BETWEEN_CHECKS, explained, is_corruption
 from daemon.journal.erasure import Eraser
 from daemon.journal.export import records_after, take_in
 from daemon.journal.journal import Journal
@@ -21,7 +21,6 @@ from daemon.llm import InterruptedCallError, Stop, never
 from daemon.system.files import disk_trouble, sync
 from daemon.system.home import Home
 
-STEPS_BETWEEN_CHECKS = 10_000
 PAGE = 100
 PARTIAL = "partial.db"
 
@@ -86,7 +85,7 @@ def scrub(copy: Home, tombstones: Iterable[Memory], language: Language) -> None:
         held, eraser = older.all.get(erased, Memory), Eraser(older)
         eraser.erase([replace(memory, forgotten_at=erased[memory.id]) for memory in held if memory.text])
         if not eraser.finish_erasing():
-            raise MynahError(f"{copy.journal} is being read by another program.")
+            raise MynahError(f"{copy.journal} is being read by another program, or its disk is full.")
 
 
 def is_damaged(home: Home) -> bool:

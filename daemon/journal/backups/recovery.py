@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from daemon.errors import MynahError
 from daemon.journal.backups.copies import is_damaged, merge
@@ -79,5 +80,5 @@ def _agree_with_ledger(journal: Journal) -> list[Memory]:
 
 def _tombstone(mark: Mark) -> Memory:
     at, forgotten_at = datetime.fromisoformat(mark.at), datetime.fromisoformat(mark.forgotten_at or mark.at)
-    digest = {"digest": mark.digest} if mark.digest else {}
+    digest: dict[str, Any] = {"digest": mark.digest} if mark.digest else {}
     return TYPES[Kind(mark.kind)](id=mark.id, text="", at=at, forgotten_at=forgotten_at, **digest)

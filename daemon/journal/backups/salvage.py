@@ -30,7 +30,8 @@ REDONE = dict.fromkeys(("updates", "uncompared"), f"uncompared {FACTS}") | dict.
     ("triples", "extractions"), f"extractions (memory) {FACTS} AND sequence NOT IN (SELECT memory FROM triples)"
 )
 BEFORE_A_GAP = """
-    SELECT coalesce(part_of, id) FROM memories WHERE sequence < ? AND sequence + 1 NOT IN (SELECT sequence FROM memories)
+    SELECT coalesce(part_of, id) FROM memories
+    WHERE sequence < ? AND sequence + 1 NOT IN (SELECT sequence FROM memories)
 """
 
 Row = tuple[Any, ...]

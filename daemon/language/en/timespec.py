@@ -285,7 +285,8 @@ READERS: tuple[tuple[str, Reader], ...] = (
     (rf"(?:next|coming|(last|past)) {LENGTH}", lambda m: TimeSpec(stretch=_span(m).signed(-1 if m[1] else 1))),
     (rf"(?:in |after )?{LENGTH} from now", lambda m: TimeSpec(offset=_span(m))),
     (rf"{LENGTH} ago", lambda m: TimeSpec(offset=_span(m).signed(-1))),
-    (rf"(?:in |with a )?{LENGTH} (?:(before(?:hand)?|earlier|early|sooner|forward|ahead(?: of)?|prior(?: to)?|in advance"
+    (rf"(?:in |with a )?{LENGTH} (?:(before(?:hand)?|earlier|early|sooner|forward|ahead(?: of)?|prior(?: to)?"
+     r"|in advance"
      r"|heads up|warning|notice)"
      rf"|after|later|back|from(?= today| tomorrow| {WEEKDAY}| next| this))",
      lambda m: None if "from" in m[0] and m.string.endswith("for ", 0, m.start())
