@@ -141,3 +141,10 @@ def test_a_change_of_mind_touches_only_what_it_names(talk, order, items):
 def test_a_run_that_the_model_left_whole_is_cut_into_known_items(code, said, items):
     slots = recut(said, [Slot("item", 0, len(said), 1)], load_language(code))
     assert [said[slot.start : slot.end] for slot in slots] == items
+
+
+@pytest.mark.parametrize("items", [["size 4 nappies", "size 4+ nappies"], ["bins out", "bins in"], ["1.5 kg", "15 kg"]])
+def test_items_that_differ_by_a_sign_or_a_small_word_are_two(session, items):
+    for item in items:
+        session.add_items("shopping", [item])
+    assert [item["text"] for item in session.lists("shopping")["lists"][0]["items"]] == items

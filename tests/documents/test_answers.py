@@ -166,3 +166,21 @@ def test_a_spoken_code_is_spelt_as_the_document_spells_it(language, said, code):
 )
 def test_units_are_spoken_as_words(written, spoken):
     assert en.speech.speakable(written) == spoken
+
+
+@pytest.mark.parametrize("lead_in", ["DO NOT:", "## DO NOT", "**Never**", "To avoid burns, do not:"])
+def test_an_item_under_a_prohibition_is_never_said_without_it(talk, lead_in):
+    items = "- Allow children to use the cooktop.\n- Leave oil heating unattended.\n- Store bleach in the drawer."
+    shelve(talk.app, "hob.md", f"# Hob\n\n## Safety\n\n{lead_in}\n\n{items}")
+    for question, item in [("can children use the cooktop", "children"), ("where do i store bleach", "bleach")]:
+        before, found, _ = talk(question).reply.lower().partition(item)
+        assert found and ("do not" in before or "never" in before)
+
+
+def test_two_documents_that_differ_are_both_given_and_two_that_agree_are_not(talk):
+    for year, excess in [(2025, 150), (2026, 250)]:
+        lines = f"The excess is £{excess} for each claim.\n\nThe claims line is 0345 111 222."
+        shelve(talk.app, f"home policy {year}.md", f"# Home insurance\n\n{lines}")
+    reply = talk("what is the excess on the home insurance").reply
+    assert all(each in reply for each in ("differ", "£150", "2025", "£250", "2026"))
+    assert "differ" not in talk.answer("what is the claims line")

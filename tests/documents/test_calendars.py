@@ -97,10 +97,54 @@ def test_what_is_left_out_is_counted_and_tasks_become_a_list(talk):
     assert [item["text"] for item in Session(talk.app).lists("to do")["lists"][0]["items"]] == ["Oil the gate"]
 
 
-def test_a_bad_or_huge_calendar_adds_nothing(talk, monkeypatch):
-    with pytest.raises(MynahError, match="time can't be read: “Gym”"):
-        take(talk, "a.ics", ics(SWIMMING, "UID:g SUMMARY:Gym DTSTART:next_week"))
+@pytest.mark.parametrize(
+    "odd", ["DTSTART:next_week", "DTSTART:20260310T090000 no_colon_here RRULE:FREQ=OFTEN", "X-A:b"]
+)
+def test_one_odd_event_costs_only_itself(talk, odd):
+    result = take(talk, "a.ics", ics(f"UID:g SUMMARY:Gym {odd}", SWIMMING))
+    assert result == {"added": 1, "of": 1, "left_out": ["Entries that can't be read: 1."]}
+
+
+def test_a_huge_calendar_adds_nothing(talk, monkeypatch):
     monkeypatch.setattr("daemon.documents.formats.events.MAX_EVENTS", 1)
     with pytest.raises(MynahError, match="limit of 1 events"):
         take(talk, "a.ics", ics(SWIMMING, "UID:g SUMMARY:Gym DTSTART:20260310T090000"))
     assert on(talk) == []
+
+
+VET, FAIR = "UID:vet-0001 SUMMARY:Vet DTSTART:20260306T101500", "UID:fair-0001 SUMMARY:Fair DTSTART:20260320T120000"
+
+
+@pytest.mark.parametrize("names", [("/a/family.ics", "/a/family.ics"), ("family.ics", "family (1).ics")])
+@pytest.mark.parametrize(
+    ("instead", "titles", "times"),
+    [
+        ([], ["Fair"], []),
+        (["UID:vet-0002 SUMMARY:Vet DTSTART:20260309T101500"], ["Vet", "Fair"], ["03-09 10:15"]),
+        ([VET.replace("Vet", "Groomer")], ["Groomer", "Fair"], ["03-06 10:15"]),
+    ],
+    ids=["deleted", "made anew", "retitled"],
+)
+def test_a_newer_copy_replaces_all_that_the_older_one_gave(talk, names, instead, titles, times):
+    take(talk, names[0], ics(VET, FAIR))
+    take(talk, names[1], ics(*instead, FAIR))
+    assert on(talk) == [*times, "03-20 12:00"]
+    assert [event.title for event in Calendar(talk.app.journal.view()).between(talk.now.date(), date.max)] == titles
+    assert "March 6th" not in talk("when is the vet").reply
+    take(talk, names[0], ics(VET, FAIR))
+    assert on(talk) == ["03-06 10:15", "03-20 12:00"]
+
+
+def test_another_calendar_of_the_same_name_removes_nothing(talk):
+    take(talk, "calendar.ics", ics(VET))
+    assert take(talk, "calendar.ics", ics(FAIR)) == {"added": 1, "of": 1}
+    assert on(talk) == ["03-06 10:15", "03-20 12:00"]
+
+
+def test_a_moved_time_keeps_its_title_and_how_to_join_a_call_is_left_out(talk):
+    rule = "-::~:~::~:~:~:~:~:~:~::-"
+    notes = rf"Bring_goggles\n\n{rule}\nJoin_with_Google_Meet:_https://meet.google.com/abc\nPIN:_5512\n{rule}"
+    moved = "UID:s RECURRENCE-ID;TZID=Europe/London:20260303T173000 DTSTART:20260304T160000Z"
+    take(talk, "a.ics", ics(f"{SWIMMING} DESCRIPTION:{notes}", moved))
+    assert "march 4th at 4 pm: swimming" in talk.answer("what's on on wednesday")
+    assert all(fact.text.endswith(". Bring goggles") for fact in talk.app.journal.all.after())

@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 from datetime import date, time
 
 import openpyxl
@@ -41,6 +42,7 @@ def checklist(title, *items, **keys):
         (1234.5, '"£"#,##0.00', "£1,234.50"),
         (-12, "[$€-407]\\ 0.00;[Red]\\-0.00", "-€ 12.00"),
         (9.5, '_-"$"* #,##0.00_-;\\-"$"* #,##0.00_-', "$9.50"),
+        (-5, '0.00 "CR";0.00 "DR"', "5.00 DR"),
         (0.0425, "0.0%", "4.3%"),
         (417, "00000", "00417"),
         (1632960123, "00000\\ 000000", "01632 960123"),
@@ -80,6 +82,21 @@ def test_a_workbook_is_what_its_reader_sees(talk):
     assert take(talk, "a.xlsx", content)["left_out"] == ["Formulas with no saved result: 1."]
 
 
+@pytest.mark.parametrize("built_in", [27, 31, 36, 50, 58])
+def test_a_date_in_an_east_asian_format_is_a_date(built_in):
+    with zipfile.ZipFile(io.BytesIO(workbook(Sheet1=[["Shed", date(2027, 3, 14)]]))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    members["xl/styles.xml"] = members["xl/styles.xml"].replace(b'<xf numFmtId="164"', b'<xf numFmtId="%d"' % built_in)
+    assert read("a.xlsx", zipped(members))[0].startswith("Shed: 2027-03")
+
+
+def test_excels_own_escapes_and_notices_are_not_the_owners_words():
+    notice = "[Threaded comment]\n\nYour version of Excel… Learn more: https://go.microsoft.com/fwlink/?linkid=870924"
+    comment = Comment(f"{notice}\n\nComment:\n    Paid in cash\nReply:\n    Thanks", "")
+    content = workbook(lambda book: setattr(book.active["B1"], "comment", comment), Sheet1=[["Gas_x000D_\nbill", 40]])
+    assert read("a.xlsx", content) == ["Gas bill: 40 (Paid in cash Thanks)"]
+
+
 def test_a_sheet_of_notes_is_taken_as_its_csv_would_be(talk, monkeypatch):
     notes = [["text", "person", "private"], ["the ring is in the loft", "ann", "yes"]]
     with pytest.raises(MynahError, match="among other sheets"):
@@ -111,11 +128,25 @@ def test_a_sheet_of_notes_is_taken_as_its_csv_would_be(talk, monkeypatch):
             "Name: Bo; Home phone number: +44-20-3; Birthday: 12 April 1985",
         ),
         ("VERSION:3.0\nN:李;梅;;;\nTEL:139", "Name: 李梅; Phone number: 139"),
+        (
+            "VERSION:2.1\nFN:Al\nTEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=42=6F=61=74):12\n"
+            "TEL;WORK;FAX:34\nURL:https\\://example.org\nX-SPOUSE:Bea\n"
+            "X-ANDROID-CUSTOM:vnd.android.cursor.item/nickname;Alby;1;;;",
+            "Name: Al; Nickname: Alby; Boat Phone number: 12; Work fax number: 34; Spouse: Bea;"
+            " Website: https://example.org",
+        ),
     ],
-    ids=["2.1", "3.0", "4.0", "Chinese"],
+    ids=["2.1", "3.0", "4.0", "Chinese", "own labels"],
 )
 def test_a_contact_is_a_row(card, row):
     assert read("a.vcf", f"BEGIN:VCARD\n{card}\nEND:VCARD\n".replace("\n", "\r\n") * 2) == [row, row]
+
+
+def test_one_bad_byte_or_line_costs_no_other_contact(talk):
+    cards = "FN:Zoë Kaur\nTEL:111".encode(), b"FN:Ren\xe9\x81\nTEL:222", b"FN:Bo\nno colon here\nTEL:333"
+    content = b"".join(b"BEGIN:VCARD\n%b\nEND:VCARD\n" % card for card in cards)
+    assert {"Name: Zoë Kaur; Phone number: 111", "Name: Bo; Phone number: 333"} <= {*read("a.vcf", content)}
+    assert "Details of contacts that can't be read: 1." in take(talk, "a.vcf", content)["left_out"]
 
 
 def test_each_contact_answers_for_itself(talk, monkeypatch):

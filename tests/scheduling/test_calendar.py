@@ -2,6 +2,9 @@
 
 from datetime import date
 
+import pytest
+
+from daemon.errors import MynahError
 from daemon.journal.reminders import pending
 from daemon.scheduling.calendar import Calendar
 
@@ -54,3 +57,29 @@ def test_an_order_to_move_what_it_never_heard_of_moves_nothing(talk):
 def test_a_move_that_names_only_the_time_is_answered_with_the_day(talk):
     talk.tell("i see the podiatrist on friday at eleven", "they've moved the podiatrist to half past two")
     assert "friday" in talk.answer("when is the podiatrist")
+
+
+@pytest.mark.parametrize(
+    ("title", "repeats"), [("Ella's birthday", True), ("Ella's birthday party", False), ("Buy birthday cake", False)]
+)
+def test_only_an_anniversary_itself_repeats_and_its_card_says_so(talk, session, title, repeats):
+    session._clock.now(talk.now)
+    session.schedule("event", "June 5", title)
+    (entry,) = session.scheduled()["scheduled"]
+    assert (entry["repeats"], entry["repetition"]) == (repeats, "every year" if repeats else None)
+
+
+def test_one_event_never_ends_another(talk, session):
+    session._clock.now(talk.now)
+    for title, when in [("Doctor", "Tuesday at 2pm"), ("Optician", "Wednesday at 3pm"), ("Vet", "Thursday at 4pm")]:
+        session.schedule("event", when, title)
+    talk.app.writer.settle()
+    assert "2 pm" in talk.answer("when is the doctor") and "3 pm" in talk.answer("when is the optician")
+
+
+def test_an_events_time_is_said_back_and_one_in_the_past_is_refused(talk, session):
+    session._clock.now(talk.now)
+    assert "7 pm" in session.schedule("event", "Thursday at 7", "Quiz")["reply"]
+    with pytest.raises(MynahError, match="has passed"):
+        session.schedule("event", "today at 8am", "Swim")
+    assert on(talk) == ["03-05 19:00"]

@@ -11,9 +11,10 @@ from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.errors import SaveError
 from daemon.journal.migrations import OLD_REPEAT, old_schedule
+from daemon.journal.records import Reminder
 from daemon.journal.reminders import Reminders, pending
 from daemon.scheduling.wording import say_repetition
-from daemon.times.recurrence import on_the_wall
+from daemon.times.recurrence import Schedule, on_the_wall
 from daemon.understanding.intents import ChangeReminder
 from tests.rig.talk import MONDAY, Talk
 
@@ -118,6 +119,16 @@ def test_summer_time_moves_neither_a_reminder_nor_a_timer(london, environ):
         talk("remind me every day at 1:30 am to look")  # a time that comes twice
         twice = at(25, 1, 30, month=10)
         assert scheduler.ring(twice) and not scheduler.is_due(twice.replace(fold=1))
+
+
+def test_the_box_follows_a_change_of_time_zone(app, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "UTC0")
+        before = app.clock.now()
+        patch.setenv("TZ", "JST-9")
+        ahead = app.clock.now() - before
+    time.tzset()
+    assert round(ahead / timedelta(hours=1)) == 9
 
 
 def test_quiet_hours_hold_a_reminder_but_not_a_timer(talk):
@@ -304,3 +315,12 @@ def test_a_reminder_can_lean_on_the_event_just_told(talk):
     talk.tell("mum has the eye clinic on friday at ten")
     reply = talk.then("remind me an hour before").reply
     assert "Friday" in reply and "at 9" in reply and "eye clinic" in reply
+
+
+def test_after_a_month_away_the_latest_are_said_and_the_rest_are_counted(app):
+    with app.journal.transaction():
+        for number in range(400):
+            due = at(3, 9) + timedelta(hours=number)
+            app.journal.record(Reminder(text=f"job {number}", at=at(2, 9), schedule=Schedule(due), due=due))
+    reply = " ".join(app.storage.scheduler.on_press(at(31, 12)))
+    assert len(reply) < 1000 and "job 399" in reply and "394" in reply
