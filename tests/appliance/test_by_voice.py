@@ -74,5 +74,5 @@ def test_again_slower_and_louder(start, person, environ):
 def test_a_misheard_order_is_carried_out_and_a_garbled_one_is_not_kept(talk):
     timer = Heard("set a tiger for five minutes", 0.8, False, b"", (Reading("set a timer for five minutes", -1),))
     assert talk(timer).reply.startswith("Timer set for 5 minutes")
-    assert talk(Heard("a pair time camping list", 0.6, False, b"")).category != "tell"
+    assert "kept nothing" in talk(Heard("a pair time camping list", 0.6, False, b"")).reply
     assert talk.app.journal.all.count() == 0

@@ -98,7 +98,7 @@ def test_what_is_left_out_is_counted_and_tasks_become_a_list(talk):
 
 
 @pytest.mark.parametrize(
-    "odd", ["DTSTART:next_week", "DTSTART:20260310T090000 no_colon_here RRULE:FREQ=OFTEN", "X-A:b"]
+    "odd", ["DTSTART:next_week", "DTSTART:20260310T090000 no_colon RRULE:FREQ=X", "X-A:b"]
 )
 def test_one_odd_event_costs_only_itself(talk, odd):
     result = take(talk, "a.ics", ics(f"UID:g SUMMARY:Gym {odd}", SWIMMING))

@@ -2,18 +2,16 @@
 
 import pytest
 
-from benchmarks.routing import measure
+from benchmarks.routing import measure, unseen
 from daemon.understanding.parser import BUILDERS
 from tests.rig import CHINESE
 from training.examples import utterances
 
 
-@pytest.mark.parametrize(("language", "routed", "slots", "lost"), [("en", 0.95, 0.90, 0.08), ("zh", 0.93, 0.85, 0.05)])
+@pytest.mark.parametrize(("language", "routed", "slots", "lost"), [("en", 0.95, 0.90, 0.06), ("zh", 0.93, 0.85, 0.05)])
 def test_accuracy(language, routed, slots, lost, environ, request):
     environ(CHINESE if language == "zh" else {})
-    held_out, trained_on = (list(utterances(language, split)) for split in ("held-out", "train"))
-    seen = {example.text for example in trained_on}
-    scores = measure(request.getfixturevalue("app").annotator.parser, [e for e in held_out if e.text not in seen])
+    scores = measure(request.getfixturevalue("app").annotator.parser, unseen(language, "mixed"))
     assert scores["routed"] >= routed and scores["slots_exact"] >= slots and scores["statements_not_kept"] <= lost
 
 
