@@ -53,6 +53,7 @@ class Storage:
             self.eraser.sweep(clock.now())
 
         self.rotation = Rotation(home, journal, Path(settings.backup.folder) if settings.backup.folder else None)
+        opened.callback(self.rotation.close)
         self.mirror: MirroredGraph | None = None
         if uri := settings.neo4j.uri:
             graph = Neo4jGraph(settings.neo4j, journal.home_id, self._day_of, home.erased_from_neo4j.touch)

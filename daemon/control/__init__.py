@@ -4,6 +4,13 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 NOT_JSON = "That is not valid JSON."
+# By a word of the parser's complaint.
+JSON_FAULTS = {
+    "EOF": "That is empty, or is JSON that ends too soon.",
+    "recursion": "That JSON is nested too deeply.",
+    "unicode": "That is not text in UTF-8.",
+    "escape": "That JSON has a broken escape.",
+}
 NOT_AN_OBJECT = "That should be a JSON object."
 WRONG_KIND = "{0} is not of the right kind."
 # By a part of the name of pydantic's error. The first blank is what is wrong, and the second is its limit.
@@ -23,7 +30,6 @@ PROBLEMS = {
     "float": "{0} should be a number.",
     "string": "{0} should be text.",
     "uuid": "{0} should be a whole id.",
-    "json": NOT_JSON,
 }
 UNNAMED = "What was given"
 
@@ -36,6 +42,8 @@ def explain(invalid: ValidationError) -> str:
     if error["type"] == "value_error":  # it is in Mynah's own words
         cause = str(error["ctx"]["error"])
         return f"{subject}: {cause}." if names else f"{cause[:1].upper()}{cause[1:]}."
+    if error["type"] == "json_invalid":
+        return next((words for part, words in JSON_FAULTS.items() if part in error["msg"]), NOT_JSON)
     if error["type"] == "model_type" and not names:
         return NOT_AN_OBJECT
     problem = next((words for part, words in PROBLEMS.items() if part in error["type"]), WRONG_KIND)

@@ -69,6 +69,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     appointment: list[str]
     reminding: list[str]
     task_leads: list[str]
+    clause_leads: list[str]
     asking: list[str]
     greetings: list[str]
     time_leads: list[str]

@@ -179,6 +179,8 @@ class _Reading:
         is_in_the_task = any(n in task for n in places) and (is_cut_from_more or is_all_the_task)
         if is_in_the_task and (self._belongs_to_the_task(places, spec) or (spec and not self._adds(places, spec))):
             return ""
+        if is_in_the_task and self._time() and self._is(task[0] - 1, self.vocabulary.clause_leads):
+            return ""  # "remind me on Friday that the match is at three"
         # "Ring Mum tomorrow" may end with its time. From further off, a day may as well be what the task is about.
         after = places.stop + self._is(places.stop, self.vocabulary.joiners)
         is_last = not any(n >= after for n in task) and (self._role(after) == WHEN or not self._time())

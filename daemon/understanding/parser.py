@@ -69,7 +69,7 @@ def _timers(slots: Slots) -> intents.SetTimer:
     specs = [language.times.parse_time(words, slots.at) for words in slots.each("when")]
     called = sum(word in language.vocabulary.rings for word in language.tokens.words(slots.text))
     are_apart = len(specs) == len(names) or (len(specs) == called and not names)
-    if not (specs[1:] and are_apart and all(spec.lasting for spec in specs)):
+    if not (specs[1:] and are_apart and all(spec.lasting or spec.number for spec in specs)):
         when, what, _ = read_order(slots, has_task=False)
         wait, length = (
             next(filter(None, each), None) for each in ([s.offset for s in specs], [s.lasting for s in specs])

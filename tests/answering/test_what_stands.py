@@ -73,6 +73,7 @@ def test_neo4j_holds_until_when_a_statement_stood(neo4j, talk):
     for fact, place in ((old, "shed"), (new, "greenhouse")):
         talk.app.journal.set_triples(fact, [("rake", "is in", place)])
     talk.app.start().settle()
+    talk.app.storage.mirror.catch_up()
     query = "MATCH ()-[r:REL]->(o) RETURN o.name, r.valid, r.until IS NOT NULL ORDER BY o.name"
     assert neo4j.cypher(query) == [["greenhouse", True, False], ["shed", False, True]]
     talk.app.storage.eraser.retract(new, talk.now)

@@ -122,13 +122,14 @@ def test_the_calendar_reads_back_with_the_same_times():
     run("schedule", "add", "--kind", "timer", "10 minutes", "pasta")
     dentist, birthday, *tablets = events = calendar()
     assert len({event["uid"] for event in events}) == len(events)
-    assert (dentist["summary"], dentist.decoded("dtstart")) == ("dentist", datetime(2026, 3, 6, 15))
+    assert (dentist["summary"], on_the_wall(dentist.decoded("dtstart"))) == ("dentist", datetime(2026, 3, 6, 15))
     assert (birthday.decoded("dtstart"), birthday["rrule"]["FREQ"]) == (date(2026, 6, 5), ["YEARLY"])
     assert {(str(event["summary"]), len(event.walk("VALARM"))) for event in tablets} == {(odd, 1)}
 
     def times(event):
-        rule = rrulestr(event["rrule"].to_ical().decode(), dtstart=event.decoded("dtstart"))
-        return {*rule.between(MONDAY, MONDAY + timedelta(days=7))} - {each.dt for each in event["exdate"].dts}
+        rule = rrulestr(event["rrule"].to_ical().decode(), dtstart=on_the_wall(event.decoded("dtstart")))
+        skipped = {on_the_wall(each.dt) for each in event["exdate"].dts} if "exdate" in event else set()
+        return {*rule.between(MONDAY, MONDAY + timedelta(days=7))} - skipped
 
     days = [datetime(2026, 3, day) for day in (3, 4, 5, 6)]
     wanted = {day + time for day in days for time in (timedelta(hours=8, minutes=15), timedelta(hours=20))}

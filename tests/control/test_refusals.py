@@ -12,8 +12,8 @@ from daemon.errors import MynahError
 @pytest.mark.parametrize(
     ("line", "sentence"),
     [
-        (b"", "That is not valid JSON."),
-        (b'{"say": "the key', "That is not valid JSON."),
+        (b"{say", "That is not valid JSON."),
+        (b'{"say": "the key', "That is empty, or is JSON that ends too soon."),
         (b"[1]", "That should be a JSON object."),
         (b'{"say": 7}', "“say” should be text."),
         (b'{"sya": "a"}', "“sya” is not known."),

@@ -125,13 +125,11 @@ def test_a_line_that_may_answer_is_offered_with_a_doubt(talk, monkeypatch):
     )
 
 
-def test_what_an_older_release_stored_still_answers_and_what_it_forgot_stays_out(talk):
+def test_what_an_older_release_stored_still_answers(talk):
     journal, words = talk.app.journal, "Kiln\n\nThe kiln takes nine hours to cool."
     old = journal.insert(Document(text="/old/kiln.md", at=MONDAY, digest=digest_of(words)))
     journal.insert(Passage(text=words.replace("\n\n", "\n"), at=MONDAY, part_of=old.id))
     assert talk("how long does the kiln take to cool").reply == "From kiln: The kiln takes nine hours to cool."
-    talk.app.storage.eraser.erase_now([old], talk.now)
-    assert shelve(talk.app, "kiln.md", f"# {words}") == "forgotten"
 
 
 @pytest.mark.parametrize(

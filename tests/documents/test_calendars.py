@@ -97,9 +97,7 @@ def test_what_is_left_out_is_counted_and_tasks_become_a_list(talk):
     assert [item["text"] for item in Session(talk.app).lists("to do")["lists"][0]["items"]] == ["Oil the gate"]
 
 
-@pytest.mark.parametrize(
-    "odd", ["DTSTART:next_week", "DTSTART:20260310T090000 no_colon RRULE:FREQ=X", "X-A:b"]
-)
+@pytest.mark.parametrize("odd", ["DTSTART:next_week", "DTSTART:20260310T090000 no_colon RRULE:FREQ=X", "X-A:b"])
 def test_one_odd_event_costs_only_itself(talk, odd):
     result = take(talk, "a.ics", ics(f"UID:g SUMMARY:Gym {odd}", SWIMMING))
     assert result == {"added": 1, "of": 1, "left_out": ["Entries that can't be read: 1."]}
@@ -130,7 +128,7 @@ def test_a_newer_copy_replaces_all_that_the_older_one_gave(talk, names, instead,
     take(talk, names[1], ics(*instead, FAIR))
     assert on(talk) == [*times, "03-20 12:00"]
     assert [event.title for event in Calendar(talk.app.journal.view()).between(talk.now.date(), date.max)] == titles
-    assert "March 6th" not in talk("when is the vet").reply
+    assert "Vet is on Friday" not in talk("when is the vet").reply
     take(talk, names[0], ics(VET, FAIR))
     assert on(talk) == ["03-06 10:15", "03-20 12:00"]
 

@@ -132,8 +132,7 @@ def test_a_sheet_of_notes_is_taken_as_its_csv_would_be(talk, monkeypatch):
             "VERSION:2.1\nFN:Al\nTEL;X-CUSTOM(CHARSET=UTF-8,ENCODING=QUOTED-PRINTABLE,=42=6F=61=74):12\n"
             "TEL;WORK;FAX:34\nURL:https\\://example.org\nX-SPOUSE:Bea\n"
             "X-ANDROID-CUSTOM:vnd.android.cursor.item/nickname;Alby;1;;;",
-            "Name: Al; Nickname: Alby; Boat Phone number: 12; Work fax number: 34; Spouse: Bea;"
-            " Website: https://example.org",
+            "Name: Al; Nickname: Alby; Boat Phone number: 12; Work fax: 34; Spouse: Bea; Website: https://example.org",
         ),
     ],
     ids=["2.1", "3.0", "4.0", "Chinese", "own labels"],
@@ -191,8 +190,7 @@ def test_keeps_checklists_become_lists_and_its_notes_a_document(talk):
     assert talk("which bulb is in the loft").reply == "From Google Keep: The bulb is a B22."
 
     held = talk.app.journal.all.count(Kind.ITEM)
-    with pytest.raises(MynahError, match="does not fit"):
-        take(talk, "a.json", checklist("Trip", "tent", "x" * 201))
+    assert take(talk, "a.json", checklist("Trip", "tent", "x" * 201))["left_out"] == ["Entries that can't be read: 1."]
     with pytest.raises(MynahError, match="Unpack it"):
         take(talk, "a.zip", zipped({"a.txt": "Words."}))
-    assert talk.app.journal.all.count(Kind.ITEM) == held
+    assert talk.app.journal.all.count(Kind.ITEM) == held + 1

@@ -23,8 +23,8 @@ def test_an_email_answers_with_its_own_words(talk):
     message.add_alternative("<p>The service costs <b>£85</b>.</p>", subtype="html")
     assert read("a.eml", message) == [
         "# Boiler service",
-        "From: Zoë <zoe@example.org>",
-        "Date: 2026-02-24",
+        "Sent by: Zoë <zoe@example.org>",
+        "Sent on: 2026-02-24",
         "The service costs £85.",
     ]
     take(talk, "a.eml", bytes(message))

@@ -107,7 +107,7 @@ def test_the_text_can_be_seen_and_corrected_and_the_picture_does_not_undo_that(m
 def test_set_up_offers_the_reader(monkeypatch, capsys):
     ran = []
     monkeypatch.setattr(reading, "find_spec", lambda name: None)
-    monkeypatch.setattr(subprocess, "run", lambda command: ran.append(command) or subprocess.CompletedProcess([], 0))
+    monkeypatch.setattr(subprocess, "run", lambda words, **_: ran.append(words) or subprocess.CompletedProcess([], 0))
     extras.offer_pictures(None)
     assert "mynah setup --pictures" in capsys.readouterr().out and not ran
     monkeypatch.setattr(sys, "stdin", io.StringIO("y\n"))

@@ -188,7 +188,8 @@ def test_two_days_with_no_backup_are_mentioned_once_a_day(environ, warn):
     assert said == [0, warn, 0, warn]
 
 
-def test_the_box_says_a_notice_after_its_reply_and_shows_a_fault(start, person):
+def test_the_box_says_a_notice_after_its_reply_and_shows_a_fault(start, person, ssd):
+    ssd.rmdir()
     with start() as box:
         box.app.journal.record(Fact(text=TOLD[0], at=datetime.now() - timedelta(days=3)))
         box.speak(person.says("the ladder is in the garden"))

@@ -237,7 +237,7 @@ def test_a_disk_that_takes_nothing_is_named_and_still_gives_a_copy(home, tmp_pat
     fill([SECRET])
     script = f"""
         mkdir disk; mount -t tmpfs -o size=2m none disk; cp -r '{home}'/. disk; {trouble}; export MYNAH_HOME=$PWD/disk
-        '{MYNAH}' lists add shopping milk 2> refusal; '{MYNAH}' backup stick & '{MYNAH}' export; wait
+        '{MYNAH}' lists add shopping milk 2> refusal; '{MYNAH}' backup stick > said & '{MYNAH}' export; wait
     """
     done = subprocess.run(["unshare", "--user", "--map-root-user", "--mount", "sh", "-c", script], capture_output=True)
     assert json.loads(done.stdout.splitlines()[1])["text"] == SECRET and files_with(b"marzipan", tmp_path / "stick")

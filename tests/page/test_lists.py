@@ -163,7 +163,7 @@ def test_all_that_is_scheduled_is_shown_set_and_changed(served, open_phone):
         phone.page.get_by_role("link", name=".ics").tap()
     events = icalendar.Calendar.from_ical(download.value.path().read_bytes()).walk("VEVENT")
     assert [str(event["summary"]) for event in events] == ["dentist", "take the drops"]
-    assert events[0].decoded("dtstart") == MONDAY + timedelta(days=5, hours=1)
+    assert events[0].decoded("dtstart").replace(tzinfo=None) == MONDAY + timedelta(days=5, hours=1)
 
 
 def test_a_timer_that_ends_shows_on_any_screen_until_someone_has_seen_it(served, open_phone):
@@ -205,4 +205,4 @@ def test_a_repeating_reminder_is_moved_once_or_for_good_snoozed_and_put_back(ser
     expect(phone.alerts).to_contain_text("Reminder: take the tablets")
     phone.look("snooze")
     phone.alerts.get_by_role("button", name="Snooze").tap()
-    expect(tablets).to_contain_text("Next: Monday, March 2, 2026, 10:11")
+    expect(tablets).to_contain_text(["Today at 10:11", "Next: Tuesday, March 3, 2026, 10:00"])

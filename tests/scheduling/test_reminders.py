@@ -215,7 +215,6 @@ def skip_tomorrows(talk):
     talk.dialogue.perform(ChangeReminder("skip", "", tomorrow), talk.now, chosen=tuple(pending(talk.app.journal.all)))
 
 
-@pytest.mark.xfail(reason="The intent model is unsure of this plain order, so the box asks first.")
 def test_a_plain_order_to_skip_is_carried_out_at_once_and_can_be_undone(talk):
     talk("remind me every day at six pm to feed the goat")
     assert talk("skip tomorrow's goat reminder").reply.startswith("Skipped tomorrow at 6 pm")

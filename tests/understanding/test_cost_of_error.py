@@ -40,13 +40,19 @@ def test_unsure_between_a_statement_and_an_order_it_keeps_it_and_says_so(talk):
 
 
 @pytest.mark.parametrize(
-    ("answer", "left"), [("yes", []), ("no", ["the bell is blue", "forget the bell it is broken"])]
+    ("answers", "left"),
+    [
+        (["yes"], []),
+        (["no"], ["the bell is blue"]),
+        (["no", "remember that"], ["the bell is blue", "forget the bell it is broken"]),
+    ],
 )
-def test_unsure_about_forgetting_it_asks_and_keeps_the_sentence_on_a_no(talk, answer, left):
+def test_unsure_about_forgetting_it_asks_and_keeps_the_sentence_only_if_told_to(talk, answers, left):
     talk.tell("the bell is blue")
     assert read_as(talk, "forget [what the bell] it is broken", forget=0.6, tell=0.4).reply.endswith("?")
     assert talk.app.journal.all.count() == 1
-    talk.then(answer)
+    for answer in answers:
+        talk.then(answer)
     assert [memory.text for memory in talk.app.journal.all.after() if memory.live] == left
 
 

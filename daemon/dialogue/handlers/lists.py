@@ -59,6 +59,8 @@ def remove_items(intent: intents.RemoveItems, turn: Turn) -> Response:
             added = [item for item in context.changed.added if isinstance(item, Item)]
             place = by_position(request.text, turn.language)
             return _take_off(added if place is None else added[place:][:1] or added, turn)
+        if request.may_be_statement and not request.sure and turn.language.statements.bridging_terms(request.text):
+            return keep(turn)
         return Response(phrases.what_to_remove, focus=Listed(name), pending=Missing(request, "item"))
     found = find_items(intent.items, lists.items(turn.view, name), turn.language)
     if not (intent.list_name or (found.fits and isinstance(context.focus, Listed))):

@@ -37,6 +37,7 @@ class Rotation:
         self._copied: Cursor | None = None
         self._copied_as: tuple[int, int] | None = None
         self._scrubbed_to = 0  # a revision
+        self._opened_at = journal.head().revision
         self._working = threading.Lock()
         self._next_try = 0.0
         self.failure: str | None = None
@@ -54,7 +55,7 @@ class Rotation:
         """A job for the writer."""
         if self._copied and self._copied_as != self._signature():  # the folder was emptied, or its disk has gone
             self._copied, self._next_try = None, 0.0
-        if self.up_to_date or time.monotonic() < self._next_try:
+        if self.up_to_date or (time.monotonic() < self._next_try and (self.failure or self.is_scrubbed)):
             return False
         try:
             with self._working:
@@ -75,6 +76,13 @@ class Rotation:
 
     def retry_now(self) -> None:
         self._next_try = 0.0
+
+    def close(self) -> None:
+        """A command may end before the writer has followed its erasures."""
+        since = max(self._opened_at, self._scrubbed_to)
+        with suppress(MynahError, OSError):
+            if erased := self._journal.all.select(Memory, ERASED_SINCE, since):
+                scrub(Home(self._home.own_backups / LATEST), erased, self._journal.language)
 
     def _back_up(self, stop: Stop) -> None:
         own = Home(self._home.own_backups / LATEST)

@@ -10,7 +10,7 @@ from num2words import num2words
 
 from daemon.language.en.numbers import NUMBER_WORDS, ORDINALS
 from daemon.language.en.pronunciation import likeness as likeness
-from daemon.language.en.speech import say_digits, speakable
+from daemon.language.en.speech import TITLES, say_digits, speakable
 from daemon.language.en.tokens import is_negative as is_negative
 from daemon.language.en.tokens import words
 
@@ -45,11 +45,12 @@ def medicines() -> list[str]:
 
 
 def _with_units(written: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
-    """ "5 mg" is read as one."""
+    """ "5 mg" is read as one, and so is "Dr Hale"."""
     joined: list[tuple[str, float]] = []
     for text, chance in written:
         last, last_chance = joined[-1] if joined else ("", 1.0)
-        if last[-1:].isdigit() and _plain(f"{last} {text}") != _plain(last) + _plain(text):
+        leads_on = last[-1:].isdigit() or last.rstrip(".").lower() in TITLES
+        if leads_on and _plain(f"{last} {text}") != _plain(last) + _plain(text):
             joined[-1] = f"{last} {text}", min(chance, last_chance)
         else:
             joined.append((text, chance))
