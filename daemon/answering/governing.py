@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from daemon.answering.matching import telling_terms
 from daemon.documents.lead_ins import COLONS
 from daemon.documents.outline import MARKER
+from daemon.documents.passages import ROW
 from daemon.documents.prose import DANGLES, ENDED
 from daemon.documents.wording import warns
 from daemon.language import Language
@@ -43,7 +44,7 @@ def whole_sentence(lines: Sequence[str], number: int, language: Language) -> ran
 
     def runs_on(line: str, following: str) -> bool:
         is_cut = len(language.tokens.words(line)) >= CUT_WORDS and not following[0].isupper()
-        is_open = not (ENDED.search(line) or MARKER.match(following))
+        is_open = not (ENDED.search(line) or ROW.match(line) or MARKER.match(following))
         return is_open and bool(DANGLES.search(line) or is_cut)
 
     first = last = number

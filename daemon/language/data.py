@@ -68,6 +68,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     yearly: list[str]
     appointment: list[str]
     reminding: list[str]
+    move_leads: list[str]
     task_leads: list[str]
     clause_leads: list[str]
     asking: list[str]

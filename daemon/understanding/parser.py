@@ -11,6 +11,7 @@ from audio.recognizer import Heard
 from daemon.encoders.tagger import Tagger, Tagging
 from daemon.language import Language
 from daemon.language.meaning import as_person
+from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.intents import Intent, Request
@@ -82,9 +83,26 @@ def _timers(slots: Slots) -> intents.SetTimer:
 
 def _move(slots: Slots) -> intents.ChangeReminder:
     """ "Move it to eight" names a time. "Keep it going until June" names an end, and no time of day."""
-    when = slots.when.target if slots.when.target.has_time else slots.when
+    occasion, when = _old_and_new(slots)
+    when, which = when.target if when.target.has_time else when, f"{occasion} {slots['which']}".strip()
     for_good = held(slots.language.vocabulary.for_good, slots.text, slots.language)
-    return intents.ChangeReminder("move", slots["which"], when, all_times=bool(for_good))
+    return intents.ChangeReminder("move", which, when, all_times=bool(for_good))
+
+
+def _old_and_new(slots: Slots) -> tuple[str, TimeSpec]:
+    """Read as one time, "Friday's to nine" would end the reminder then. "Monday to Friday" is one time."""
+    language, words = slots.language, f" {slots.time_words}"
+    for lead in language.vocabulary.move_leads:
+        before, _, after = words.partition(lead)
+        old, new = (language.times.parse_time(each, slots.at) for each in (before, after))
+        is_a_range = before.strip().isalpha() and old.weekdays and new.weekdays and not slots.each("when")[1:]
+        if old.starting and new and (new.recurs or not new.has_day):  # "from Friday to nine" is for good
+            return "", replace(new, starting=old.starting)
+        if old.starting and new:
+            return before.strip().partition(" ")[2] or before.strip(), new
+        if old.has_day and new and not (old.recurs or is_a_range):
+            return before.strip(), new
+    return "", slots.when
 
 
 # By the whole label, or else by its first part. Each is given the slots and the last part of the label.

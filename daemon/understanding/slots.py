@@ -125,6 +125,10 @@ class Slots:
         return self._parsed(self.times)
 
     @property
+    def time_words(self) -> str:
+        return self._joined(self.times).strip(EDGES)
+
+    @property
     def subjects(self) -> list[Slot]:
         return self._named("what")
 

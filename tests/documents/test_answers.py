@@ -2,6 +2,7 @@
 
 import pytest
 
+from daemon.answering.governing import whole_sentence
 from daemon.documents.passages import parts_of, passages
 from daemon.journal.documents import digest_of
 from daemon.journal.records import Document, Kind, Passage
@@ -182,3 +183,9 @@ def test_two_documents_that_differ_are_both_given_and_two_that_agree_are_not(tal
     reply = talk("what is the excess on the home insurance").reply
     assert all(each in reply for each in ("differ", "£150", "2025", "£250", "2026"))
     assert "differ" not in talk.answer("what is the claims line")
+
+
+@pytest.mark.parametrize(("language", "cell"), [(en, "note: ring the bell twice"), (zh, "送货方式: 送到后门的仓库")])
+def test_a_long_row_does_not_run_on_into_the_next(language, cell):
+    rows = ["; ".join([cell] * 6)] * 3
+    assert whole_sentence(rows, 1, language) == range(1, 2)

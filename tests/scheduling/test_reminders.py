@@ -17,6 +17,7 @@ from daemon.scheduling.wording import say_repetition
 from daemon.times.recurrence import Schedule, on_the_wall
 from daemon.understanding.intents import ChangeReminder
 from tests.rig.talk import MONDAY, Talk
+from tests.understanding.test_cost_of_error import read_as
 
 
 def at(day, hour, minute=0, month=3):
@@ -323,3 +324,19 @@ def test_after_a_month_away_the_latest_are_said_and_the_rest_are_counted(app):
             app.journal.record(Reminder(text=f"job {number}", at=at(2, 9), schedule=Schedule(due), due=due))
     reply = " ".join(app.storage.scheduler.on_press(at(31, 12)))
     assert len(reply) < 1000 and "job 399" in reply and "394" in reply
+
+
+@pytest.mark.parametrize(
+    ("order", "times"),
+    [
+        ("move [when tomorrow's] [which goat] reminder [when to eight pm]", ["3 20:00", "4 18:00"]),
+        ("move the [which goat] reminder [when on tuesday to nine]", ["3 21:00", "4 18:00"]),
+        ("move the [which goat] reminder [when from tuesday to wednesday at noon]", ["4 12:00", "4 18:00"]),
+    ],
+)
+def test_the_old_time_of_a_move_is_never_read_as_part_of_the_new(talk, order, times):
+    talk("remind me every day at six pm to feed the goat")
+    talk("what time is it")
+    read_as(talk, order, reminder_move=1)
+    assert rings(talk, 3) == ["2 18:00", *times]
+    assert len(pending(talk.app.journal.all)[0].schedule.between(at(20, 0), at(27, 0))) == 7
