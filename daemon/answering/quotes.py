@@ -132,6 +132,8 @@ class Quoter:
         is_an_item = line.startswith(BULLET) and self._is_bare(line)
         steps = self._sections.steps_after(line, passage) if STEP.match(line) else []
         rest = in_parts(steps, headings, language, at_a_time=1)._replace(is_offered=False) if steps else Sequel()
+        # The item before is no context: in a list under "Do not", a second sentence would sound like an order.
+        is_an_item |= line.startswith(BULLET) and marked[number - 1].startswith(BULLET) and bool(number)
         return lines[number] if is_an_item else self._said(lines, number, question), rest, (passage,)
 
     def _rivals(self, lines: list[str], question: Question, titles: str) -> list[int]:

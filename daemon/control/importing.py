@@ -22,6 +22,7 @@ LEFT_OUT = {
     "formulas": "Formulas with no saved result: {0}.",
     "translations": "Pages in another language, whose letters can't be copied: {0}.",
     "attachments": "Attachments that can't be read: {0}.",
+    "quoted lines": "Quoted lines that the reply may have put right: {0}.",
     "entries": "Entries that can't be read: {0}.",
     "details": "Details of contacts that can't be read: {0}.",
 }

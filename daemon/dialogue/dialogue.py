@@ -155,7 +155,7 @@ def _following(context: Context, response: Response, at: datetime) -> Context:
     if response.passing:
         return replace(context, at=at, pending=response.pending or context.pending)
     last, added = context.changed or context.undoable, response.changed.added if response.changed else ()
-    only_read = response.action.endswith((".read", ".list"))
+    did_nothing = response.action.endswith((".read", ".list", ".change")) and not response.changed
     return Context(
         context.speaker,
         at,
@@ -164,7 +164,7 @@ def _following(context: Context, response: Response, at: datetime) -> Context:
         response.focus,
         response.pending,
         response.changed,
-        undoable=last if only_read and last and not any(isinstance(each, Fact) for each in last.added) else None,
+        undoable=last if did_nothing and last and not any(isinstance(each, Fact) for each in last.added) else None,
         secrecy=response.secrecy or _secrecy_after(context.secrecy, response),
         told=(*context.told, added)[-MOST_TOLD:] if added else context.told,
         plays=response.plays,

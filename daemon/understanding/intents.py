@@ -92,6 +92,7 @@ class Correct(Intent):
     when: TimeSpec
     items: tuple[str, ...]
     rejected: str = ""  # "not the rice"
+    people: tuple[str, ...] = ()  # whom a message is really for
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ class SetPrivacy(Intent):
     private: bool
     several: bool = False  # "all that", "those"
     words: str = ""  # the whole request, which may name what it is about
+    about: str = ""  # the words that plainly do
+    ahead: bool = False  # it is for what is said next
 
 
 # Replies to the box's own questions

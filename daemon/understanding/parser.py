@@ -61,7 +61,8 @@ def _add(slots: Slots) -> intents.AddItems:
 
 def _privacy(slots: Slots, label: str) -> intents.SetPrivacy:
     several = held(slots.language.vocabulary.several, slots.utterance, slots.language)
-    return intents.SetPrivacy(label == "private", bool(several), slots.utterance)
+    is_ahead = bool(slots.each("when")) and not slots["what"]
+    return intents.SetPrivacy(label == "private", bool(several), slots.utterance, slots["what"], is_ahead)
 
 
 def _timers(slots: Slots) -> intents.SetTimer:
@@ -114,7 +115,9 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "play": lambda s, _: intents.Play(s["what"]),
     "forget": lambda s, _: intents.Forget(s["what"]),
     "forget.all": lambda s, _: intents.ForgetEverything(s.language.sounds.digits_in(s["which"] or s.text)),
-    "correct": lambda s, _: intents.Correct(s["what"] or s["when"] or s["item"], s.when, s.items, s["slip"]),
+    "correct": lambda s, _: intents.Correct(
+        s["what"] or s["when"] or s["item"], s.when, s.items, s["slip"], s.recipients
+    ),
     "spell": lambda s, _: intents.Spell(s.language.sounds.spelt(s["what"]), s["what"]),
     **dict.fromkeys(("was_question", "important", "keep"), lambda s, how: intents.Amend(how)),
     "scrap": lambda s, _: intents.Scrap(),

@@ -11,6 +11,7 @@ from daemon.language import load_language
 from daemon.understanding import intents
 from daemon.understanding.item_runs import recut
 from tests.rig.talk import Talk
+from tests.understanding.test_cost_of_error import read_as
 
 
 def held(talk, name="shopping", person=None):
@@ -148,3 +149,10 @@ def test_items_that_differ_by_a_sign_or_a_small_word_are_two(session, items):
     for item in items:
         session.add_items("shopping", [item])
     assert [item["text"] for item in session.lists("shopping")["lists"][0]["items"]] == items
+
+
+@pytest.mark.parametrize("markup", ["not [item rice milk], [item hemp milk]", "[slip not rice milk] [item hemp milk]"])
+def test_a_rejected_item_comes_off_however_the_model_marks_it(talk, markup):
+    talk("add rice milk, tea and jam to the shopping list")
+    read_as(talk, markup, correct=1)
+    assert held(talk) == ["tea", "jam", "hemp milk"]

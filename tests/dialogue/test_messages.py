@@ -124,3 +124,11 @@ def test_a_private_one_is_seen_only_by_its_sender_and_its_recipient(talk, turns)
 @pytest.mark.parametrize("said", ["text Sam that I'm late", "send a whatsapp to mum saying we have landed"])
 def test_it_says_that_it_cannot_send_a_text(talk, said):
     assert talk(said).reply.startswith("I can't") and talk.app.journal.all.after() == []
+
+
+@pytest.mark.parametrize(("first", "hears"), [("Nora", ["Norman"]), ("Nora and Pip", ["Norman", "Pip"])])
+def test_a_message_that_was_meant_for_someone_else_goes_only_to_them(talk, first, hears):
+    assert "your pen is in my bag" in talk(f"tell {first} that your pen is in my bag").reply
+    assert "Norman" in talk.then("sorry that's for Norman not Nora").reply
+    heard = {name: talk(f"this is {name}").reply for name in ("Nora", "Norman", "Pip")}
+    assert [name for name in heard if heard[name].endswith("your pen is in my bag.")] == hears

@@ -11,6 +11,7 @@ from tests.rig import ROOT
 from tests.rig.commands import export, run, texts
 from tests.rig.languages import en
 from tests.rig.talk import Talk
+from tests.understanding.test_cost_of_error import read_as
 
 SECRET = "the surprise puppy is at the quarry kennels"
 
@@ -254,3 +255,34 @@ def test_a_name_that_is_like_a_known_one_is_another_person(talk):
     talk(spoken)
     assert talk.then("yes").reply == "Hello, Dan." and "four" in talk.then("what is my pin").reply
     assert talk(Heard("this is dann", 1, False, b"", ())).reply == "Hello, Dan."
+
+
+def test_a_request_that_names_a_secret_shares_that_one_and_no_other(talk):
+    talk.as_person("Ann", "keep this private, the trampoline is hidden in the barn")
+    talk.as_person("Ann", "keep this private, i've started seeing a therapist")
+    assert "nothing private" in talk.then("the canoe doesn't have to be private any more").reply
+    assert "trampoline" in talk.then("the trampoline doesn't have to be private any more").reply
+    talk.then("yes")
+    assert [fact.text for fact in talk.app.journal.view("bob").after()] == ["the trampoline is hidden in the barn"]
+
+
+def test_the_last_secret_is_not_shared_unasked_if_the_words_may_name_another(talk):
+    talk.as_person("Ann", "keep this private, the trampoline is hidden in the barn")
+    talk.as_person("Ann", "keep this private, i've started seeing a therapist")
+    assert read_as(talk, "the trampoline is no secret", share=1).reply.endswith("?")
+    assert talk.app.journal.view("bob").after() == []
+
+
+@pytest.mark.parametrize(
+    ("said", "public"),
+    [
+        (["keep the thing about my bonus private"], ["the hose is in the shed"]),
+        (
+            ["i'm about to tell you a secret", "the ring is in the loft"],
+            ["my bonus was nine hundred", "the hose is in the shed"],
+        ),
+    ],
+)
+def test_a_request_for_privacy_that_points_elsewhere_leaves_the_last_statement(talk, said, public):
+    talk.as_person("Ann", "my bonus was nine hundred", "the hose is in the shed", *said)
+    assert [fact.text for fact in talk.app.journal.all.after() if not fact.private] == public

@@ -189,3 +189,8 @@ def test_two_documents_that_differ_are_both_given_and_two_that_agree_are_not(tal
 def test_a_long_row_does_not_run_on_into_the_next(language, cell):
     rows = ["; ".join([cell] * 6)] * 3
     assert whole_sentence(rows, 1, language) == range(1, 2)
+
+
+def test_an_item_is_not_said_after_its_neighbour_as_if_it_were_an_order(talk):
+    shelve(talk.app, "heat pad.txt", "Do not:\n- fold the pad\n- leave it on the high setting overnight")
+    assert "Do not: leave it on the high setting" in talk("can i leave the heat pad on overnight").reply

@@ -31,9 +31,12 @@ def test_an_email_answers_with_its_own_words(talk):
     assert "£85" in talk.answer("how much does the boiler service cost")
 
 
-def test_what_a_reply_quotes_is_kept_apart_from_what_it_says():
-    *_, own, heading, quoted = read("a.eml", mail("It is £95 now.\n\n> It is £85.", In_Reply_To="<1@example.org>"))
-    assert (own, heading[:3], quoted) == ("It is £95 now.", "## ", "It is £85.")
+def test_what_a_reply_quotes_is_kept_apart_and_a_figure_that_it_puts_right_is_left_out(talk):
+    body = "The service is £95 now.\n\nOn 3 May, Al wrote:\n> Is the service £85?\n>\n> The gate code is 4410."
+    *_, own, heading, quoted = read("a.eml", mail(body))
+    assert (own, heading[:3], quoted) == ("The service is £95 now.", "## ", "The gate code is 4410.")
+    assert take(talk, "a.eml", bytes(mail(body)))["left_out"] == ["Quoted lines that the reply may have put right: 1."]
+    assert "> " not in (forwarded := " ".join(read("a.eml", mail(body, "Fwd: Boiler")))) and "£85" in forwarded
 
 
 def test_attachments_are_read_and_one_that_cannot_be_is_counted(talk):

@@ -340,3 +340,16 @@ def test_the_old_time_of_a_move_is_never_read_as_part_of_the_new(talk, order, ti
     read_as(talk, order, reminder_move=1)
     assert rings(talk, 3) == ["2 18:00", *times]
     assert len(pending(talk.app.journal.all)[0].schedule.between(at(20, 0), at(27, 0))) == 7
+
+
+def test_a_change_that_changed_nothing_does_not_stand_in_the_way_of_an_undo(talk):
+    talk("remind me every weekday at six pm to feed the goat")
+    before = rings(talk)
+    talk("skip tomorrow's goat reminder")
+    assert "changed nothing" in talk.then("skip the goat reminder on sunday").reply
+    talk.then("undo")
+    assert rings(talk) == before
+
+
+def test_an_order_to_skip_that_fits_no_reminder_is_kept(talk):
+    assert read_as(talk, "skip [which the top coat] on the fence", reminder_skip=1).reply.startswith("Got it")

@@ -12,6 +12,8 @@ from daemon.journal.records import Fact, Item, Memory, Reminder
 from daemon.journal.topics import drop_topics
 from daemon.understanding import intents
 
+CONSIDERED = 20
+
 
 @handle.register
 def set_privacy(intent: intents.SetPrivacy, turn: Turn) -> Response:
@@ -36,18 +38,26 @@ def _hide(intent: intents.SetPrivacy, turn: Turn) -> Response:
     told = _standing((memory for each in context.told for memory in each), turn)
     if turn.request.chosen:
         return _make_private(turn.request.chosen, turn)
+    if intent.ahead and turn.request.sure:
+        return Response(phrases.next_is_private, secrecy=Secrecy.LASTING, pending=_waiting(turn))
+    named = _named(intent.about, turn)
+    if named and not _is_named(intent.about, own, turn):
+        return _make_private(named, turn)
     if meant := _once([*told, *own]) if intent.several else own:
         return _make_private(meant, turn)
     # The request may as well be for what is to come, so that is private whatever the answer.
     unowned = [memory for memory in last if memory.person is None]
     latest = _standing(context.told[-1], turn) if context.told else []
-    perhaps = [memory for memory in unowned or _named(intent, turn) or latest if not memory.private]
+    perhaps = [memory for memory in unowned or _named(intent.words, turn) or latest if not memory.private]
     if perhaps:
         question = phrases.shall_i_keep_private.format(said=_said(perhaps, turn))
         return replace(confirm(turn, f"{phrases.next_is_private} {question}", perhaps), secrecy=Secrecy.LASTING)
-    waiting = context.pending if isinstance(context.pending, Missing) else None
     reply = phrases.not_yours_to_hide if last else phrases.next_is_private
-    return Response(reply, secrecy=Secrecy.LASTING, pending=waiting)
+    return Response(reply, secrecy=Secrecy.LASTING, pending=_waiting(turn))
+
+
+def _waiting(turn: Turn) -> Missing | None:
+    return turn.context.pending if isinstance(turn.context.pending, Missing) else None
 
 
 def _make_private(memories: Sequence[Memory], turn: Turn) -> Response:
@@ -72,22 +82,37 @@ def _share(intent: intents.SetPrivacy, turn: Turn) -> Response:
     last = context.sources if context.changed or intent.several else context.sources[:1]
     told = [memory for each in context.told for memory in each] if intent.several else []
     secrets = [memory for memory in request.chosen or _standing([*told, *last], turn) if memory.private]
+    is_sure = request.sure
+    if request.chosen is None:
+        named = _named(intent.about or intent.words, turn, only_secrets=True)
+        is_the_last = bool(intent.about and secrets) and _is_named(intent.about, secrets, turn)
+        if intent.about and not (named or is_the_last):
+            return Response(phrases.no_such_secret, category="command", passing=True)
+        if named and not _is_among(named[0], [secrets]):
+            # The model may have missed that it names something, so the last secret is not given away unasked.
+            secrets, is_sure = (named if intent.about else secrets or named), False
     if not secrets and context.secrecy is not Secrecy.OFF:
         return Response(phrases.next_is_not_private, category="command", secrecy=Secrecy.OFF)
     if not secrets:
         return Response(phrases.is_shared if last else phrases.nothing_recent, category="command", passing=True)
-    if request.chosen is None and not request.sure:
+    if request.chosen is None and not is_sure:
         return confirm(turn, phrases.shall_i_share.format(said=_said(secrets, turn)), secrets)
     with turn.box.journal.transaction():
         shared = [turn.box.journal.give(memory, memory.person, private=False) for memory in secrets]
     return replace(_about(shared, secrets, turn).then(phrases.is_shared), secrecy=Secrecy.OFF)
 
 
-def _named(intent: intents.SetPrivacy, turn: Turn) -> list[Memory]:
+def _named(words: str, turn: Turn, *, only_secrets: bool = False) -> list[Memory]:
     """For "keep what I said about the savings private": the speaker's statement that has those words."""
-    found = turn.scope.keywords.search(turn.language.statements.bridging_terms(intent.words), MOST_OFFERED)
+    found = turn.scope.keywords.search(turn.language.statements.bridging_terms(words), CONSIDERED)
     own = (fact for fact in turn.view.facts(found) if fact.person in (None, turn.context.speaker))
-    return [*sorted(own, key=lambda fact: found[fact.id], reverse=True)[:1]]
+    fitting = (fact for fact in own if fact.private or not only_secrets)
+    return [*sorted(fitting, key=lambda fact: found[fact.id], reverse=True)[:1]]
+
+
+def _is_named(words: str, memories: Sequence[Memory], turn: Turn) -> bool:
+    terms = turn.language.statements.bridging_terms
+    return not terms(words) or any(terms(words) & terms(memory.text) for memory in memories)
 
 
 def _standing(memories: Iterable[Memory], turn: Turn) -> list[Memory]:

@@ -127,7 +127,10 @@ def pick(
         fitting = [each for each in fitting if each.id in at_hand] or fitting
     partly_named = selection.partly or _names_something_else(fitting, turn)
     if not fitting:
-        if request.may_be_statement and not request.sure:
+        # "Skip the second coat of paint" is worth keeping if no reminder is meant.
+        is_a_change = isinstance(request.intent, intents.ChangeReminder) and which
+        names_no_ring = not held(turn.language.vocabulary.rings, request.text, turn.language)
+        if (request.may_be_statement and not request.sure) or (is_a_change and names_no_ring):
             return turn.instead(intents.Tell(in_doubt=True))
         return Response(turn.phrases.none_like_that)
     labels = [say_entry(each, turn.at, turn.language) for each in fitting]

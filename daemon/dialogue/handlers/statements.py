@@ -1,12 +1,14 @@
 """Keeps statements, and takes their corrections."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import stamped, with_owner
 from daemon.dialogue.handlers.events import changed_event, with_its_result
+from daemon.dialogue.names import as_known, known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages
@@ -79,7 +81,11 @@ def with_its_messages(kept: Response, turn: Turn) -> Response:
     if not (left := messages.left_in(fact, turn.view)):
         return with_owner(kept, turn)
     names = retelling.listed([message.recipient.title() for message in left])
-    reply = turn.phrases.message_left.format(name=names, said=retelling.retell(left[0].text))
+    said, words = retelling.retell(left[0].text), turn.language.tokens.words
+    # In "your pen is in my bag", the sender's "my" would become one more "your".
+    if (Counter(words(said)) - Counter(words(left[0].text))).keys() & words(left[0].text):
+        said = left[0].text.rstrip(".。")
+    reply = turn.phrases.message_left.format(name=names, said=said)
     if isinstance(kept.pending, ReadBack):
         return replace(kept, reply=f"{reply} {turn.phrases.is_that_right}")
     kept = replace(kept, reply=reply, pending=None)
@@ -99,7 +105,8 @@ def correct(intent: intents.Correct, turn: Turn) -> Response:
             with turn.box.journal.transaction():
                 removal = replace(turn.request, intent=intents.RemoveItems((), name), chosen=wrong)
                 off = turn.carry_out(removal)
-                added = turn.instead(intents.AddItems(intent.items or (intent.words,), name)) if intent.words else None
+                right = tuple(each for each in intent.items if each not in (item.text for item in wrong))
+                added = turn.instead(intents.AddItems(right or (intent.words,), name)) if intent.words else None
             if added is None:
                 return off
             said = retelling.listed([item.text for item in wrong])
@@ -107,6 +114,8 @@ def correct(intent: intents.Correct, turn: Turn) -> Response:
             return replace(added, reply=reply, changed=Changed(added.changed.added if added.changed else (), wrong))
         case Listed(name=name) if intent.items:
             return turn.instead(intents.AddItems(intent.items, name))
+        case Told(fact=fact) if intent.people and messages.left_in(fact, turn.view):
+            return _readdressed(fact, intent, turn)
         case Told(fact=fact):
             said = retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)
             if intent.words and (text := retelling.substituted(said, intent.words)):
@@ -146,6 +155,20 @@ def amend(intent: intents.Amend, turn: Turn) -> Response:
     return Response(turn.phrases.done, (focus.fact,), passing=True)
 
 
+def _readdressed(fact: Fact, intent: intents.Correct, turn: Turn) -> Response:
+    """The message goes to the people now named, and to any others of its recipients but the one that is rejected."""
+    journal, left, language = turn.box.journal, messages.left_in(fact, turn.view), turn.language
+    rejected, first = language.tokens.words(intent.rejected), [message.recipient for message in left]
+    others = [name for name in first if name not in rejected] if set(first) & set(rejected) else []
+    known, spoken = known_people(turn.view), turn.request.heard is not None
+    names = list(dict.fromkeys([*others, *(as_known(each, known, language, spoken=spoken) for each in intent.people)]))
+    with journal.transaction():
+        text = f"{language.retelling.listed([name.title() for name in names])}: {left[0].text}"
+        kept = keep(turn, text, corrects=fact)
+        messages.leave(journal, kept.sources[0], names, left[0].text)
+    return with_its_messages(kept, turn)
+
+
 def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Item, ...]:
     """The ones that a correction names, first among those just added. If it names none, the only one just added."""
     context, terms = turn.context, turn.language.tokens.terms
@@ -156,6 +179,9 @@ def _rejected_items(intent: intents.Correct, turn: Turn) -> tuple[Item, ...]:
     for items in (added, listed):
         if named := [item for item in items if set(terms(item.text)) <= set(terms(intent.rejected))]:
             return tuple(named) if items is added else (max(named, key=lambda item: len(item.text)),)
+    # The model may have taken both for new items in "not the one, the other".
+    if intent.items[1:] and (again := [item for item in added if item.text in intent.items[:-1]]):
+        return tuple(again)
     # "Make that two pints of milk" only gives an item its quantity.
     same = find_items(intent.items[:1], listed, turn.language).fits.values()
     vaguer = (tuple(fits) for fits in same if not fits[1:] and terms(fits[0].text) != terms(intent.items[0]))

@@ -16,11 +16,13 @@ from daemon.documents.decoding import decoded
 from daemon.documents.formats.html import blocks_of
 from daemon.documents.formats.recipes import blocks_of_page
 from daemon.documents.formats.text import blocks_of_text
+from daemon.documents.lead_ins import COLONS
 from daemon.documents.outline import DEEPEST, Block, blocks_in
 from daemon.documents.reading import read_file
 from daemon.documents.tables import Table
 from daemon.documents.wording import wording
 from daemon.errors import MynahError
+from daemon.language import load_language
 
 MAX_ATTACHMENTS = 50
 QUOTE_MARKS = re.compile(r"^>[> ]*")
@@ -37,8 +39,9 @@ def read_mail(job: Job) -> list[Block]:
         blocks += [Block(f"{labels['date']}: {sent:%Y-%m-%d}")] if sent else []
     if body := message.get_body(("html", "plain")):
         with job.one_entry():
-            own, quoted = _body(body, is_a_reply="In-Reply-To" in message and not _is_forwarded(message))
-            # What a reply quotes may be what it corrects.
+            own, quoted = _body(body, is_a_reply=not _is_forwarded(message))
+            quoted = _not_corrected(quoted, own, job)
+            own = own[:-1] if own[1:] and own[-1].text.endswith(COLONS) else own  # "On Monday, Ann wrote:"
             blocks += _within(own) + ([Block(labels["quoted"], 2), *_within(quoted, 2)] if quoted else [])
     if len(attachments := list(_attachments(message))) > MAX_ATTACHMENTS:
         raise MynahError(f"has more than the limit of {MAX_ATTACHMENTS} attachments")
@@ -86,6 +89,20 @@ def _body(part: MIMEPart, *, is_a_reply: bool) -> tuple[list[Block], list[Block]
     for is_quoted, lines in groupby(text.split("\n"), lambda line: is_a_reply and line.startswith(">")):
         sides[is_quoted] += "\n".join(QUOTE_MARKS.sub("", line) for line in lines) + "\n\n"
     return blocks_of_text(sides[0]), blocks_of_text(sides[1])
+
+
+def _not_corrected(quoted: list[Block], own: list[Block], job: Job) -> list[Block]:
+    """A reply that gives a figure about the same thing as a line that it quotes may be putting that line right."""
+    statements = load_language(job.language).statements
+
+    def with_figures(blocks: list[Block]) -> set[str]:
+        sentences = (each for block in blocks for each in statements.sentences(block.text))
+        return {term for each in sentences if re.search(r"\d", each) for term in statements.bridging_terms(each)}
+
+    given = with_figures([block for block in own if not block.text.endswith(COLONS)])
+    kept = [block for block in quoted if not with_figures([block]) & given]
+    job.left_out["quoted lines"] += len(quoted) - len(kept)
+    return kept
 
 
 def _attachments(part: MIMEPart) -> Iterator[MIMEPart]:
