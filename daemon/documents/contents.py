@@ -21,6 +21,7 @@ Omission = Literal[
     "binned notes",
     "formulas",
     "attachments",
+    "quoted lines",
     "entries",
     "details",
 ]

@@ -65,6 +65,11 @@ def _privacy(slots: Slots, label: str) -> intents.SetPrivacy:
     return intents.SetPrivacy(label == "private", bool(several), slots.utterance, slots["what"], is_ahead)
 
 
+def _correct(slots: Slots) -> intents.Correct:
+    words = slots["what"] or slots["when"] or slots["item"]
+    return intents.Correct(words, slots.when, slots.items, slots["slip"], slots.recipients)
+
+
 def _timers(slots: Slots) -> intents.SetTimer:
     """Several, if each length has a name or is called a timer of its own."""
     language, names = slots.language, slots.each("what")
@@ -115,9 +120,7 @@ BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "play": lambda s, _: intents.Play(s["what"]),
     "forget": lambda s, _: intents.Forget(s["what"]),
     "forget.all": lambda s, _: intents.ForgetEverything(s.language.sounds.digits_in(s["which"] or s.text)),
-    "correct": lambda s, _: intents.Correct(
-        s["what"] or s["when"] or s["item"], s.when, s.items, s["slip"], s.recipients
-    ),
+    "correct": lambda s, _: _correct(s),
     "spell": lambda s, _: intents.Spell(s.language.sounds.spelt(s["what"]), s["what"]),
     **dict.fromkeys(("was_question", "important", "keep"), lambda s, how: intents.Amend(how)),
     "scrap": lambda s, _: intents.Scrap(),

@@ -36,7 +36,7 @@ def test_what_a_reply_quotes_is_kept_apart_and_a_figure_that_it_puts_right_is_le
     *_, own, heading, quoted = read("a.eml", mail(body))
     assert (own, heading[:3], quoted) == ("The service is £95 now.", "## ", "The gate code is 4410.")
     assert take(talk, "a.eml", bytes(mail(body)))["left_out"] == ["Quoted lines that the reply may have put right: 1."]
-    assert "> " not in (forwarded := " ".join(read("a.eml", mail(body, "Fwd: Boiler")))) and "£85" in forwarded
+    assert "Is the service £85?" in read("a.eml", mail(body, "Fwd: Boiler"))
 
 
 def test_attachments_are_read_and_one_that_cannot_be_is_counted(talk):
