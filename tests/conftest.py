@@ -56,6 +56,25 @@ def environ(monkeypatch):
     return update
 
 
+@pytest.fixture
+def zone():
+    """Call it with a time zone's name."""
+
+    def enter(name):
+        patch.setenv("TZ", name)
+        time.tzset()
+
+    with pytest.MonkeyPatch.context() as patch:
+        yield enter
+    time.tzset()
+
+
+@pytest.fixture
+def london(zone):
+    """Summer time runs from 29 March to 25 October."""
+    zone("Europe/London")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, environ):
     for name in [name for name in os.environ if name.startswith("MYNAH_")]:

@@ -76,8 +76,6 @@ class Augmenter:
         if chance() < 0.08 and markup[-1] not in ".?!。？！":
             markup += self._words["stops"][label.startswith("ask") or label.endswith((".read", ".list", ".has"))]
         varied = replace(example.with_markup(markup), context=self._context(example))
-        if label == "private":  # a request that says what it is about marks only that
-            varied = replace(varied, unmarked=varied.unmarked | {"private"})
         return self._misheard(varied) if self._confusions and chance() < 0.15 else varied
 
     def _pick(self, pool: str, slot: str) -> str:

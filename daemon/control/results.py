@@ -167,28 +167,3 @@ class NamedLists(TypedDict):
 
 class Added(NamedLists):
     id: str  # of the item that stands, which is another's if the list had it already
-
-
-Change = Literal["done", "pause", "resume", "extend", "skip", "move", "reword", "loud", "cancel"]
-
-
-class Upcoming(TypedDict):
-    id: str
-    kind: Literal["reminder", "timer", "alarm", "event", "message"]
-    text: str
-    when: str  # in words
-    next: str | None  # None for a message, and while a timer is paused
-    repeats: bool
-    ringing: bool  # its time has come, and nobody has heard it
-    changes: list[Change]  # those that it takes just now
-    version: str  # it differs after any change
-    seconds_left: NotRequired[int]  # a timer's
-    to: NotRequired[str]  # a message's
-
-
-class Agenda(TypedDict):
-    scheduled: list[Upcoming]
-
-
-class Done(TypedDict):
-    reply: str

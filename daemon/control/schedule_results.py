@@ -29,22 +29,3 @@ class Agenda(TypedDict):
 class Done(TypedDict):
     reply: str  # what was done
     undo: str | None  # names the change to `undo_schedule`
-
-
-class ListItem(TypedDict):
-    id: str
-    text: str
-
-
-class NamedList(TypedDict):
-    name: str
-    items: list[ListItem]
-    ticked: list[ListItem]  # within the last day, so they can be put back
-
-
-class NamedLists(TypedDict):
-    lists: list[NamedList]
-
-
-class Added(NamedLists):
-    id: str  # of the item that stands, which is another's if the list had it already

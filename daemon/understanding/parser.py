@@ -186,7 +186,7 @@ class Parser:
             intent = intents.Tell(slots.annotation("tell"), in_doubt=True)  # "stop Mum's water tablets, the nurse says"
         if rival and isinstance(intent, intents.Tell) and not intent.or_ask:
             asked = self._as_question(rival, at, context)
-            is_in_doubt = intent.in_doubt or bool(asked and kinds["ask"] >= KEEP)
+            is_in_doubt = intent.in_doubt or bool(asked and kinds["ask"] >= WORTH_KEEPING)
             intent = replace(intent, or_ask=asked, misheard=bool(asked), in_doubt=is_in_doubt)
         is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1
         if is_faint and isinstance(intent, intents.Tell | intents.Ask | intents.Unsupported | intents.Noise):

@@ -1,6 +1,5 @@
 """Another calendar's events, from an .ics file."""
 
-import time
 from datetime import date
 
 import pytest
@@ -25,13 +24,7 @@ def on(talk, until=date(2026, 4, 8)):
     return [f"{event.starts:%m-%d %H:%M}".removesuffix(" 00:00") for event in events]
 
 
-@pytest.fixture(autouse=True)
-def _in_london():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", "Europe/London")
-        time.tzset()
-        yield
-    time.tzset()
+pytestmark = pytest.mark.usefixtures("london")
 
 
 @pytest.mark.parametrize(

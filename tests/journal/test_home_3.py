@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import time
 from datetime import datetime, timedelta
 
 import pytest
@@ -27,12 +26,8 @@ SECRETS = {
 
 
 @pytest.fixture(autouse=True)
-def _in_its_time_zone(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setenv("TZ", "UTC")
-        time.tzset()
-        yield
-    time.tzset()
+def _in_its_time_zone(zone):
+    zone("UTC")
 
 
 @pytest.fixture(params=["journal", "exports"])

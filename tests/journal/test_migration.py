@@ -3,7 +3,6 @@
 import base64
 import json
 import shutil
-import time
 from datetime import datetime
 from pathlib import Path
 
@@ -21,12 +20,8 @@ LISTS = {"camping": ["torch"], "shopping": ["milk", "bread"]}
 
 
 @pytest.fixture(autouse=True)
-def _in_its_time_zone(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setenv("TZ", "UTC")
-        time.tzset()
-        yield
-    time.tzset()
+def _in_its_time_zone(zone):
+    zone("UTC")
 
 
 @pytest.fixture(params=["journal", "export"])

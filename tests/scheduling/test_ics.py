@@ -1,6 +1,5 @@
 """The exported calendar is in the forms that phones show."""
 
-import time
 from datetime import date, datetime, timedelta
 
 import icalendar
@@ -13,13 +12,9 @@ from tests.rig.talk import MONDAY
 
 
 @pytest.fixture
-def exported(session):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", "Europe/London")
-        time.tzset()
-        session._clock.now(MONDAY)
-        yield lambda: icalendar.Calendar.from_ical(session.export_calendar())
-    time.tzset()
+def exported(london, session):
+    session._clock.now(MONDAY)
+    return lambda: icalendar.Calendar.from_ical(session.export_calendar())
 
 
 def test_every_six_hours_is_four_daily_entries(session, exported):

@@ -1,6 +1,6 @@
 """Reminders and timers, on a clock of the test's own."""
 
-import time
+import os
 from datetime import datetime, timedelta
 
 import pytest
@@ -22,16 +22,6 @@ from tests.understanding.test_cost_of_error import read_as
 
 def at(day, hour, minute=0, month=3):
     return datetime(2026, month, day, hour, minute)
-
-
-@pytest.fixture
-def london(monkeypatch):
-    """Summer time runs from 29 March to 25 October."""
-    monkeypatch.setenv("TZ", "GMT0BST,M3.5.0/1,M10.5.0")
-    time.tzset()
-    yield
-    monkeypatch.undo()
-    time.tzset()
 
 
 @pytest.mark.parametrize(
@@ -122,14 +112,11 @@ def test_summer_time_moves_neither_a_reminder_nor_a_timer(london, environ):
         assert scheduler.ring(twice) and not scheduler.is_due(twice.replace(fold=1))
 
 
-def test_the_box_follows_a_change_of_time_zone(app, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setenv("TZ", "UTC0")
-        before = app.clock.now()
-        patch.setenv("TZ", "JST-9")
-        ahead = app.clock.now() - before
-    time.tzset()
-    assert round(ahead / timedelta(hours=1)) == 9
+def test_the_box_follows_a_change_of_time_zone(zone, app):
+    zone("UTC")
+    before = app.clock.now()
+    os.environ["TZ"] = "Asia/Tokyo"  # as another program would change it, with no word to this one
+    assert round((app.clock.now() - before) / timedelta(hours=1)) == 9
 
 
 def test_quiet_hours_hold_a_reminder_but_not_a_timer(talk):

@@ -40,16 +40,6 @@ def table(text):
     return [(said, *expected) for each, *expected in rows for said in each.split(" | ")]
 
 
-@pytest.fixture
-def london(monkeypatch):
-    """Summer time runs from 29 March to 25 October."""
-    monkeypatch.setenv("TZ", "GMT0BST,M3.5.0/1,M10.5.0")
-    time.tzset()
-    yield
-    monkeypatch.undo()
-    time.tzset()
-
-
 ONCE = """
     on Thursday at six | thurs 6pm | 2026-03-05T18:00 | March 5, 6 p.m. | 周四晚上六点 | 3月5号18:00 = 3/5 18:00.
     at eight | tonight | eight o'clock tonight | at 8 p m | twenty hundred | 八点 | 今晚 = 3/2 20:00.

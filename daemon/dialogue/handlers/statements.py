@@ -158,8 +158,9 @@ def amend(intent: intents.Amend, turn: Turn) -> Response:
 def _readdressed(fact: Fact, intent: intents.Correct, turn: Turn) -> Response:
     """The message goes to the people now named, and to any others of its recipients but the one that is rejected."""
     journal, left, language = turn.box.journal, messages.left_in(fact, turn.view), turn.language
-    rejected, first = language.tokens.words(intent.rejected), [message.recipient for message in left]
-    others = [name for name in first if name not in rejected] if set(first) & set(rejected) else []
+    first = [message.recipient for message in left]
+    rejected = set(first).intersection(language.tokens.words(turn.request.text)) - set(intent.people)
+    others = [name for name in first if name not in rejected] if rejected else []
     known, spoken = known_people(turn.view), turn.request.heard is not None
     names = list(dict.fromkeys([*others, *(as_known(each, known, language, spoken=spoken) for each in intent.people)]))
     with journal.transaction():
