@@ -6,7 +6,7 @@ import click
 
 from daemon.cli.access import connected
 from daemon.cli.options import as_json, as_user, report
-from daemon.control.schedule_results import NamedLists
+from daemon.control.results import NamedLists
 
 
 @click.group()

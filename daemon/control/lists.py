@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from daemon.control.base import Base, method
-from daemon.control.schedule_results import Added, ListItem, NamedLists
+from daemon.control.results import Added, ListItem, NamedLists
 from daemon.errors import MynahError
 from daemon.journal import lists
 from daemon.journal.export import Text
