@@ -1,4 +1,4 @@
-"""What the methods of the schedule and the lists give. They are plain JSON."""
+"""What the methods of the schedule give. They are plain JSON."""
 
 from typing import Literal, NotRequired, TypedDict
 

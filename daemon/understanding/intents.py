@@ -329,3 +329,4 @@ class Unsupported(Intent):
 @dataclass(frozen=True)
 class Noise(Intent):
     silent: bool = False  # nothing that could be words was heard
+    garbled: bool = False  # it had words, which were too badly heard to act on

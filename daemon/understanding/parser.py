@@ -32,6 +32,7 @@ PLAINLY_AN_EMERGENCY = 0.6  # against a statement, since notes about precautions
 PERHAPS_PRIVATE = 0.4
 HARMLESS = 0.9
 MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
+HEARD_WELL = 0.7  # Vosk's mean confidence
 SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
 # These ask before they act on a doubtful reading, and keep the sentence if the answer is no.
 ASK_FIRST = ("forget", "forget.all", "list.clear")
@@ -186,12 +187,15 @@ class Parser:
             intent = intents.Tell(slots.annotation("tell"), in_doubt=True)  # "stop Mum's water tablets, the nurse says"
         if rival and isinstance(intent, intents.Tell) and not intent.or_ask:
             asked = self._as_question(rival, at, context)
-            is_in_doubt = intent.in_doubt or bool(asked and kinds["ask"] >= WORTH_KEEPING)
+            is_in_doubt = intent.in_doubt or bool(asked and kinds["ask"] >= KEEP)
             intent = replace(intent, or_ask=asked, misheard=bool(asked), in_doubt=is_in_doubt)
         is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1
         if is_faint and isinstance(intent, intents.Tell | intents.Ask | intents.Unsupported | intents.Noise):
             intent = intents.Noise(silent=True)  # a knock or a cough
         is_checked = label in CHECKED_BY_RECALL or (label.endswith(".cancel") and bool(slots["which"]))
+        is_sure = tagging.chances.get(label, 0) >= SURE and (tagging.clarity >= CLEAR or is_checked)
+        if label.startswith("list.") and heard and heard.confidence < HEARD_WELL and not is_sure:
+            intent = intents.Noise(garbled=True)
         name = slots.speaker
         return Request(
             slots.text,
@@ -201,7 +205,7 @@ class Parser:
             speaker=as_person(slots.utterance[name.start : name.end]) if name else None,
             private=tagging.privacy >= PERHAPS_PRIVATE and label not in ("share", "forget"),
             wording=slots.wording,
-            sure=tagging.chances.get(label, 0) >= SURE and (tagging.clarity >= CLEAR or is_checked),
+            sure=is_sure,
             may_be_statement=kinds["tell"] >= WORTH_KEEPING,
         )
 

@@ -61,7 +61,7 @@ def test_v7_a_card_and_an_ssd_that_come_late_or_go_are_taken_up_again(person, tm
                 box.wait_for("STATUS=ready")
                 assert "ladder" in person.hears(box.turn(person.says(STATEMENT)))
                 call("settle")
-                assert call("status")["backup"] == {"up_to_date": True, "failure": None}
+                assert call("status")["backup"] == {"up_to_date": True, "failure": None, "on_own_disk": False}
                 card.unplug()
                 ssd.rename(tmp_path / "away")
                 say("the kite is in the loft")

@@ -8,6 +8,7 @@ import pytest
 from audio.clips import decode_clip, hear_clip
 from audio.recognizer import Heard, Reading
 from daemon.cli.access import owning
+from daemon.encoders.tagger import Tagging
 from daemon.journal.records import Fact, Triple
 from daemon.understanding.parser import Parser
 from tests.rig.person import wav
@@ -297,9 +298,17 @@ def test_a_statement_that_is_said_again_after_no_i_said_takes_its_place(talk):
     assert talk.answer("who has a spare key") == "the nurse has a spare key."
 
 
-def test_a_statement_that_may_be_a_misheard_question_is_never_given_as_sure(talk):
-    talk(Heard("his mom allergic to aspirin", 0.9, False, b"", (Reading("is mom allergic to aspirin", -1),)))
-    assert talk.app.journal.all.count() == 1 and not talk("what is mom allergic to").known
+@pytest.mark.parametrize(
+    ("chances", "kept"), [(None, 0), ({"tell": 0.7, "ask": 0.3}, 1)], ids=["as read", "if in doubt"]
+)
+def test_a_statement_that_may_be_a_misheard_question_is_never_given_as_sure(talk, monkeypatch, chances, kept):
+    said, tagger = "his mom allergic to aspirin", talk.dialogue.parser.tagger
+    tag = tagger.tag
+    monkeypatch.setattr(
+        tagger, "tag", lambda text, cue: Tagging(chances) if chances and text == said else tag(text, cue)
+    )
+    talk(Heard(said, 0.9, False, b"", (Reading("is mom allergic to aspirin", -1),)))
+    assert talk.app.journal.all.count() == kept and not talk("what is mom allergic to").known
 
 
 def test_names_and_aliases_come_from_the_settings(environ):

@@ -160,7 +160,7 @@ def test_what_patterns_remain_take_linear_time(code):
     }[code]
 
     def seconds(text):
-        started = time.process_time()
+        started = time.thread_time()
         language.retelling.retell(text)
         language.retelling.substituted(text, text[:5])
         language.statements.cues(text), language.statements.topic(text), language.statements.upshot(text)
@@ -170,12 +170,13 @@ def test_what_patterns_remain_take_linear_time(code):
         language.times.parse_time(text, MONDAY), language.speech.in_phrases(text)
         language.people.said_of(text, "ann"), language.people.without_introduction(text, text)
         language.gathering.removed_terms(text), language.sounds.mend_hearing(text, [])
-        return time.process_time() - started
+        return time.thread_time() - started
 
     joiner = " " if code == "en" else ""
     for _ in range(40):
         unit = joiner.join(chance.choices(pieces, k=chance.randint(1, 3))) + joiner
-        short, long = (seconds((unit * size)[:size] + "x") for size in (500, 2000))
+        # The lesser of two, since either may be charged for a collection of garbage.
+        short, long = (min(seconds((unit * size)[:size] + end) for end in "xy") for size in (500, 2000))
         assert long < 10 * short + 0.1, unit
 
 

@@ -100,7 +100,8 @@ def courtesy(intent: intents.Courtesy, turn: Turn) -> Response:
 
 @handle.register
 def noise(intent: intents.Noise, turn: Turn) -> Response:
-    reply = turn.phrases.heard_nothing if intent.silent else turn.phrases.nothing_to_keep
+    phrases = turn.phrases
+    reply = phrases.heard_nothing if intent.silent else phrases.garbled if intent.garbled else phrases.nothing_to_keep
     return Response(reply, category="unclear", passing=True)
 
 

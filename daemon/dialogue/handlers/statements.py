@@ -16,8 +16,8 @@ from daemon.journal.records import Annotation, Fact, Item, Timer
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.items import find_items
+from daemon.understanding.parser import HEARD_WELL
 
-HEARD_WELL = 0.7  # Vosk's mean confidence
 COMPARED = 5
 ONE_OCCASION = timedelta(minutes=10)
 
