@@ -187,3 +187,8 @@ def test_a_no_takes_back_the_item_that_it_names_and_asks_how_to_mend_a_statement
     talk.tell("the ladder is in the barn")
     assert read_as(talk, "no that's wrong", no=1).reply == talk.app.language.phrases.how_to_mend
     assert talk.then("scrap that").category == "forget"
+
+
+def test_what_has_no_questions_form_and_finds_no_sure_answer_is_kept(talk):
+    talk.tell("ravi's piano teacher is mister olsen")
+    assert read_as(talk, "ravi passed the grade three piano exam", ask=0.98, tell=0.01).action == "tell"

@@ -43,7 +43,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
     found = scope.amendments.added_to(found, turn.at)
-    if intent.may_be_news and not (found.known or found.sources or leans):
+    if intent.may_be_news and not (found.known or leans):
         return turn.instead(intents.Tell(in_doubt=True))
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := _guess(question, turn, with_notes=False)):
