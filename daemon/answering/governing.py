@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from daemon.answering.matching import telling_terms
-from daemon.documents.lead_ins import COLONS
-from daemon.documents.outline import MARKER
+from daemon.documents.outline import COLONS, MARKER
 from daemon.documents.passages import ROW
 from daemon.documents.prose import DANGLES, ENDED
 from daemon.documents.wording import warns

@@ -12,9 +12,8 @@ from daemon.answering.governing import Governing, whole_sentence
 from daemon.answering.matching import Matcher, telling_terms
 from daemon.answering.quoting import Sequel, cells_asked_for, in_parts, quoted, run_together, spoken, under_headings
 from daemon.answering.sections import Sections
-from daemon.documents.lead_ins import COLONS
-from daemon.documents.outline import BULLET, STEP, unmarked
-from daemon.documents.passages import ROW, parts_of
+from daemon.documents.outline import BULLET, COLONS, STEP, unmarked
+from daemon.documents.passages import ROW, Parts, parts_of
 from daemon.documents.wording import warns
 from daemon.encoders import Reader
 from daemon.journal.records import Passage
@@ -55,7 +54,8 @@ class Quoter:
         """`told` is what the facts answered, if they did."""
         language, view, passage = self.language, self.library.view, hit.memory
         document = document_of(passage, view)
-        titles, (headings, marked) = ". ".join(titles_of(passage, document)), parts_of(passage.text)
+        titles = ". ".join(titles_of(passage, document))
+        headings, marked = parts = parts_of(passage.text)
         governing = Governing(language, name_of(document, view), heading_of(document, view))
         lines = [spoken(line, language) for line in marked]
         span = self.reader.read(question.text, " ".join(lines))
@@ -94,7 +94,7 @@ class Quoter:
             return [Quote(scored(words, sources, found), rest, passage, words, whole, section.is_exact, terms_of(said))]
 
         def quote(number: int) -> Quote:
-            said, rest, sources = self._line(marked, number, passage, question)
+            said, rest, sources = self._line(parts, lines, number, passage, question)
             is_bare = said == lines[number] and self._is_bare(marked[number])
             is_led = marked[number].startswith(BULLET) and "".join(headings).endswith(COLONS)
             reply = cells_asked_for(said, question, titles, language) if ROW.match(said) else said
@@ -116,11 +116,11 @@ class Quoter:
         return list(map(quote, numbers[:LINES_A_PASSAGE]))
 
     def _line(
-        self, marked: list[str], number: int, passage: Passage, question: Question
+        self, parts: Parts, lines: list[str], number: int, passage: Passage, question: Question
     ) -> tuple[str, Sequel, tuple[Passage, ...]]:
         """Its words with any that it needs from the lines around it, the steps after it, and the passages of those."""
-        language, line, headings = self.language, marked[number], parts_of(passage.text).headings
-        lines = [spoken(each, language) for each in marked]
+        language, (headings, marked) = self.language, parts
+        line = marked[number]
         if not (line.endswith((".", "。")) and not line[0].islower()):
             around = self._sections.lines_under(passage, headings)
             texts = [each.text for each in around]

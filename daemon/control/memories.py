@@ -2,6 +2,7 @@
 
 import heapq
 import time
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any
@@ -30,6 +31,7 @@ MOST_EDGES = 2_000
 RERANKED_PASSAGES = 10
 
 Limit = Annotated[int, Field(ge=1, le=MOST_LISTED)]
+Mended = Annotated[Text, Field(min_length=1, max_length=MAX_MENDED)]
 
 
 class Memories(Base):
@@ -77,10 +79,10 @@ class Memories(Base):
         return {"memories": list(map(self._entry, in_doubt(self._view, limit)))}
 
     @method
-    def mend(self, id: str, words: str, right: Annotated[Text, Field(min_length=1, max_length=MAX_MENDED)]) -> Entry:
+    def mend(self, id: str, words: str, right: Mended, places: Sequence[int] = ()) -> Entry:
         """Settle one doubt. `right` may be the same words."""
         with self._app.journal.transaction():
-            mend(Hearings(self._app.journal), self._find(id), words, right)
+            mend(Hearings(self._app.journal), self._find(id), words, right, places)
             return self._entry(self._find(id))
 
     @method
@@ -139,7 +141,8 @@ class Memories(Base):
     def _erase(self, hidden: list[Memory], count: int) -> Erased:
         storage = self._app.storage
         home, mirror, rotation = self._app.home, storage.mirror, storage.rotation
-        in_its_files, beyond_reach = mirror and mirror.keeps_words_of(hidden), storage.is_beyond_reach(hidden)
+        awaits_renewal = mirror and mirror.renewed and mirror.keeps_words_of(hidden)
+        beyond_reach = storage.is_beyond_reach(hidden)
         storage.eraser.erase(hidden)
         self._app.purge_vectors()
         for follower in (rotation, mirror):
@@ -149,7 +152,7 @@ class Memories(Base):
         behind = {
             "the backups": not rotation.is_scrubbed,
             "Neo4j": mirror and not mirror.in_step,
-            "Neo4j's files": in_its_files and not beyond_reach,
+            "Neo4j's files": awaits_renewal,
             "the journal's log": not storage.eraser.finish_erasing(lambda: time.monotonic() > deadline),
             "a damaged journal": unsalvaged(home),
         }

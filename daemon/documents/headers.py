@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise, zip_longest
 
+from daemon.documents.outline import COLONS
+
 Row = list[str]
 
 COLUMN_NAMES = frozenset(
@@ -26,7 +28,7 @@ MOST_NAME_WORDS = 5
 
 def is_header(row: Row, below: list[Row], *, marked: bool) -> bool:
     cells = list(filter(None, row))
-    if not marked and any(cell.endswith((":", "：")) for cell in row[:1]) and not row[-1].endswith((":", "：")):
+    if not marked and any(cell.endswith(COLONS) for cell in row[:1]) and not row[-1].endswith(COLONS):
         return False
     # "Bill, 2025, 2026" names its columns with numbers.
     is_a_series = len(row) > 2 and all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in row[1:])

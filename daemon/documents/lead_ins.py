@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from daemon.documents.outline import DEEPEST, MARKER, Block, unmarked
+from daemon.documents.outline import COLONS, DEEPEST, MARKER, Block, unmarked
 from daemon.documents.prose import ENDED, LABELLED
 from daemon.documents.wording import points_ahead, warns
 from daemon.language import Language
 
 LEAD_IN = DEEPEST + 1  # the level of a heading that stands over its list and no more
-COLONS = (":", "：")
 QUESTION = re.compile(r"[^.!?。？]{3,120}[?？]")
 ALARM_WORDS = 4  # "Never!" is no sentence, whatever it ends in
 

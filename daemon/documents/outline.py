@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 BULLET = "• "
 TICKED, UNTICKED = "☑", "☐"
+COLONS = (":", "：")
 DEEPEST = 6
 LONGEST_STEM = 200
 HEADING = re.compile(r"(#{1,7}) (?=\S)")

@@ -5,7 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from daemon.documents.outline import BULLET, DEEPEST, MARKER, STEP, TICKED, UNTICKED, Block, is_a_stem, under, unmarked
+from daemon.documents.outline import (
+    BULLET,
+    COLONS,
+    DEEPEST,
+    MARKER,
+    STEP,
+    TICKED,
+    UNTICKED,
+    Block,
+    is_a_stem,
+    under,
+    unmarked,
+)
 
 BULLETS = r"[-–*•◦▪■●○‣·►➢\uf0a7\uf0b7]"
 LISTED = re.compile(
@@ -171,11 +183,11 @@ def _with_stems(lines: list[Line], signs: list[str]) -> Iterator[Line]:
     while place < len(lines):
         stem, end = lines[place], place + 1
         if stem.text.startswith(BULLET) and is_a_stem(stem.text) and end < len(lines):
-            first, has_a_colon = lines[end], stem.text.endswith((":", "："))
+            first, has_a_colon = lines[end], stem.text.endswith(COLONS)
             is_within = first.indent > stem.indent + 1 or (has_a_colon and first.indent >= stem.indent - 1)
             while is_within and end < len(lines) and MARKER.match(lines[end].text):
                 is_alike = signs[end] == signs[place + 1] or (signs[end] + signs[place + 1]).isdigit()
-                if not is_alike or lines[end].indent < first.indent - 1 or lines[end].text.endswith((":", "：")):
+                if not is_alike or lines[end].indent < first.indent - 1 or lines[end].text.endswith(COLONS):
                     break
                 end += 1
         yield from [item._replace(text=under(stem.text, item.text)) for item in lines[place + 1 : end]] or [stem]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from daemon.documents.headers import Row, is_header, is_second_header, names_columns, spans_columns, stacked
-from daemon.documents.outline import Block
+from daemon.documents.outline import COLONS, Block
 from daemon.errors import MynahError
 
 DELIMITERS = ",;\t"
@@ -96,7 +96,7 @@ def _sentence(header: Row, row: Row) -> str:
         cells = zip_longest(header, row, fillvalue="")
         return "; ".join(_named(name.rstrip(":："), cell) for name, cell in cells if cell).replace(".; ", "; ")
     first, *rest = [cell for cell in row if cell] or [""]
-    if len(rest) > 1 and all(label.endswith((":", "：")) for label in [first, *rest][::2]):  # a form, two fields across
+    if len(rest) > 1 and all(label.endswith(COLONS) for label in [first, *rest][::2]):  # a form, two fields across
         return _sentence([first, *rest][::2], rest[::2])
     label = first if first.endswith("?") else f"{first.rstrip(':：.')}:"
     return f"{label} {', '.join(rest)}" if rest else first

@@ -1,16 +1,14 @@
 """Correcting, mending and erasing from a card, which may be older than what the box now holds."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, TypedDict
-
-from pydantic import Field
+from typing import Any, TypedDict
 
 from daemon.control.base import method
-from daemon.control.memories import MAX_MENDED
+from daemon.control.memories import Mended
 from daemon.control.results import Entry, Erased, InDoubt
 from daemon.control.session import Session
 from daemon.errors import CHANGED, MynahError
-from daemon.hearing.mending import annotation_for, mend, places_of
+from daemon.hearing.mending import annotation_for, places_of
 from daemon.journal.export import Text
 from daemon.journal.facts import sentences_of
 from daemon.journal.hearings import Hearings
@@ -55,12 +53,11 @@ class Editing(Session):
         return super().correct_document(id=id, text=text)
 
     @method
-    def mend_at(
-        self, id: str, words: str, places: list[int], right: Annotated[Text, Field(min_length=1, max_length=MAX_MENDED)]
-    ) -> dict[str, Any]:
+    def mend_at(self, id: str, words: str, places: list[int], right: Mended) -> dict[str, Any]:
         """Gives the arguments with which `undo_mending` takes it back."""
         with self._app.journal.transaction():
-            mend(Hearings(self._app.journal), old := self._standing(id), words, right, places)
+            old = self._standing(id)
+            self.mend(id=id, words=words, right=right, places=places)
             new = self._standing(id)
         assert old.transcripts and new.transcripts
         return {

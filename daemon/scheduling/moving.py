@@ -9,7 +9,7 @@ HALF_WEEK = timedelta(days=4)
 
 def with_exceptions(new: Schedule, old: Schedule, now: datetime) -> Schedule:
     """The new schedule, with the old one's skips and its times that were moved alone."""
-    was, will_be = Schedule(old.start, old.rules), Schedule(new.start, new.rules)
+    was, will_be = old.without_exceptions, new.without_exceptions
     for skipped in (due for due in old.skipped if on_the_wall(due) > now):
         for due in _counterparts(on_the_wall(skipped), was, will_be):
             new = new.skipping(due)

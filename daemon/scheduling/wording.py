@@ -51,7 +51,7 @@ def say_repetition(schedule: Schedule | None, now: datetime, language: Language)
     """Its rules alone, without their exceptions. None if it has none."""
     if not (schedule and schedule.rules):
         return None
-    return language.times.say_schedule(Schedule(schedule.start, schedule.rules), now)
+    return language.times.say_schedule(schedule.without_exceptions, now)
 
 
 def time_left(timer: Timer, now: datetime) -> timedelta:

@@ -58,11 +58,11 @@ class Schedule:
     def restoring(self, moment: datetime) -> "Schedule":
         """As `adding`, but a time that a rule gives is not listed as well."""
         due, added = self._like_start(moment), self.adding(moment)
-        return replace(added, added=self.added) if Schedule(self.start, self.rules).between(due, due) else added
+        return replace(added, added=self.added) if self.without_exceptions.between(due, due) else added
 
-    def first_by_rule(self) -> datetime | None:
-        """The first occurrence that the first rule gives, which need not be the start."""
-        return next(_occurrences(self.rules[0], self._like_start(self.start), self._like_start(self.start)), None)
+    @property
+    def without_exceptions(self) -> "Schedule":
+        return Schedule(self.start, self.rules)
 
     def trimmed(self, now: datetime) -> "Schedule":
         """Without the exceptions that lie in the past. Raises ValueError if it is still too long to be stored."""
@@ -164,7 +164,7 @@ class Outline:
     @classmethod
     def of(cls, schedule: Schedule, now: datetime) -> "Outline":
         start = on_the_wall(schedule.start)
-        regular = Schedule(schedule.start, schedule.rules).after(now) if schedule.rules else None
+        regular = schedule.without_exceptions.after(now) if schedule.rules else None
         if regular is None:
             coming = tuple(map(on_the_wall, schedule.between(now, datetime(2999, 1, 1)))) or (start,)
             return cls(coming[0], (), False, None, coming, ())

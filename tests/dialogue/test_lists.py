@@ -10,8 +10,8 @@ from daemon.journal.records import Item
 from daemon.language import load_language
 from daemon.understanding import intents
 from daemon.understanding.item_runs import recut
+from tests.rig.readings import read_as
 from tests.rig.talk import Talk
-from tests.understanding.test_cost_of_error import read_as
 
 
 def held(talk, name="shopping", person=None):

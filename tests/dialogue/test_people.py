@@ -10,8 +10,8 @@ from daemon.journal.records import Triple
 from tests.rig import ROOT
 from tests.rig.commands import export, run, texts
 from tests.rig.languages import en
+from tests.rig.readings import read_as
 from tests.rig.talk import Talk
-from tests.understanding.test_cost_of_error import read_as
 
 SECRET = "the surprise puppy is at the quarry kennels"
 

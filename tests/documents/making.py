@@ -108,3 +108,10 @@ def run_of(text, style=""):
 
 def paragraph(*runs):
     return f"<w:p>{''.join(run if run.startswith('<') else run_of(run) for run in runs)}</w:p>"
+
+
+def ics(*events, kind="VEVENT"):
+    """Each is its lines, with a space between them and _ for a space within one."""
+    parts = (f"BEGIN:{kind} {event} END:{kind}" for event in events)
+    text = f"BEGIN:VCALENDAR VERSION:2.0 {' '.join(parts)} END:VCALENDAR "
+    return text.replace(" ", "\r\n").replace("_", " ").replace("New York", "New_York")

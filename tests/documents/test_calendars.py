@@ -7,16 +7,9 @@ import pytest
 from daemon.control.session import Session
 from daemon.errors import MynahError
 from daemon.scheduling.calendar import Calendar
-from tests.documents.making import take
+from tests.documents.making import ics, take
 
 SWIMMING = "UID:s SUMMARY:Swimming DTSTART;TZID=Europe/London:20250902T173000 RRULE:FREQ=WEEKLY;BYDAY=TU"
-
-
-def ics(*events, kind="VEVENT"):
-    """Each is its lines, with a space between them and _ for a space within one."""
-    parts = (f"BEGIN:{kind} {event} END:{kind}" for event in events)
-    text = f"BEGIN:VCALENDAR VERSION:2.0 {' '.join(parts)} END:VCALENDAR "
-    return text.replace(" ", "\r\n").replace("_", " ").replace("New York", "New_York")
 
 
 def on(talk, until=date(2026, 4, 8)):

@@ -5,8 +5,7 @@ from email.message import EmailMessage
 import pytest
 
 from daemon.errors import MynahError
-from tests.documents.making import read, take
-from tests.documents.test_calendars import VET, ics
+from tests.documents.making import ics, read, take
 
 
 def mail(body, subject="Boiler service", **headers):
@@ -42,7 +41,9 @@ def test_what_a_reply_quotes_is_kept_apart_and_a_figure_that_it_puts_right_is_le
 def test_attachments_are_read_and_one_that_cannot_be_is_counted(talk):
     message = mail("See these.")
     message.add_attachment("The deposit is 40 pounds.", filename="terms.txt")
-    message.add_attachment(ics(VET), subtype="calendar", filename="invite.ics")
+    message.add_attachment(
+        ics("UID:vet-0001 SUMMARY:Vet DTSTART:20260306T101500"), subtype="calendar", filename="invite.ics"
+    )
     message.add_attachment(b"\0\1\2", maintype="application", subtype="pdf", filename="broken.pdf")
     result = take(talk, "a.eml", bytes(message))
     assert (result["added"], result["left_out"]) == (1, ["Attachments that can't be read: 1."])

@@ -6,8 +6,7 @@ import icalendar
 import pytest
 import recurring_ical_events
 
-from tests.documents.making import take
-from tests.documents.test_calendars import ics
+from tests.documents.making import ics, take
 from tests.rig.talk import MONDAY
 
 

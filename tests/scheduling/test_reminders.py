@@ -16,8 +16,8 @@ from daemon.journal.reminders import Reminders, pending
 from daemon.scheduling.wording import say_repetition
 from daemon.times.recurrence import Schedule, on_the_wall
 from daemon.understanding.intents import ChangeReminder
+from tests.rig.readings import read_as
 from tests.rig.talk import MONDAY, Talk
-from tests.understanding.test_cost_of_error import read_as
 
 
 def at(day, hour, minute=0, month=3):

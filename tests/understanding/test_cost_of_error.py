@@ -7,31 +7,12 @@ from dataclasses import replace
 import pytest
 
 from daemon.encoders.null_models import ExactWords
-from daemon.encoders.tagger import Slot, Tagging
 from daemon.language import load_language
 from daemon.understanding.parser import Parser
 from tests.rig import CHINESE
+from tests.rig.readings import read_as
 from tests.rig.talk import MONDAY
-from training.examples import SLOTS, parts_of, utterances
-
-
-class Reading:
-    def __init__(self, tagging):
-        self.tag = lambda *_: tagging
-
-
-def read_as(talk, markup, **chances):
-    """One turn, in which the model gives these chances and the slots that are marked."""
-    text, slots, real = "", [], talk.dialogue.parser
-    for slot, words in parts_of(markup):
-        slots += [Slot(slot, len(text), len(text) + len(words), 1)] if slot else []
-        text += words
-    tagging = Tagging({label.replace("_", "."): chance for label, chance in chances.items()}, tuple(slots))
-    talk.dialogue.parser = replace(real, tagger=Reading(tagging))
-    try:
-        return talk.then(text)
-    finally:
-        talk.dialogue.parser = real
+from training.examples import SLOTS, utterances
 
 
 def test_unsure_between_a_statement_and_an_order_it_keeps_it_and_says_so(talk):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.context import Choice, Name, Rest
-from daemon.dialogue.names import known_people
+from daemon.dialogue.names import as_known, known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
 from daemon.journal.records import UNCLAIMED, Memory
@@ -83,3 +83,9 @@ def in_parts(rest: Rest, turn: Turn, opening: str = "") -> Response:
 
 def recite(parts: Sequence[tuple[str, Memory]], turn: Turn, at_a_time: int = PART) -> Response:
     return in_parts(Rest(tuple(parts), at_a_time), turn)
+
+
+def known_as(names: Sequence[str], turn: Turn) -> list[str]:
+    """Each once, in the spelling that the box already has."""
+    known, spoken = known_people(turn.view), turn.request.heard is not None
+    return list(dict.fromkeys(as_known(name, known, turn.language, spoken=spoken) for name in names))

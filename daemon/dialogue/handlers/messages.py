@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.context import Missing, Name, Rest
-from daemon.dialogue.handlers.common import PART, in_parts
+from daemon.dialogue.handlers.common import PART, in_parts, known_as
 from daemon.dialogue.handlers.statements import keep, restated, with_its_messages
-from daemon.dialogue.names import as_known, is_same_person, known_people
+from daemon.dialogue.names import is_same_person, known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import messages
@@ -64,11 +64,9 @@ def deliver(waiting: Sequence[Message], turn: Turn, opening: str = "") -> Respon
 
 
 def _recipients(intent: intents.LeaveMessage, turn: Turn) -> list[str]:
-    language, known = turn.language, known_people(turn.view)
-    if any(person in language.vocabulary.everyone for person in intent.people):
-        return [person for person in known if person != turn.context.speaker]
-    spoken = turn.request.heard is not None
-    return list(dict.fromkeys(as_known(person, known, language, spoken=spoken) for person in intent.people))
+    if any(person in turn.language.vocabulary.everyone for person in intent.people):
+        return [person for person in known_people(turn.view) if person != turn.context.speaker]
+    return known_as(intent.people, turn)
 
 
 def _the_speakers(found: list[Message], turn: Turn) -> list[Message]:

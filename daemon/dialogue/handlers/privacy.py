@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from daemon.dialogue.context import Changed, Missing, ReadBack, Scheduled, Secrecy, Told
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, stamped, with_owner
@@ -33,17 +34,16 @@ def put_back(before: Sequence[Memory], turn: Turn) -> Response:
 
 def _hide(intent: intents.SetPrivacy, turn: Turn) -> Response:
     context, phrases = turn.context, turn.phrases
-    last = _standing((context.changed and context.changed.added) or context.sources, turn)
-    own = [memory for memory in last if memory.person == context.speaker or _is_among(memory, context.told)]
-    told = _standing((memory for each in context.told for memory in each), turn)
     if turn.request.chosen:
         return _make_private(turn.request.chosen, turn)
     if intent.ahead and turn.request.sure:
         return Response(phrases.next_is_private, secrecy=Secrecy.LASTING, pending=_waiting(turn))
+    last = _standing((context.changed and context.changed.added) or context.sources, turn)
+    own = [memory for memory in last if memory.person == context.speaker or _is_among(memory, context.told)]
     named = _named(intent.about, turn)
     if named and not _is_named(intent.about, own, turn):
         return _make_private(named, turn)
-    if meant := _once([*told, *own]) if intent.several else own:
+    if meant := _standing(chain(*context.told, own), turn) if intent.several else own:
         return _make_private(meant, turn)
     # The request may as well be for what is to come, so that is private whatever the answer.
     unowned = [memory for memory in last if memory.person is None]
@@ -120,10 +120,6 @@ def _standing(memories: Iterable[Memory], turn: Turn) -> list[Memory]:
     ids = dict.fromkeys(memory.id for memory in memories)
     held = {each.id: each for each in turn.view.get(ids, Memory) if isinstance(each, Fact | Item | Reminder)}
     return [held[id] for id in ids if id in held and held[id].live]
-
-
-def _once(memories: Sequence[Memory]) -> list[Memory]:
-    return list({memory.id: memory for memory in memories}.values())
 
 
 def _is_among(memory: Memory, told: Iterable[Iterable[Memory]]) -> bool:

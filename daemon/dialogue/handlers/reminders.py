@@ -231,7 +231,7 @@ def _move_all(reminder: Reminder, named: TimeSpec, when: TimeSpec, turn: Turn) -
     if when.length and not when.anchored:  # "in half an hour" gives the time of day, and the repeat stays
         due = now + when.length
         when = TimeSpec((TimeOfDay(due.hour * 60 + due.minute),), unread=when.unread)
-    new = _schedule(when, turn, isinstance(reminder, Timer), Schedule(old.start, old.rules), *instead_of)
+    new = _schedule(when, turn, isinstance(reminder, Timer), old.without_exceptions, *instead_of)
     if isinstance(new, Response):
         return new
     is_daily = any(each.unit in ("day", *REAL_TIME) for each in Outline.of(old, now).patterns)
@@ -306,8 +306,8 @@ def snooze(intent: intents.Snooze, turn: Turn) -> Response:
     """What rang comes again once, as a reminder of its own, so a repeating one keeps its times."""
     scheduler, when = turn.box.scheduler, intent.when
     rung = [each for each in turn.request.chosen or () if isinstance(each, Reminder)]
-    unheard = [each for each in pending(turn.view) if each.rung][-MOST_SAID:]
-    rung = rung or scheduler.last_rung(turn.view, turn.at) or unheard
+    rung = rung or scheduler.last_rung(turn.view, turn.at)
+    rung = rung or [each for each in pending(turn.view) if each.rung][-MOST_SAID:]
     if not rung:
         return answer_or(Response(turn.phrases.nothing_to_snooze), turn)
     length = when.length or timedelta(minutes=when.number or 0) or (None if when else SNOOZE)

@@ -6,9 +6,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
-from daemon.dialogue.handlers.common import stamped, with_owner
+from daemon.dialogue.handlers.common import known_as, stamped, with_owner
 from daemon.dialogue.handlers.events import changed_event, with_its_result
-from daemon.dialogue.names import as_known, known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages
@@ -161,8 +160,7 @@ def _readdressed(fact: Fact, intent: intents.Correct, turn: Turn) -> Response:
     first = [message.recipient for message in left]
     rejected = set(first).intersection(language.tokens.words(turn.request.text)) - set(intent.people)
     others = [name for name in first if name not in rejected] if rejected else []
-    known, spoken = known_people(turn.view), turn.request.heard is not None
-    names = list(dict.fromkeys([*others, *(as_known(each, known, language, spoken=spoken) for each in intent.people)]))
+    names = list(dict.fromkeys([*others, *known_as(intent.people, turn)]))
     with journal.transaction():
         text = f"{language.retelling.listed([name.title() for name in names])}: {left[0].text}"
         kept = keep(turn, text, corrects=fact)

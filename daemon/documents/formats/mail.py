@@ -16,8 +16,7 @@ from daemon.documents.decoding import decoded
 from daemon.documents.formats.html import blocks_of
 from daemon.documents.formats.recipes import blocks_of_page
 from daemon.documents.formats.text import blocks_of_text
-from daemon.documents.lead_ins import COLONS
-from daemon.documents.outline import DEEPEST, Block, blocks_in
+from daemon.documents.outline import COLONS, DEEPEST, Block, blocks_in
 from daemon.documents.reading import read_file
 from daemon.documents.tables import Table
 from daemon.documents.wording import wording

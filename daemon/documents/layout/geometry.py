@@ -6,6 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 GUTTER = 0.8  # of the type's size. A narrower gap is between words
+LARGER = 1.12  # times the size of the type beside it
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from itertools import chain, groupby, pairwise
 from statistics import median
 
 from daemon.documents.layout.columns import regions
-from daemon.documents.layout.geometry import Page, Piece, Row, flat, rows_of, space_above, text_of
+from daemon.documents.layout.geometry import LARGER, Page, Piece, Row, flat, rows_of, space_above, text_of
 from daemon.documents.layout.grids import Grid, with_grids
 from daemon.documents.layout.signposts import without_signposts
 from daemon.documents.outline import DEEPEST, STEP, TICKED, UNTICKED, Block
@@ -20,7 +20,7 @@ CALLOUTS = re.compile(r"\d\d?(?: \d\d?)*")  # numbers that point into a drawing
 A_WORD = re.compile(r"(?<![\w-])[^\W\d]{2,}(?![\w-]*\d)|[\u4e00-\u9fff]")  # and not a model's number
 PROSE = re.compile(r"[.,]$|。|[a-z]{4}\. ")
 LABEL = re.compile(r": \S")
-LARGER, LARGER_IN_A_PICTURE = 1.12, 1.4
+LARGER_IN_A_PICTURE = 1.4
 MOST_HEADING_WORDS = 14
 
 

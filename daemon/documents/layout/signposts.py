@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from daemon.documents.layout.geometry import Page, Piece, Row, flat, rows_of, space_above, text_of
+from daemon.documents.layout.geometry import LARGER, Page, Piece, Row, flat, rows_of, space_above, text_of
 
 PAGE = r"(?:[A-Z]{1,3} ?[-–] ?)?(\d{1,4})"  # a manual in several languages has EN-4
 PAGE_NUMBER = re.compile(rf"(?i)[-–\s]*(?:page |第\s*)?{PAGE}(?:\s*(?:of|/)\s*\d{{1,4}})?\s*页?[-–\s]*")
 LEADER = re.compile(r"(?<=[^\s.·…_]) ?(?:[.·…_] ?){4,}+(?=\S)")
-LARGER = 1.12
 LEAST_CONTENTS = 4
 LEAST_TABS = 3
 

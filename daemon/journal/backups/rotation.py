@@ -34,6 +34,7 @@ class Rotation:
         self.on_own_disk = folder is None
         self._folder = folder or home.own_backups
         self._latest = Home(self._folder / LATEST)
+        self._own = Home(home.own_backups / LATEST)
         self._copied: Cursor | None = None
         self._copied_as: tuple[int, int] | None = None
         self._scrubbed_to = 0  # a revision
@@ -82,15 +83,14 @@ class Rotation:
         since = max(self._opened_at, self._scrubbed_to)
         with suppress(MynahError, OSError):
             if erased := self._journal.all.select(Memory, ERASED_SINCE, since):
-                scrub(Home(self._home.own_backups / LATEST), erased, self._journal.language)
+                scrub(self._own, erased, self._journal.language)
 
     def _back_up(self, stop: Stop) -> None:
-        own = Home(self._home.own_backups / LATEST)
         if self.on_own_disk:
             self._folder.mkdir(mode=0o700, exist_ok=True)
-        elif own.journal.exists():  # from before there was a second disk. It stays until that has a copy
-            self._take_back_what_is_missing([own], stop)
-            self._scrub([own])
+        elif self._own.journal.exists():  # from before there was a second disk. It stays until that has a copy
+            self._take_back_what_is_missing([self._own], stop)
+            self._scrub([self._own])
         # It is never made here: with its disk absent, that would put the copies on the card.
         if not self._folder.is_dir():
             raise MynahError(f"The backup folder {self._folder} is not there. Is its disk plugged in?")
@@ -109,7 +109,7 @@ class Rotation:
         if not self.on_own_disk:
             self._rotate(stop)
             if self._folder != self._home.own_backups:
-                shutil.rmtree(own.folder, ignore_errors=True)
+                shutil.rmtree(self._own.folder, ignore_errors=True)
         if unscrubbed:
             raise MynahError(f"A copy still holds what was erased, and is tried again. {' '.join(unscrubbed.values())}")
         self._copied, self._copied_as, self._scrubbed_to = head, self._signature(), head.revision
