@@ -25,9 +25,8 @@ import daemon
 from audio.clips import hear_clip
 from daemon.app import App
 from daemon.control.session import Session
-from daemon.graph.extraction import GRAMMAR, MAX_TOKENS
 from daemon.journal.records import Fact, Kind
-from daemon.llm import Task, never
+from daemon.llm import never
 from daemon.settings import load_settings
 from daemon.system.home import Home
 from daemon.understanding.parser import Parser
@@ -89,8 +88,6 @@ def hearing(app, _):
 
 
 def extraction(app, _):
-    # Emulated, reading the examples could outlast the extractor's limit for one call.
-    app.engines.llm.prepare(Task(*app.language.prompts.extraction, GRAMMAR, MAX_TOKENS))
     fact = app.storage.facts.add(Fact(text=EXTRACTED, at=NOW))
     app.extractor.advance(never)
     triples = app.journal.all.triples(fact)

@@ -8,5 +8,5 @@ from daemon.app.engines import Engines
 from daemon.cli import main
 
 if __name__ == "__main__":
-    Engines.llm = RememberingModel()
+    Engines.llm = RememberingModel("llm")
     main()

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.households.score import Outcome, judge, summarise
 from benchmarks.replay import TUNED_ON, UNSEEN, replay
 
-SWITCHES = ("graph", "embedder", "comparer", "ranker", "reader", "updates", "transcriber")
+SWITCHES = ("triples", "embedder", "comparer", "ranker", "reader", "updates", "linker", "transcriber")
 
 
 def evaluate(households, *, verbose=0, **options):
@@ -53,7 +53,7 @@ def main():
         verbose=options.verbose,
         clips=options.audio,
         without=options.without,
-        triples="graph" not in options.without,
+        triples="triples" not in options.without,
         home=options.home,
     )
     print(json.dumps(summary))

@@ -23,7 +23,7 @@ PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
 # What is known beforehand: these can only count against an answer, and the other measures only for it.
 AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "nothing_exact", "fact", "about_the_")
-EITHER_WAY = ("bias", "chain", "same_breath", "has_kind")
+EITHER_WAY = ("bias", "same_breath", "has_kind")
 
 
 def cases(name, clips, **how):
@@ -155,7 +155,7 @@ def main():
     weights = json.loads(file.read_text())
     for model, all_cases in by_model.items():
         fitted = fit(all_cases, signed=model in ("answer", "document"))
-        # A measure that these runs never gave, such as the graph's with no triples, keeps its weight.
+        # A measure that these runs never gave, such as a sound's with no clips, keeps its weight.
         seen = {"bias"} | {name for case in all_cases for measured, _ in case for name in measured if measured[name]}
         weights[model] = {
             name: fitted[name] if name in seen else weights.get(model, {}).get(name, 0) for name in fitted

@@ -4,8 +4,10 @@ import itertools
 import random
 from datetime import datetime, timedelta
 
-from daemon.journal import updates
+from daemon.graph.entities import Entities
+from daemon.journal import links, updates
 from daemon.journal.records import Annotation, Fact, Triple
+from daemon.language.meaning import Mention
 
 HUB = "garage"
 SYLLABLES = "ba be da do fi ga ka ko la li ma mo na ne ra ri sa so ta tu va zi".split()
@@ -57,9 +59,19 @@ def questions(count):
     return list(itertools.islice(itertools.chain((question for question, _ in PLANTED), made), count))
 
 
+def mentions(text, triples, entities):
+    """The subjects, each linked to the entity of that name, or to a new one."""
+    found = []
+    for number, name in enumerate(dict.fromkeys(subject for subject, *_ in triples if subject in text), 1):
+        entity, start = next(iter(entities.with_graph_name(name)), -number), text.index(name)
+        kind, proper = ("thing", "") if " " in name else ("person", name)
+        found.append(Mention(start, start + len(name), name, kind, name, proper, entity=entity))
+    return found
+
+
 def grow(app, size):
-    """Add memories, already extracted and compared, until the home holds this many."""
-    journal = app.journal
+    """Add memories, already linked, extracted and compared, until the home holds this many."""
+    journal, entities = app.journal, Entities(app.journal.all)
     wanted = itertools.islice(enumerate(memories()), journal.all.count(), size)
     while batch := list(itertools.islice(wanted, 1000)):
         with journal.transaction():
@@ -69,5 +81,6 @@ def grow(app, size):
                 )
                 journal.set_triples(memory, [Triple(*triple) for triple in triples])
                 updates.store(journal, memory, [])
+                links.store(journal.database, memory.sequence, mentions(text, triples, entities), ())
     while app.search.vectors.advance():
         pass

@@ -23,12 +23,11 @@ from daemon.documents.reading import read_document
 from daemon.llm import ModelOutputError, never
 from daemon.settings import load_settings
 from daemon.system.home import Home, models_folder
+from models.catalogue import ON_LLAMA_CPP
 
 HOUSEHOLDS = Path(__file__).parent / "households"
 TUNED_ON = tuple(f"en-{number:02}" for number in (*range(1, 5), *range(11, 17), *range(31, 34)))
-# Replayed with extraction still queued, as it is after an import. The weights must serve then too.
-WITHOUT_TRIPLES = tuple(f"en-{number}" for number in (*range(21, 29), *range(41, 44), *range(51, 54)))
-# Never read, never fitted on, and replayed without triples too.
+# Never read, and never fitted on.
 UNSEEN = ("en-61", "en-62", "en-63")
 
 
@@ -90,7 +89,8 @@ class Remembering:
 
 
 class RememberingModel:
-    NAME = "model-q4_0.gguf:smollm2-1.7b"
+    def __init__(self, role):
+        self._role = role
 
     def close(self):
         pass
@@ -101,11 +101,12 @@ class RememberingModel:
     def write(self, task, text, stop=never):
         def whole():
             try:
-                return "".join(engines().llm.write(task, text))
+                return "".join(engine(self._role, "en").write(task, text))
             except ModelOutputError:
                 return None
 
-        if (output := remembered((self.NAME, "write", task, text), whole)) is None:
+        key = engines().path(self._role).parent.name, task.instruction, task.examples, text
+        if (output := remembered(key, whole)) is None:
             raise ModelOutputError("the model's reply was cut off")
         yield output
 
@@ -139,7 +140,7 @@ class RememberingEngines(Engines):
             return engines(self._language).tagger
         if role == "transcriber":
             return RememberingTranscriber()
-        return RememberingModel() if role == "llm" else Remembering(role, self._language)
+        return RememberingModel(role) if role in ON_LLAMA_CPP else Remembering(role, self._language)
 
 
 def hear(clip):
@@ -176,21 +177,20 @@ def replay(name, clips=None, *, without=(), triples=True, home=None, cached=True
             app.engines.embedder.name = engines(name[:2]).embedder.name  # so that its vectors are kept
         add_documents(app, file_of(name).with_suffix(""))
         dialogue, previous = app.dialogue(), datetime.min
-        # Each change to hearing changes the words, and extracting them all again would take an hour.
-        with_triples = triples and name in TUNED_ON and not clips
         for number, event in enumerate(read_events(file_of(name)), 1):
             now = datetime.fromisoformat(event["at"])
             is_idle = (now - previous).total_seconds() > SETTLE_AFTER_S
             while is_idle and clips and app.listener and app.listener.advance(never):
                 pass
-            while is_idle and with_triples and app.extractor.advance(never):
-                pass
             answering = app.answering
             while (
                 app.search.vectors.advance()
+                or answering.link_finder.advance()
                 or answering.update_finder.advance()
                 or answering.comparer.read_ahead(never)
             ):
+                pass
+            while is_idle and triples and app.extractor and app.extractor.advance(never):
                 pass
             previous = now
             response = dialogue.respond(hear(clips / name / f"{number:03}.wav") if clips else event["say"], now)

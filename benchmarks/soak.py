@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.bench import bench, spoken
 from benchmarks.households.score import read_events
-from benchmarks.replay import TUNED_ON, WITHOUT_TRIPLES, file_of
+from benchmarks.replay import file_of, fitted_on
 from daemon.control.socket import Client
 from daemon.language.data import read_items
 from tests.rig import ENVIRONMENT
@@ -35,7 +35,7 @@ CHORES = (
 
 def load():
     """The households' turns, with a list and a schedule kept among them."""
-    said = [event["say"] for name in TUNED_ON + WITHOUT_TRIPLES for event in read_events(file_of(name))]
+    said = [event["say"] for name in fitted_on("en") for event in read_events(file_of(name))]
     chores = (chore.format(item=item) for item in itertools.cycle(read_items("en")) for chore in CHORES)
     for number, text in enumerate(itertools.cycle(said)):
         yield from [text, next(chores)] if number % CHORE_EVERY == 0 else [text]

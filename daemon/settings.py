@@ -22,6 +22,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from daemon.errors import MynahError
+from models.catalogue import NONE
 
 log = logging.getLogger(__name__)
 
@@ -90,10 +91,16 @@ class ModelSettings(SettingsTable):
     ranker: str = ""
     reader: str = ""
     updates: str = ""
+    linker: str = ""
     llm: str = ""
+    extractor: str = ""
     transcriber: str = ""
     budget_s: float = Field(default=2.5, ge=0, le=60)
     threads: int = Field(default=0, ge=0, le=64)
+
+    def choice(self, role: str) -> str:
+        """The extractor is a language model too, so it is left out with the other unless it is named."""
+        return str(getattr(self, role) or (NONE if role == "extractor" and self.llm == NONE else ""))
 
 
 class MemorySettings(SettingsTable):

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
+from models.adapter import Adapter
+
 RUNTIME = "com.microsoft"  # onnxruntime's fused operators
 LARGEST_WEIGHT = 63  # seven bits: with eight, sums saturate on x86 without VNNI
 BLOCK = 128
@@ -99,7 +101,8 @@ def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = No
     family = config["model_type"].removeprefix("xlm-")
     weights = {bert_name(name, family): w for name, w in load_file(downloads / "model.safetensors").items()}
     if adapter:
-        (staged / "outputs.json").write_text(_merge(adapter, weights))
+        _merge(trained := Adapter.read(adapter), weights)
+        (staged / "outputs.json").write_text(trained.outputs)
     graph = _Graph(weights, config["layer_norm_eps"])
 
     # The others count positions from just after their padding token.
@@ -137,17 +140,12 @@ def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = No
     shutil.copy(downloads / "tokenizer.json", staged)
 
 
-def _merge(adapter: Traversable, weights: dict[str, NDArray[Any]]) -> str:
-    """Add each low-rank pair into its layer, and take the other tensors as they are. Gives the outputs' names."""
-    with adapter.open("rb") as file, np.load(file) as saved:
-        tensors = {name: saved[name].astype(np.float32) for name in saved if name != "outputs"}
-        for name, tensor in tensors.items():
-            layer, _, part = name.rpartition(".")
-            if part == "up":
-                weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + tensor @ tensors[f"{layer}.down"]
-            elif part != "down":
-                weights[name] = tensor
-        return str(saved["outputs"])
+def _merge(adapter: Adapter, weights: dict[str, NDArray[Any]]) -> None:
+    """Add each low-rank pair into its layer, and take the other tensors as they are."""
+    for name, weight in weights.items():
+        if (change := adapter.change(name)) is not None:
+            weights[name] = weight + change
+    weights |= {name: tensor for name, tensor in adapter.tensors.items() if not name.endswith((".up", ".down"))}
 
 
 def bert_name(name: str, family: str) -> str:

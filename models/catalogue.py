@@ -13,14 +13,16 @@ from pydantic import BaseModel
 from models import ModelError
 
 Role = Literal[
-    "recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "updates", "llm", "transcriber"
-]
+    "recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "updates", "linker",
+    "llm", "extractor", "transcriber",
+]  # fmt: skip
 
 NONE = "none"  # as the setting of a role that may be turned off
-MAY_BE_OFF = ("llm", "transcriber")
+ON_LLAMA_CPP = ("llm", "extractor")
+MAY_BE_OFF = ("llm", "extractor", "transcriber")
 
 # What an engine opens within a model's folder. The other roles open the folder itself.
-MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "voice": "*.onnx"}
+MAIN_FILE: dict[Role, str] = {"llm": "*.gguf", "extractor": "*.gguf", "voice": "*.onnx"}
 
 
 class Source(BaseModel, frozen=True, extra="forbid"):

@@ -4,11 +4,12 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from models import ModelError
 from models.bert import bert_to_onnx
-from models.catalogue import Model, Source
+from models.catalogue import Model, Source, catalogue
 from models.checksums import seal
 from models.download import GoneError, download, mirrored
 from models.smollm import smollm_to_gguf
@@ -61,11 +62,16 @@ def _fetch(model: Model, source: Source, folder: Path) -> None:
         download(f"{mirrored(source.url)}/{path}", downloads / Path(path).name, pinned)
     staged = _empty_stage(model, folder)
     if model.adapter_file:
-        bert_to_onnx(downloads, staged, model.adapter_file)
+        MERGE[source.prepare](downloads, staged, model.adapter_file)
     else:
         PREPARE[source.prepare](downloads, staged)
     _publish(staged, folder / model.folder)
-    shutil.rmtree(downloads.parent)
+    heirs = (each for each in catalogue().values() if source in each.sources and source.prepare in MERGE)
+    for heir in (each for each in heirs if {*each.default_for} & {*model.default_for}):
+        kept = downloads.parent.with_name(heir.name)
+        if downloads.exists() and not ((folder / heir.folder).exists() or kept.exists()):
+            downloads.parent.rename(kept)  # another default is made from the same weights
+    shutil.rmtree(downloads.parent, ignore_errors=True)
 
 
 def _empty_stage(model: Model, folder: Path) -> Path:
@@ -99,4 +105,8 @@ PREPARE: dict[str, Callable[[Path, Path], None]] = {
     "bert-to-onnx": bert_to_onnx,
     "smollm-to-gguf": smollm_to_gguf,
     "whisper-to-ctranslate2": whisper_to_ctranslate2,
+}
+MERGE: dict[str, Callable[[Path, Path, Traversable], None]] = {
+    "bert-to-onnx": bert_to_onnx,
+    "smollm-to-gguf": smollm_to_gguf,
 }

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 
 from models.catalogue import Role
 
-SLOW: tuple[Role, ...] = ("transcriber", "llm")  # in the order in which they follow
+SLOW: tuple[Role, ...] = ("transcriber", "extractor", "llm")  # in the order in which they follow
 MARKS = ".postponed"
 
 Stage = Literal["waiting", "compiling", "fetching", "failed"]

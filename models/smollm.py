@@ -1,7 +1,8 @@
-"""Converts SmolLM2's published weights to a Q4_0 GGUF, a few rows at a time and without torch."""
+"""Converts SmolLM2's published weights to a GGUF, a few rows at a time and without torch."""
 
 import json
 from collections.abc import Iterator
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -12,22 +13,29 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tqdm import tqdm
 
+from models.adapter import Adapter
+
 ROWS_AT_ONCE = 1024
 Kind = gguf.GGMLQuantizationType
 
 
-def smollm_to_gguf(downloads: Path, staged: Path) -> None:
-    config = _json(downloads / "config.json")
-    writer = gguf.GGUFWriter(staged / "model-q4_0.gguf", "llama")
+def smollm_to_gguf(downloads: Path, staged: Path, adapter: Traversable | None = None) -> None:
+    """With an adapter it gets eight bits a weight, since four would round much of the training away."""
+    config, trained = _json(downloads / "config.json"), Adapter.read(adapter) if adapter else None
+    usual = Kind.Q8_0 if trained else Kind.Q4_0
+    writer = gguf.GGUFWriter(staged / f"model-{usual.name.lower()}.gguf", "llama")
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{usual.name}"])
     _describe_network(writer, config)
     _describe_tokenizer(writer, downloads, config)
+    described = json.loads(trained.outputs) if trained else _json(downloads / "tokenizer_config.json")
+    writer.add_chat_template(described["chat_template"])
 
     weights = downloads / "model.safetensors"
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     with safe_open(weights, "numpy") as file:
         shapes = {name: file.get_slice(name).get_shape() for name in sorted(file.keys())}
     for name, shape in shapes.items():
-        kind = _kind(name, shape)
+        kind = _kind(name, shape, usual)
         byte_shape = gguf.quant_shape_to_byte_shape(shape, kind)
         gguf_name = names.get_name(name, try_suffixes=(".weight",))
         assert gguf_name, name
@@ -38,7 +46,7 @@ def smollm_to_gguf(downloads: Path, staged: Path) -> None:
     writer.write_ti_data_to_file()
     head_size = config["hidden_size"] // config["num_attention_heads"]
     for name, shape in tqdm(shapes.items(), desc="converting", unit="tensor"):
-        parts = [gguf.quantize(rows, _kind(name, shape)) for rows in _rows(weights, name, head_size)]
+        parts = [gguf.quantize(rows, _kind(name, shape, usual)) for rows in _rows(weights, name, head_size, trained)]
         writer.write_tensor_data(np.concatenate(parts))
     writer.close()
 
@@ -47,20 +55,22 @@ def _json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def _kind(name: str, shape: list[int]) -> Kind:
+def _kind(name: str, shape: list[int], usual: Kind) -> Kind:
     if len(shape) == 1:
         return Kind.F32
     # The embedding doubles as the output layer, where four bits cost the most.
-    return Kind.Q8_0 if "embed_tokens" in name else Kind.Q4_0
+    return Kind.Q8_0 if "embed_tokens" in name else usual
 
 
-def _rows(weights: Path, name: str, head_size: int) -> Iterator[NDArray[np.float32]]:
+def _rows(weights: Path, name: str, head_size: int, adapter: Adapter | None) -> Iterator[NDArray[np.float32]]:
     # Opened afresh for each tensor, so that mapped pages do not pile up in the process.
     with safe_open(weights, "numpy") as file:
         tensor = file.get_slice(name)
-        count = tensor.get_shape()[0]
+        count, change = tensor.get_shape()[0], adapter.change(name) if adapter else None
         for start in range(0, count, ROWS_AT_ONCE):
             rows = tensor[start : min(start + ROWS_AT_ONCE, count)].astype(np.float32)
+            if change is not None:
+                rows += change[start : start + len(rows)]
             if name.endswith(("q_proj.weight", "k_proj.weight")):
                 # llama.cpp rotates adjacent pairs; the publisher's layout pairs a head's two halves.
                 rows = rows.reshape(-1, 2, head_size // 2, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
@@ -68,7 +78,6 @@ def _rows(weights: Path, name: str, head_size: int) -> Iterator[NDArray[np.float
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -92,4 +101,3 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, downloads: Path, config: dict[s
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_json(downloads / "tokenizer_config.json")["chat_template"])

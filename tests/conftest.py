@@ -93,7 +93,7 @@ def _engines_are_loaded_once():
     def once(engines, role):
         if (key := (role, engines.path(role))) not in loaded:
             loaded[key] = load(engines, role)
-            loaded[key].close = lambda: None  # only the language model is ever closed
+            loaded[key].close = lambda: None  # only a language model is ever closed
         return loaded[key]
 
     with pytest.MonkeyPatch.context() as patch:
@@ -109,7 +109,7 @@ def talk(app):
 @pytest.fixture
 def session(app):
     """On a box with no language model, so that settling does not wait for extraction."""
-    app.engines.llm = None
+    app.engines.llm = app.engines.extractor = None
     return Session(app)
 
 

@@ -1,5 +1,6 @@
 """Low-rank adapters: how one is put on an encoder, trained and saved."""
 
+import argparse
 import json
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -32,6 +33,25 @@ class LowRank(nn.Module):
         return self.base(x) + x @ self.down.T @ self.up.T
 
 
+def parse_options(
+    description: str | None, epochs: int, parser: argparse.ArgumentParser | None = None
+) -> argparse.Namespace:
+    """Those that every trainer takes, after any of its own in `parser`. It also seeds torch."""
+    parser = parser or argparse.ArgumentParser()
+    parser.description = description
+    parser.add_argument("language", choices=["en", "zh"])
+    parser.add_argument("--epochs", type=int, default=epochs)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
+    parser.add_argument("--start", type=Path, metavar="ADAPTER", help="go on from this one")
+    parser.add_argument("--out", type=Path, default=ADAPTERS)
+    options = parser.parse_args()
+    torch.manual_seed(options.seed)
+    torch.set_num_threads(options.threads)
+    return options
+
+
 def base_of(preset: str) -> str:
     """The folder of the weights that the catalogue merges this preset's adapter into."""
     (source,) = catalogue()[preset].sources
@@ -43,7 +63,11 @@ def adapt(encoder: nn.Module, rank: int, bf16: bool) -> None:
     """Freeze all of it but its layer norms, and give each linear layer of its blocks an adapter."""
     for name, parameter in encoder.named_parameters():
         parameter.requires_grad = "LayerNorm" in name
-    for module in list(encoder.encoder.modules()):
+    add_adapters(encoder.encoder, rank, bf16)
+
+
+def add_adapters(blocks: nn.Module, rank: int, bf16: bool) -> None:
+    for module in list(blocks.modules()):
         for name, child in list(module.named_children()):
             if isinstance(child, nn.Linear):
                 setattr(module, name, LowRank(child.bfloat16() if bf16 else child, rank))
@@ -88,10 +112,10 @@ def descend(
 
 
 def load(model: nn.Module, file: Path, rename: Callable[[str], str]) -> None:
-    """Go on from an adapter that `save` wrote."""
+    """Go on from an adapter that `save` wrote. One for another job lacks this one's head."""
     with np.load(file) as saved:
         for name, parameter in model.named_parameters():
-            if parameter.requires_grad:
+            if parameter.requires_grad and rename(name) in saved:
                 parameter.data = torch.tensor(saved[rename(name)], dtype=parameter.dtype)
 
 

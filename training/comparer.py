@@ -4,18 +4,17 @@ It is a low-rank adapter on a sentence encoder. It learns to put a question near
 any other, and far from them all if none does.
 """
 
-import argparse
 import random
 import time
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from functools import partial
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, PreTrainedTokenizerFast
 
 from models.bert import bert_name
-from training.adapters import ADAPTERS, QUICK, adapt, base_of, descend, precision, save, surprise
+from training.adapters import QUICK, adapt, base_of, descend, load, parse_options, precision, save, surprise
 from training.notes import Notes, Scene
 
 RANKS = {"en": 8, "zh": 16}  # each makes a file of under 3 MB
@@ -74,19 +73,13 @@ def accuracy(model: SentenceEncoder, scenes: Sequence[Scene]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=RANKS)
-    parser.add_argument("--epochs", type=int, default=1)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
-    parser.add_argument("--out", type=Path, default=ADAPTERS)
-    options = parser.parse_args()
-    torch.manual_seed(options.seed)
-    torch.set_num_threads(options.threads)
+    options = parse_options(__doc__, epochs=1)
 
     name, notes = f"comparer-{options.language}", Notes(options.language, options.seed)
     model = SentenceEncoder(base_of(name), RANKS[options.language], options.bf16)
+    rename = partial(bert_name, family=model.model.base_model_prefix)
+    if options.start:
+        load(model.model, options.start, rename)
     shuffler, held_out = random.Random(options.seed), notes.scenes(held_out=True)
     epochs = [list(batches(notes.scenes(held_out=False), shuffler)) for _ in range(options.epochs)]
     print(f"{len(epochs[0])} batches an epoch; untrained, right {accuracy(model, held_out):.3f}", flush=True)
@@ -95,7 +88,7 @@ def main() -> None:
         model, [{"params": trained, "lr": RATE}], epochs, lambda batch: surprise(*model(batch)).mean()
     ):
         print(f"epoch {number}: right {accuracy(model, held_out):.3f}, {time.monotonic() - started:.0f} s", flush=True)
-    save(model.model, options.out / f"{name}.npz", {}, lambda each: bert_name(each, model.model.base_model_prefix))
+    save(model.model, options.out / f"{name}.npz", {}, rename)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from daemon.language import load_language
+from training.links import read_scene, scenes
+
 UTTERANCES = Path(__file__).with_name("utterances")
 HOUSEHOLDS = Path(__file__).parents[1] / "benchmarks/households/train"
 CONTEXTS = "none told asked list timer reminder rang refused confirm choice when what item name".split()
@@ -86,6 +89,16 @@ def households(language: str) -> Iterator[Example]:
             if event["say"] not in marked:
                 context = "asked" if event.get("type") == "followup" else ""
                 yield Example((("", event["say"]),), tuple(labels.split()), context, frozenset(unmarked.split()))
+
+
+def of_other_people(language: str) -> Iterator[Example]:
+    """From the linker's scenes: remarks that follow on, and those that give a name. Neither says who is speaking."""
+    for line in (line for scene in scenes(language) for line in read_scene(scene, load_language(language))):
+        wording = line.wording
+        gives_a_name = any(each.name and wording.of(each.entity)[1:] for each in wording.mentions)
+        if not line.is_question and (line.follows or gives_a_name):
+            context = "told" if line.follows else ""
+            yield Example((("", wording.text),), tuple(STATEMENTS.split()), context, frozenset(("when", "what")))
 
 
 def requests(file: Path) -> Iterator[Example]:

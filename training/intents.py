@@ -16,9 +16,20 @@ from tokenizers import Tokenizer, pre_tokenizers
 from torch import Tensor, nn
 from transformers import BertModel
 
-from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, load, precision, save, surprise
+from training.adapters import (
+    QUICK,
+    adapt,
+    base_of,
+    batches,
+    descend,
+    load,
+    parse_options,
+    precision,
+    save,
+    surprise,
+)
 from training.augmentation import Augmenter
-from training.examples import CONTEXTS, SLOTS, STATEMENTS, Example, households, requests, utterances
+from training.examples import CONTEXTS, SLOTS, STATEMENTS, Example, households, of_other_people, requests, utterances
 from training.notes import sayings
 
 RANKS = {"en": 32, "zh": 16}  # each makes a file of under 3 MB
@@ -137,26 +148,22 @@ def _saved_name(name: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=RANKS)
+    parser = argparse.ArgumentParser()
     parser.add_argument("--requests", type=Path, help='public requests: JSON lines of {"say", "want"}')
-    parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--rate", type=float, default=1e-3)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--notes", type=int, default=0, help="so many of the chooser's notes and questions an epoch")
-    parser.add_argument("--start", type=Path, metavar="ADAPTER", help="go on from this one")
     parser.add_argument("--again", nargs="+", default=[], metavar="NAME", help="files to see once more an epoch")
-    parser.add_argument("--out", type=Path, default=ADAPTERS)
-    parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
-    options = parser.parse_args()
-    torch.manual_seed(options.seed)
-    torch.set_num_threads(options.threads)
+    options = parse_options(__doc__, 6, parser)
 
     marked, held_out = (list(utterances(options.language, split)) for split in ("train", "held-out"))
     public = list(requests(options.requests)) if options.requests else []
     augmenter, sampler = Augmenter(marked, options.language, options.seed), random.Random(options.seed)
-    always = [*marked, *households(options.language), *(each for each in marked if each.labels[0] in TWICE)]
+    always = [
+        *marked,
+        *households(options.language),
+        *of_other_people(options.language),
+        *(each for each in marked if each.labels[0] in TWICE),
+    ]
     always += [each for name in options.again for each in utterances(options.language, "train", name)]
     # The public requests teach no slots, and most are for things that Mynah does not do, so a share is enough.
     shares = (public, round(PUBLIC_SHARE * len(public))), (list(notes(options.language)), options.notes)

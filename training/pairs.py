@@ -9,7 +9,6 @@ import random
 import time
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -19,7 +18,7 @@ from transformers import AutoModelForSequenceClassification
 
 from daemon.encoders.relations import RELATIONS
 from models.bert import bert_name
-from training.adapters import ADAPTERS, QUICK, adapt, base_of, batches, descend, load, precision, save, surprise
+from training.adapters import QUICK, adapt, base_of, batches, descend, load, parse_options, precision, save, surprise
 from training.notes import ANSWERS, Notes, Pair
 
 RANKS = {"chooser-en": 32, "chooser-zh": 16, "updates-en": 16, "updates-zh": 16}  # each makes a file of under 3 MB
@@ -74,18 +73,9 @@ def predict(model: CrossEncoder, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser()
     parser.add_argument("job", choices=["chooser", "updates"])
-    parser.add_argument("language", choices=["en", "zh"])
-    parser.add_argument("--epochs", type=int, default=3)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--bf16", action="store_true", help="faster on a processor that has it, and far slower without")
-    parser.add_argument("--start", type=Path, metavar="ADAPTER", help="go on from this one")
-    parser.add_argument("--out", type=Path, default=ADAPTERS)
-    options = parser.parse_args()
-    torch.manual_seed(options.seed)
-    torch.set_num_threads(options.threads)
+    options = parse_options(__doc__, 3, parser)
 
     name, notes, shuffler = f"{options.job}-{options.language}", Notes(options.language, options.seed), random.Random(0)
     pairs, labels = (notes.questions, ANSWERS) if options.job == "chooser" else (notes.updates, RELATIONS)

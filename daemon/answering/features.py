@@ -17,13 +17,15 @@ class Features(TypedDict, total=False):
     # The last turn
     in_focus: float
     follows_focus: float
-    # Being reached through another fact
-    chain: float
+    # Being read with the remark before it
+    same_breath: float
     chooser_with_start: float
     chain_gain: float
-    chain_in_graph: float
-    same_breath: float
-    only_a_step: float
+    # The entities that it mentions
+    lacks_thing: float
+    lacks_strange_thing: float
+    other_link: float
+    step_answers: float
     # Signs that it is about something else
     nothing_exact: float
     only_a_name: float

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from daemon.answering.matching import Matcher
 from daemon.journal.records import Memory
 from daemon.journal.view import View
 from daemon.language import Language
@@ -13,26 +12,13 @@ from daemon.language.meaning import FirstPerson, Question, Wanted
 IN_A_CODE = re.compile(r"(?i)(?<=\b[a-z])(?=\d)")  # between the E and the 18 of E18
 
 
-def names_another(question: Question, sources: Sequence[Memory], view: View) -> bool:
-    """Whether they have another person than the question's, or another number in the place of its own."""
-    language, told = view.language, " ".join(memory.text for memory in sources)
-    asked, held = _people(question.core, view), _people(told, view)
-    if asked and held and held.isdisjoint(asked | _people(question.lead_in, view)):
-        return True
+def has_other_values(question: Question, sources: Sequence[Memory], language: Language) -> bool:
+    """Whether they have another number in the place of the question's own, or another medicine."""
+    told = " ".join(memory.text for memory in sources)
     wanted, given = _numbered(question.undated, language), _numbered(told, language)
     # A question for a number may hold a word that only looks like one, as 一共 does.
     wanted = {k: v for k, v in wanted.items() if question.wanted is not Wanted.NUMBER or "".join(v).isascii()}
-    return any(thing in given and given[thing].isdisjoint(numbers) for thing, numbers in wanted.items())
-
-
-def names_another_thing(question: Question, sources: Sequence[Memory], matcher: Matcher, view: View) -> bool:
-    """Whether they lack a name that the question has, such as a medicine's, and have another in its place."""
-    told, language = " ".join(memory.text for memory in sources), view.language
-    terms = matcher.terms(question)
-    held, asked = matcher.exact(terms, told), {term.stem for term in terms}
-    lacks = any(term.rare and term.known and term not in held and not _people(term.word, view) for term in terms)
-    others = (word for word in language.tokens.content_words(told) if asked.isdisjoint(language.tokens.terms(word)))
-    has_another = lacks and any(matcher.is_rare(word) and not _people(word, view) for word in others)
+    has_another = any(thing in given and given[thing].isdisjoint(numbers) for thing, numbers in wanted.items())
     return has_another or language.name_other_medicines(question.text, told)
 
 
@@ -49,13 +35,6 @@ def is_someone_elses(memory: Memory, asked: str, view: View) -> bool:
 def holds_a_dose(text: str, language: Language) -> bool:
     units = language.tokens.terms(" ".join(language.vocabulary.doses))
     return language.questions.holds(text, Wanted.NUMBER) and not set(units).isdisjoint(language.tokens.terms(text))
-
-
-def _people(text: str, view: View) -> set[str]:
-    """The relatives and the members of the household that it names, each by one name."""
-    terms = view.language.tokens.terms
-    said, groups = set(terms(text)), [*view.language.vocabulary.relatives, *([name] for name in view.people())]
-    return {group[0] for group in groups if any(terms(name) and said.issuperset(terms(name)) for name in group)}
 
 
 def _numbered(text: str, language: Language) -> dict[str, set[str]]:

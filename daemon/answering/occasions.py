@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from daemon.answering.answers import Answer
-from daemon.answering.guards import names_another, names_another_thing
-from daemon.answering.matching import Matcher, telling_terms
+from daemon.answering.matching import telling_terms
 from daemon.answering.rendering import Renderer
 from daemon.answering.scoring import Candidate
+from daemon.answering.subjects import Subjects
 from daemon.encoders import Chooser
 from daemon.journal.records import Fact
 from daemon.journal.view import View
@@ -26,7 +26,7 @@ DAY = timedelta(days=1)
 class Occasions:
     view: View
     keywords: Keywords
-    matcher: Matcher
+    subjects: Subjects
     chooser: Chooser
     renderer: Renderer
 
@@ -64,7 +64,7 @@ class Occasions:
             if self._may_be_one(question, fact):
                 wordings.setdefault(frozenset(language.statements.bridging_terms(fact.text)), []).append(fact)
         read, unread = list(wordings.values())[:MOST_WORDINGS], list(wordings.values())[MOST_WORDINGS:]
-        odds = [self.chooser.relevance(question.undated, language.retelling.tidy(alike[0].text)) for alike in read]
+        odds = [self.chooser.relevance(question.undated, self.subjects.reading(alike[0], question)) for alike in read]
         bar = max([FITS, *(each - AS_GOOD for each in odds)])
         found = [fact for alike, each in zip(read, odds, strict=True) if each >= bar for fact in alike]
         least = min((self._promise(fact, asked)[0] for fact in found), default=0)
@@ -79,8 +79,7 @@ class Occasions:
         did_not_happen = question.history and cues(fact.text).negative and not cues(question.core).negative
         if fact.doubtful or did_not_happen or not (cues(fact.text).past or is_a_reading):
             return False
-        view, matcher = self.view, self.matcher
-        return not (names_another(question, [fact], view) or names_another_thing(question, [fact], matcher, view))
+        return not self.subjects.are_of_another(question, [fact])
 
     def _promise(self, fact: Fact, asked: set[str]) -> tuple[int, tuple[datetime, int]]:
         return len(asked.intersection(self.view.language.tokens.terms(fact.text))), fact.order

@@ -1,8 +1,10 @@
 """Answers that gather several memories: what is known of someone, and what was talked about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from daemon.answering.references import References
 from daemon.graph.dictionary import Dictionary
 from daemon.journal.records import Fact
 from daemon.journal.topics import Topics
@@ -24,6 +26,7 @@ class Overviews:
     view: View
     keywords: Keywords
     dictionary: Dictionary
+    references: References
     topics: Topics
     language: Language
 
@@ -44,18 +47,29 @@ class Overviews:
             said.append(language.retelling.sentence(filled))
         return said
 
-    def about(self, subject: str) -> list[Fact]:
+    def about(self, subject: str, entities: Sequence[int]) -> list[Fact]:
         """What still stands, the important and the newest first."""
-        language, terms = self.language, self.language.tokens.terms
+        language = self.language
         if language.entities.entity(subject) == ME:
             own = self.view.said_by(self.view.person, CONSIDERED)
             found = [fact for fact in own if language.people.first_person(fact.text)]
         else:
-            names = [name for each in (subject, *self.dictionary.other_names(subject)) if (name := set(terms(each)))]
-            holding = self.view.facts(self.keywords.search(set().union(*names), CONSIDERED))
-            found = [fact for fact in holding if any(name <= set(terms(fact.text)) for name in names)]
+            found = self.all_about(subject, entities)
         newest = sorted(found, key=lambda fact: (bool(fact.emphasis), fact.order), reverse=True)
         return [fact for fact in newest[:MOST_KNOWN] if self.is_current(fact)]
+
+    def all_about(self, subject: str, entities: Sequence[int], limit: int = CONSIDERED) -> list[Fact]:
+        """The statements that mention these entities, or that have the subject's words and mean no other by them."""
+        terms, known = self.language.tokens.terms, self.references.entities
+        names = [name for each in (subject, *self.dictionary.other_names(subject)) if (name := set(terms(each)))]
+
+        def has_the_words(fact: Fact) -> bool:
+            wording = known.wording(fact)
+            others = {each.stretch: "," for each in wording.mentions if entities and each.entity and each.is_a_being}
+            return any(name <= set(terms(wording.replaced(others).text)) for name in names)
+
+        holding = self.view.facts(self.keywords.search(set().union(*names), limit))
+        return list(dict.fromkeys([*known.statements(entities, limit), *filter(has_the_words, holding)]))
 
     def is_current(self, fact: Fact) -> bool:
         return not (fact.doubtful or fact.outdated_by or Updates(self.view).latest(fact))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from daemon.answering.matching import Matcher, telling_terms
+from daemon.answering.subjects import Subjects
 from daemon.journal.records import Fact
 from daemon.journal.updates import Updates
 from daemon.journal.view import View
@@ -19,13 +20,14 @@ class Removals:
     view: View
     keywords: Keywords
     matcher: Matcher
+    subjects: Subjects
 
     def left_of(self, members: Sequence[Fact], question: Question) -> tuple[dict[Fact, str], set[Fact]]:
         """The words that still stand of each member that has any, and the statements that took the rest."""
         language, asked = self.view.language, set(self.view.language.tokens.terms(question.text))
         left, taken_off = {}, set()
         for member in members:
-            text = language.retelling.tidy(member.text)
+            text = self.subjects.saying(member, question)
             topic = asked.union(*(language.tokens.terms(other.text) for other in members if other != member))
             ended = Updates(self.view).latest(member)
             # Of a statement that stands alone, its end is the answer.
@@ -34,7 +36,7 @@ class Removals:
                 items = language.statements.bridging_terms(text) & language.gathering.removed_terms(later.text) - topic
                 rest = language.gathering.without_item(text, items) if items or later not in ending else ""
                 if items and rest == text:  # then both are said
-                    left[later] = language.retelling.tidy(later.text)
+                    left[later] = self.subjects.saying(later, question)
                 text = rest
                 taken_off.add(later)
             if text:

@@ -8,8 +8,8 @@ from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.scoring import Candidate
 from daemon.encoders import Reader
+from daemon.graph.entities import Entities
 from daemon.journal.records import Memory
-from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
 from daemon.scheduling.wording import near_day, say_when
 
@@ -18,10 +18,11 @@ READ_CLEARLY = 2.0  # log odds
 
 
 class Renderer:
-    def __init__(self, reader: Reader, compounds: CompoundStatements, language: Language) -> None:
+    def __init__(self, reader: Reader, compounds: CompoundStatements, entities: Entities) -> None:
         self.compounds = compounds
         self._reader = reader
-        self._language = language
+        self._entities = entities
+        self._language = entities.view.language
 
     def answer(self, candidate: Candidate, question: Question, now: datetime) -> Answer:
         language, memory, today = self._language, candidate.memory, now.date()
@@ -61,7 +62,7 @@ class Renderer:
     def retell(self, memory: Memory, now: datetime, excerpt: str | None = None) -> str:
         """The memory as the box says it today."""
         return self._language.dates.with_dates(
-            self._language.retelling.retell(excerpt or memory.text), memory.at, now.date()
+            self._language.retelling.retell(excerpt or self._entities.aloud(memory)), memory.at, now.date()
         )
 
     def gist(self, text: str, question: Question) -> str:

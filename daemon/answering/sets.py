@@ -6,19 +6,20 @@ from datetime import datetime
 
 from daemon.answering.answers import Answer, Option, Trace
 from daemon.answering.features import scaled
-from daemon.answering.guards import is_someone_elses, names_another
+from daemon.answering.guards import is_someone_elses
 from daemon.answering.matching import Matcher, weight
 from daemon.answering.removals import Removals
 from daemon.answering.rendering import Renderer
+from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Candidate
+from daemon.answering.subjects import Subjects
 from daemon.encoders import Chooser
-from daemon.journal.records import Fact
+from daemon.journal.records import Fact, in_one_breath
 from daemon.journal.updates import Updates
 from daemon.journal.view import View
 from daemon.language.meaning import Question, Wanted
 from daemon.search.comparer import Comparer
 from daemon.search.keywords import Keywords
-from daemon.search.recall import in_one_breath
 
 MOST_MEMBERS = 48
 AT_A_TIME = 8  # that the models read. They go on for as long as members turn up
@@ -33,6 +34,8 @@ FULL_WORDS = 38
 class Sets:
     view: View
     keywords: Keywords
+    retriever: Retriever
+    subjects: Subjects
     matcher: Matcher
     comparer: Comparer
     chooser: Chooser
@@ -53,7 +56,7 @@ class Sets:
         if question.single and not members[1:]:
             return None
         left, taken_off = self.removals.left_of(members, question)
-        is_whole = [*left.values()] == [language.retelling.tidy(best.answer.sources[0].text)]
+        is_whole = [*left.values()] == [self.subjects.saying(best.answer.sources[0], question)]
         counted = [option for option in trace.options if option.answer.sources[0] in {*members, *taken_off}]
         if not left or (is_whole and not counted[1:]) or best not in counted:
             return None
@@ -69,7 +72,8 @@ class Sets:
         if question.earlier or not (question.plural or question.wanted in (Wanted.THING, Wanted.PERSON)):
             return None
         ranked = (each for option in trace.options for each in sorted(option.candidates, key=lambda c: -c.odds))
-        return next((candidate for candidate in ranked if not self._takes_off(candidate.memory)), None)
+        own = (candidate for candidate in ranked if not self.subjects.are_of_another(question, [candidate.memory]))
+        return next((candidate for candidate in own if not self._takes_off(candidate.memory)), None)
 
     def batches(self, trace: Trace, seed: Candidate) -> Iterator[list[Fact]]:
         """The facts that might belong with the seed, the most promising first."""
@@ -78,20 +82,28 @@ class Sets:
         sharing = self.view.facts(self.keywords.search(terms, MOST_MEMBERS))
 
         def may_belong(fact: Fact) -> bool:
-            is_anothers = names_another(question, [fact], self.view) or is_someone_elses(fact, question.text, self.view)
+            is_anothers = self.subjects.are_of_another(question, [fact]) or is_someone_elses(
+                fact, question.text, self.view
+            )
             return not (is_anothers or fact.doubtful or self._takes_off(fact))
 
         def promise(fact: Fact) -> tuple[float, int]:
-            near = similarity(question.text, fact.text) + similarity(seed.memory.text, fact.text)
+            near = similarity(question.text, self.subjects.reading(fact, question)) + similarity(
+                seed.memory.text, fact.text
+            )
             return near + CUE_BONUS * statements.cues(fact.text).adds, fact.sequence
 
-        pool = {*sharing, *(candidate.memory for candidate in trace.candidates)} - {seed.memory}
+        pool = {
+            *sharing,
+            *self.retriever.about(question, 2 * AT_A_TIME),
+            *(candidate.memory for candidate in trace.candidates),
+        } - {seed.memory}
         ranked = sorted(filter(may_belong, pool), key=promise, reverse=True)
         return (ranked[start : start + AT_A_TIME] for start in range(0, len(ranked), AT_A_TIME))
 
     def measures(self, question: Question, seed: Candidate, fact: Fact) -> dict[str, float]:
         language, embed = self.view.language, self.comparer.embed
-        text = language.retelling.tidy(fact.text)
+        text = self.subjects.reading(fact, question)
         odds, meaning = self.chooser.relevance(question.text, text), float(embed(question.text) @ embed(text))
         cues, seeds = language.statements.cues(text), language.statements.cues(seed.text)
         link = Updates(self.view).between(*sorted((fact, seed.memory), key=lambda each: each.order))
@@ -114,7 +126,7 @@ class Sets:
     def _belongs(self, question: Question, seed: Candidate, fact: Fact) -> bool:
         """One that plainly answers as well as the seed does is never left out."""
         language = self.view.language
-        odds = self.chooser.relevance(question.text, language.retelling.tidy(fact.text))
+        odds = self.chooser.relevance(question.text, self.subjects.reading(fact, question))
         if odds >= max(PLAINLY_ANSWERS, seed.odds - AS_GOOD) and not question.single:
             return True
         return language.weights.chances("member", [self.measures(question, seed, fact)])[0] > BELONGS

@@ -26,6 +26,7 @@ from daemon.journal.hearings import Hearings
 from daemon.journal.journal import Journal
 from daemon.journal.writer import Job, Writer
 from daemon.language import load_language
+from daemon.llm import LanguageModel, Stop
 from daemon.llm.server import Server
 from daemon.settings import Settings
 from daemon.system.clock import Clock, ConversationClock
@@ -36,7 +37,7 @@ from daemon.system.voice_settings import VoiceSettings
 from daemon.understanding.annotator import Annotator
 from daemon.understanding.parser import Parser
 from models import ModelError
-from models.catalogue import NONE
+from models.catalogue import NONE, ON_LLAMA_CPP
 
 NEWS_CHECK_S = 0.2
 
@@ -121,14 +122,16 @@ class App:
         jobs += [lambda _: self._heap.trim(), lambda _: self._take_up_models()]
         jobs += [follower.advance for follower in (storage.rotation, storage.mirror) if follower]
         jobs += [
+            answering.link_finder.advance_on_news,
             answering.update_finder.advance_on_news,
             answering.comparer.read_ahead,
             self.annotator.advance,
             lambda stop: bool(self.listener and self.listener.advance_on_news(stop)),
             after_news(lambda stop: bool(self.listener and self.listener.advance(stop))),
+            after_news(answering.link_finder.advance),
             after_news(answering.update_finder.advance),
             after_news(lambda _: search.passage_vectors.advance()),
-            lambda stop: bool(self.extractor and self.extractor.advance(stop)),
+            self._extract,
         ]
         return self._opened.enter_context(closing(Writer(jobs)))
 
@@ -179,14 +182,26 @@ class App:
     @property
     def makes_triples(self) -> bool:
         """Whether the settings name a model that will ever work off the extraction queue."""
-        return self.settings.model.llm != NONE or self.server is not None
+        return any(self.settings.model.choice(role) != NONE for role in ON_LLAMA_CPP) or self.server is not None
 
     def _new_extractor(self) -> Extractor | None:
-        if not (self.engines.llm or self.server):
+        engines = self.engines
+        if not (engines.extractor or engines.llm or self.server):
             return None
+
+        def model() -> LanguageModel | None:
+            return (engines.extractor and engines.extractor.wake()) or engines.llm
+
         dictionary = Dictionary(self.journal.view(at_the_box=False), self.language, self.settings.memory.aliases)
         elsewhere = is_elsewhere(self.settings.server.url)
-        return Extractor(self.journal, self.engines.llm, self.language, dictionary, self.server, elsewhere=elsewhere)
+        return Extractor(self.journal, model, self.language, dictionary, self.server, elsewhere=elsewhere)
+
+    def _extract(self, stop: Stop) -> bool:
+        """The extractor's own model is let go as soon as nothing waits for it."""
+        has_worked = bool(self.extractor and self.extractor.advance(stop))
+        if self.engines.extractor and not has_worked:
+            self.engines.extractor.close()
+        return has_worked
 
     def _new_listener(self) -> Listener | None:
         if not (self.language.hearing and (transcriber := self.engines.transcriber)):
@@ -198,7 +213,7 @@ class App:
 
     def _take_up_models(self) -> bool:
         role = self.engines.take_up()
-        if role == "llm":
+        if role in ON_LLAMA_CPP:
             self.extractor = self._new_extractor()
             self.answering.scope_of.cache_clear()
         elif role == "transcriber":

@@ -10,23 +10,32 @@ from daemon.answering.fallback import Guesser
 from daemon.answering.matching import Matcher
 from daemon.answering.occasions import Occasions
 from daemon.answering.overviews import Overviews
+from daemon.answering.references import References
 from daemon.answering.removals import Removals
 from daemon.answering.rendering import Renderer
 from daemon.answering.resolution import Resolver
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
 from daemon.answering.sets import Sets
+from daemon.answering.steps import Steps
+from daemon.answering.subjects import Subjects
 from daemon.app.engines import Engines
 from daemon.app.search import Search
 from daemon.app.storage import Storage
 from daemon.dialogue.turn import Scope
+from daemon.graph.dictionary import Dictionary
+from daemon.graph.entities import Entities
+from daemon.graph.link_finder import LinkFinder
+from daemon.graph.linking import Linker
+from daemon.graph.matching import EntityMatcher
 from daemon.journal.updates import Updates
-from daemon.journal.view import View
+from daemon.journal.view import View, Viewer
 from daemon.llm import LanguageModel
 from daemon.llm.fallback import Fallback
 from daemon.llm.server import Server
 from daemon.search.comparer import Comparer
 from daemon.search.keywords import Keywords
+from daemon.search.recall import Recall
 from daemon.search.update_finder import UpdateFinder
 from daemon.settings import Settings
 from daemon.system.egress import is_elsewhere
@@ -45,6 +54,7 @@ class Answering:
         self._server = server
         self.comparer = Comparer(engines.comparer, storage.journal, storage.journal.language)
         self.update_finder = UpdateFinder(storage.journal, engines.updates, search.vectors, search.embed)
+        self.link_finder = LinkFinder(storage.journal, lru_cache(SPEAKERS_KEPT)(self._linker_for))
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
 
     def _scope_of(self, speaker: str | None, *, at_the_box: bool = True) -> Scope:
@@ -52,25 +62,48 @@ class Answering:
         language, engines, search, model = view.language, self._engines, self._search, self._model_for(view)
         keywords, graph, dictionary, recall, library = search.stores(view)
         matcher = Matcher(keywords, search.embed, engines.reader, language)
-        renderer = Renderer(engines.reader, CompoundStatements(matcher, engines.reader, language), language)
+        entities, chooser = Entities(view), engines.chooser
+        references, subjects = (
+            References(entities, self._linker(view, recall, dictionary), self.link_finder),
+            Subjects(entities),
+        )
+        retriever = Retriever(view, recall, graph, entities, self.update_finder, self.comparer)
+        renderer = Renderer(engines.reader, CompoundStatements(matcher, engines.reader, language), entities)
+        removals = Removals(view, keywords, matcher, subjects)
         answerer = Answerer(
             view,
-            Retriever(view, recall, keywords, graph, matcher, language, self.update_finder, self.comparer),
-            Scorer(matcher, self.comparer, engines.chooser, language, dictionary, search.cores),
+            references,
+            Steps(entities),
+            retriever,
+            Scorer(matcher, self.comparer, chooser, language, dictionary, subjects, search.cores),
             Resolver(view, Updates(view), renderer),
             renderer,
-            Sets(view, keywords, matcher, self.comparer, engines.chooser, Removals(view, keywords, matcher), renderer),
-            Occasions(view, keywords, matcher, engines.chooser, renderer),
+            Sets(view, keywords, retriever, subjects, matcher, self.comparer, chooser, removals, renderer),
+            Occasions(view, keywords, subjects, chooser, renderer),
         )
         documents = DocumentAnswers(
             library, Keywords(view, "passage_words"), matcher, engines.reader, renderer, language
         )
-        overviews = Overviews(view, keywords, dictionary, self._storage.topics, language)
+        overviews = Overviews(view, keywords, dictionary, references, self._storage.topics, language)
         guesser = (
             Guesser(recall, library, overviews, model, language) if self._settings.memory.guesses and model else None
         )
         amendments = Amendments(view, keywords, matcher, engines.updates, renderer)
         return Scope(view, keywords, recall, matcher, answerer, documents, amendments, overviews, guesser)
+
+    def _linker_for(self, viewer: Viewer) -> Linker:
+        journal = self._storage.journal
+        view = View(journal.database, journal.language, viewer, retold=True)
+        stores = self._search.stores(view)
+        return self._linker(view, stores.recall, stores.dictionary)
+
+    def _linker(self, view: View, recall: Recall, dictionary: Dictionary) -> Linker:
+        return Linker(
+            EntityMatcher(
+                Entities(view), self._engines.linker, recall.nearest, self.comparer.similarity, self._search.cores
+            ),
+            dictionary,
+        )
 
     def _model_for(self, view: View) -> LanguageModel | None:
         if self._server is None:

@@ -19,16 +19,18 @@ from audio.transcriber import Transcriber
 from audio.voice import Voice
 from daemon.app.once import once
 from daemon.encoders import Chooser, Embedder, Reader
-from daemon.encoders.null_models import ExactWords, NoChooser, NoReader, Restatements, WordEmbedder
+from daemon.encoders.linker import LinkModel
+from daemon.encoders.null_models import ExactWords, NoChooser, NoLinks, NoReader, Restatements, WordEmbedder
 from daemon.encoders.relations import UpdateModel
 from daemon.encoders.tagger import IntentModel, Tagger
 from daemon.errors import MynahError
 from daemon.language import load_language
 from daemon.llm import LanguageModel, Task
+from daemon.llm.on_demand import OnDemand
 from daemon.settings import Settings, load_settings
 from daemon.system.home import Home, find_home, models_folder
 from models import ModelError
-from models.catalogue import Model, Role, choose, locate, may_be_absent
+from models.catalogue import ON_LLAMA_CPP, Model, Role, choose, locate, may_be_absent
 from models.postponed import Postponed
 
 log = logging.getLogger(__name__)
@@ -86,6 +88,14 @@ class Engines:
         return self.load("updates") or Restatements(load_language(self._settings.language))
 
     @once
+    def linker(self) -> LinkModel:
+        return self.load("linker") or NoLinks()
+
+    @once
+    def extractor(self) -> OnDemand | None:
+        return self._open_extractor()
+
+    @once
     def llm(self) -> LanguageModel | None:
         return self._open_llm()
 
@@ -99,7 +109,8 @@ class Engines:
         if role:
             self.awaited = [other for other in self.awaited if other != role]
             importlib.invalidate_caches()
-            setattr(self, role, self._open_llm() if role == "llm" else self.load(role))
+            opening = {"llm": self._open_llm, "extractor": self._open_extractor}.get(role)
+            setattr(self, role, opening() if opening else self.load(role))
         return role
 
     def close(self) -> None:
@@ -138,7 +149,7 @@ class Engines:
 
     def try_out(self, role: Role) -> Any:
         engine = self._load(role)
-        if role == "llm":  # an instruction that the board lacks is met only when the model computes
+        if role in ON_LLAMA_CPP:  # an instruction that the board lacks is met only when the model computes
             engine.prepare(Task(""))
         return engine
 
@@ -146,8 +157,13 @@ class Engines:
         model = self.load("llm")
         return self._open.enter_context(closing(model)) if model else None
 
+    def _open_extractor(self) -> OnDemand | None:
+        if self.is_left_out("extractor"):
+            return None
+        return self._open.enter_context(closing(OnDemand(lambda: self.load("extractor"))))
+
     def _chosen(self, role: Role) -> Model | Path | None:
-        return choose(role, self._settings.language, getattr(self._settings.model, role))
+        return choose(role, self._settings.language, self._settings.model.choice(role))
 
     def _load_with_care(self, role: Role) -> Any:
         """A mark left by the last start means a crash, or else a power cut. Another process finds out which."""
@@ -171,7 +187,9 @@ class Engines:
             "ranker": Chooser,
             "reader": Reader,
             "updates": UpdateModel,
+            "linker": LinkModel,
             "llm": self._llama,
+            "extractor": self._llama,
             "transcriber": lambda path: Transcriber(path, self.threads),
         }
         return loaders[role](self.path(role))

@@ -13,7 +13,7 @@ from daemon.system.clock import Clock
 from daemon.system.files import LOW_DISK_BYTES, free_bytes
 from daemon.system.home import Home
 from daemon.system.power import since_sag_s
-from models.catalogue import Role
+from models.catalogue import ON_LLAMA_CPP, Role
 from models.postponed import Postponed
 
 UNPROTECTED = timedelta(days=2)
@@ -38,8 +38,8 @@ class Health:
         found = {
             phrases.no_backup: self._is_unprotected(now),
             phrases.low_disk: free_bytes(self.home.folder) < LOW_DISK_BYTES,
-            phrases.no_llm: "llm" in self.failed_models,
-            phrases.damaged_model: bool(self.failed_models.keys() - {"llm"}),
+            phrases.no_llm: not self.failed_models.keys().isdisjoint(ON_LLAMA_CPP),
+            phrases.damaged_model: bool(self.failed_models.keys() - {*ON_LLAMA_CPP}),
             phrases.clock_unset: not self.clock.sure,
             phrases.low_power: board.lacks_power() or since_sag_s(self.home.sagged) < SAG_MENTIONED_S,
         }
@@ -58,7 +58,7 @@ class Health:
 
     def _still_to_come(self) -> list[str]:
         phrases = self.language.phrases
-        parts = {"transcriber": phrases.the_transcriber, "llm": phrases.the_llm}
+        parts = {"transcriber": phrases.the_transcriber, "extractor": phrases.the_extractor, "llm": phrases.the_llm}
         stages = {"compiling": phrases.compiling, "fetching": phrases.fetching, "failed": phrases.not_fetched}
         return [
             stages.get(each["stage"], phrases.to_come).format(part=parts[each["role"]], mb=each["fetched_bytes"] >> 20)

@@ -80,6 +80,8 @@ def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ..
     if role == "llm" and settings.model.llm == NONE:
         instead = "only the model server makes" if settings.server.url else "there are no"
         return "ok", role, f"none, as the settings say, so {instead} triples or guesses"
+    if role == "extractor" and not choose(role, settings.language, settings.model.choice(role)):
+        return "ok", role, "none, so any triples are left to the language model"
     if role == "transcriber" and (settings.model.transcriber == NONE or not choose(role, settings.language, "")):
         return "ok", role, "none, so what is said is heard only once"
     engines = Engines(find_home(), settings)
@@ -94,7 +96,7 @@ def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ..
             "Run `mynah setup`." * has_preset,
         )
     try:
-        found, chosen = engines.path(role), choose(role, settings.language, getattr(settings.model, role))
+        found, chosen = engines.path(role), choose(role, settings.language, settings.model.choice(role))
     except ModelError as error:
         return "FAIL", role, str(error)
     folder = models_folder() / chosen.folder if isinstance(chosen, Model) else found

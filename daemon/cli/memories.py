@@ -9,7 +9,7 @@ import click
 from daemon.cli.access import connected
 from daemon.cli.importing import index
 from daemon.cli.options import SHORT_ID, as_json, as_user, report
-from daemon.control.results import Entry, Source, Sources
+from daemon.control.results import Entry, Renamed, Source, Sources
 from daemon.documents.decoding import decoded
 from daemon.documents.reading import MAX_FILE_BYTES
 from daemon.errors import MynahError
@@ -120,10 +120,12 @@ def entity() -> None:
 @as_user
 @click.option("--limit", default=50, type=click.IntRange(1, 1000), show_default=True, help="At most this many.")
 def list_entities(as_json: bool, user: str | None, limit: int) -> None:
-    """Show them, those with the most relations first."""
+    """Show how many relations each has, the most first, and how many statements mention it."""
     with connected(user=user) as box:
         found = box.entities(limit=limit)
-    report(as_json, found, (f"{each['relations']:6}  {each['name']}" for each in found["entities"]))
+    report(
+        as_json, found, (f"{each['relations']:6} {each['statements']:6}  {each['name']}" for each in found["entities"])
+    )
 
 
 @entity.command()
@@ -146,10 +148,25 @@ def merge(as_json: bool, user: str | None, old: str, new: str) -> None:
     _rename(as_json, user, old=old, new=new, merging=True)
 
 
+@entity.command()
+@as_json
+@as_user
+@click.argument("old")
+@click.argument("new")
+@click.argument("ids", nargs=-1, required=True)
+def split(as_json: bool, user: str | None, old: str, new: str, ids: tuple[str, ...]) -> None:
+    """In the memories with these IDS, OLD is someone or something else, to be called NEW."""
+    with connected(user=user) as box:
+        _report_renamed(as_json, box.split(old, new, list(ids)))
+
+
 def _rename(as_json: bool, user: str | None, old: str, new: str, *, merging: bool) -> None:
     with connected(user=user) as box:
-        done = box.rename(old, new, merging)
-    report(as_json, done, [f"It is {done['name']} now, in the triples of {done['memories']} memories."])
+        _report_renamed(as_json, box.rename(old, new, merging))
+
+
+def _report_renamed(as_json: bool, done: Renamed) -> None:
+    report(as_json, done, [f"It is {done['name']} now, in {done['memories']} memories."])
 
 
 def _line(memory: Source) -> str:

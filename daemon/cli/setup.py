@@ -12,7 +12,7 @@ from daemon.errors import MynahError
 from daemon.settings import Settings, load_settings
 from daemon.system.home import find_home, models_folder
 from models import ModelError
-from models.catalogue import MAY_BE_OFF, NONE, Model, Role, choose, locate, may_be_absent
+from models.catalogue import MAY_BE_OFF, NONE, ON_LLAMA_CPP, Model, Role, choose, locate, may_be_absent
 from models.locks import locked
 from models.postponed import SLOW, Postponed, Stage
 
@@ -106,11 +106,11 @@ def _get_slow_parts(settings: Settings, folder: Path) -> None:
 
 
 def _chosen(role: Role, settings: Settings) -> Model | Path | None:
-    return choose(role, settings.language, getattr(settings.model, role))
+    return choose(role, settings.language, settings.model.choice(role))
 
 
 def _lacks_its_engine(role: Role, settings: Settings) -> bool:
-    return role == "llm" and _chosen(role, settings) is not None and not extras.has_llama_cpp()
+    return role in ON_LLAMA_CPP and _chosen(role, settings) is not None and not extras.has_llama_cpp()
 
 
 def _get(role: Role, settings: Settings, folder: Path, vosk: Path | None = None) -> bool:
@@ -118,7 +118,7 @@ def _get(role: Role, settings: Settings, folder: Path, vosk: Path | None = None)
     from models.install import adopt_vosk, install  # slow to import
 
     chosen = _chosen(role, settings)
-    if role in MAY_BE_OFF and getattr(settings.model, role) == NONE:
+    if role in MAY_BE_OFF and settings.model.choice(role) == NONE:
         click.echo(f"{role}: none, as the settings say")
     elif chosen is None:
         click.echo(f"{role}: there is none for this language, so its signal is left out")

@@ -12,7 +12,9 @@ from pydantic import Field
 from daemon.app.search import Stores
 from daemon.control.base import Base, Utterance, method
 from daemon.control.results import EntityList, Entries, Entry, Erased, Link, Renamed, Shown, Sources
-from daemon.graph import entities
+from daemon.graph import renaming
+from daemon.graph.dictionary import Dictionary
+from daemon.graph.entities import Entities
 from daemon.graph.tables import TableGraph
 from daemon.hearing.mending import mend
 from daemon.journal import messages
@@ -113,7 +115,8 @@ class Memories(Base):
 
     @method
     def entities(self, limit: Limit = 50) -> EntityList:
-        return {"entities": [{"name": name, "relations": n} for name, n in entities.degrees(self._view, limit).items()]}
+        counts = Entities(self._view).counts(limit)
+        return {"entities": [{"name": name, "relations": edges, "statements": told} for name, edges, told in counts]}
 
     @method
     def around(self, name: str) -> dict[str, list[Link]]:
@@ -130,9 +133,27 @@ class Memories(Base):
 
     @method
     def rename(self, old: Text, new: Text, merging: bool) -> Renamed:
-        entity = self._app.language.entities.entity
-        count = entities.rename(self._app.journal, self._view, entity(old) or old, entity(new), merging=merging)
-        return {"name": entity(new), "memories": count}
+        new = self._app.language.entities.entity(new) if not merging else self._graph_name(new)
+        return {
+            "name": new,
+            "memories": renaming.rename(Entities(self._view), self._graph_name(old), new, merging=merging),
+        }
+
+    @method
+    def split(self, old: Text, new: Text, ids: list[str]) -> Renamed:
+        """In these memories, the entity is another one, by the new name."""
+        new, whole = self._app.language.entities.entity(new), [self._find(id).id for id in ids]
+        return {"name": new, "memories": renaming.split(Entities(self._view), self._graph_name(old), whole, new)}
+
+    def _graph_name(self, name: str) -> str:
+        """For any of an entity's names. Of twins, each goes only by its own name in the graph."""
+        entities, plain = Entities(self._view), self._app.language.entities.entity(name) or name
+        usual = Dictionary(self._view, self._app.language, self._app.settings.memory.aliases).entity(name)
+        for each in (name, name.casefold(), plain, usual):
+            if entities.with_graph_name(each) or TableGraph(self._view).edges([each], MOST_EDGES):
+                return each
+        meant = {alias.entity for alias in (*entities.labelled(plain), *entities.named(plain))}
+        return entities.graph_names(meant)[0] if len(meant) == 1 else plain
 
     @cached_property
     def _stores(self) -> Stores:

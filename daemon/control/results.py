@@ -69,9 +69,13 @@ class Erased(TypedDict):
     beyond_reach: NotRequired[list[str]]
 
 
-class Entity(TypedDict):
+class Hub(TypedDict):
     name: str
     relations: int
+
+
+class Entity(Hub):
+    statements: int  # that mention it
 
 
 class EntityList(TypedDict):
@@ -101,7 +105,7 @@ class Stats(TypedDict):
     journal_bytes: int
     growth: dict[str, int]
     extraction: Backlog
-    hubs: list[Entity]
+    hubs: list[Hub]
 
 
 class GraphStatus(TypedDict):

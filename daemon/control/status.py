@@ -8,7 +8,7 @@ from daemon.control.diagnostics import examine
 from daemon.control.results import Backlog, Examined, Stats, Status
 from daemon.control.speed import SpeedTrial
 from daemon.errors import MynahError
-from daemon.graph import entities
+from daemon.graph.entities import Entities
 from daemon.graph.extraction import backlog
 from daemon.journal import hearings
 from daemon.journal.records import Kind
@@ -44,8 +44,9 @@ class StatusMethods(Base):
     @method
     def stats(self) -> Stats:
         view = self._view
-        degrees, expected = entities.degrees(view, MOST_ENTITIES), {ME, *view.people()}
-        bar = max(SUSPECT_DEGREE, SUSPECT_TIMES_USUAL * statistics.median(degrees.values() or [0]))
+        degrees = {name: edges for name, edges, _ in Entities(view).counts(MOST_ENTITIES)}
+        usual, expected = statistics.median([*filter(None, degrees.values())] or [0]), {ME, *view.people()}
+        bar = max(SUSPECT_DEGREE, SUSPECT_TIMES_USUAL * usual)
         return {
             "counts": {kind.value: view.count(kind) for kind in Kind} | {"entity": len(degrees)},
             "journal_bytes": self._app.journal.path.stat().st_size,

@@ -66,6 +66,7 @@ class Choice:
     options: tuple[Memory, ...]
     labels: tuple[str, ...] = ()  # as each was said
     together: bool = False
+    entities: tuple[int, ...] = ()  # what each option stands for, if the choice is among entities
 
 
 @dataclass(frozen=True)

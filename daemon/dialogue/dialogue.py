@@ -12,6 +12,7 @@ from daemon.dialogue.context import (
     ATTENTION,
     READING,
     Asked,
+    Choice,
     Context,
     Missing,
     Name,
@@ -31,7 +32,7 @@ from daemon.language.meaning import Wanted
 from daemon.llm import Stop, never
 from daemon.system.clock import ConversationClock
 from daemon.understanding import nbest
-from daemon.understanding.intents import Agree, Ask, Intent, Introduce, Request
+from daemon.understanding.intents import Agree, Ask, Choose, Intent, Introduce, Request
 from daemon.understanding.parser import Parser
 
 log = logging.getLogger(__name__)
@@ -60,6 +61,7 @@ class Dialogue:
             text, rival = nbest.rescore(said, self.scope_of(context.speaker).view, self.box.settings.memory.names)
             request = self.parser.understand(text, at, context.cue, said, rival)
         request = replace(request, private=request.private or context.secrecy is not Secrecy.OFF)
+        request = self._as_choice(request, text, context)
         try:
             request, context = self._introduced(request, context)
             turn = self._turn(request, context, stop)
@@ -113,6 +115,13 @@ class Dialogue:
         held = self.scope_of(context.speaker).view.get((memory.id for memory in context.sources), Memory)
         gone = {memory.id for memory in context.sources if memory.live} - {memory.id for memory in held if memory.live}
         return Context(context.speaker, context.at, secrecy=context.secrecy, told=context.told) if gone else context
+
+    def _as_choice(self, request: Request, text: str, context: Context) -> Request:
+        """ "My brother" would be an introduction, had the box not just asked which Dave."""
+        choice, terms = context.pending, self.parser.language.tokens.terms
+        labels = choice.labels if isinstance(choice, Choice) and choice.entities and terms(text) else ()
+        is_a_choice = sum(set(terms(text)) <= set(terms(label)) for label in labels) == 1
+        return replace(request, text=text, intent=Choose(text), speaker=None) if is_a_choice else request
 
     def _introduced(self, request: Request, context: Context) -> tuple[Request, Context]:
         """A spoken name is taken on trust. Another named speaker starts with no last turn."""

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import cache
 
 from daemon.dialogue.response import Response
+from daemon.graph.entities import Entities
 from daemon.journal.records import Fact, Item, Memory, Message, Passage
 from daemon.journal.view import View
 from daemon.language import Language
@@ -59,8 +60,7 @@ def _words(text: str, language: Language) -> list[list[Word]]:
 
 def _clauses(memory: Memory, language: Language) -> list[list[Word]]:
     """Less the words of its time, which code says in its own way."""
-    text, note = memory.text, memory.annotation if isinstance(memory, Fact) else None
-    text = note.wording if note and note.wording and not memory.verbatim else text
+    text, note = memory.without_slips, memory.annotation if isinstance(memory, Fact) else None
     times = " ".join([*(note.when if note else ()), *_days_in(text, memory.at, language)])
     timed = {word.key for clause in _words(times, language) for word in clause}
     clauses = _words(text, language)
@@ -108,7 +108,7 @@ def _names(memory: Memory, view: View) -> list[str]:
             return [memory.text, memory.list_name]
         case Message():
             return [memory.text, memory.recipient]
-    return [memory.text, memory.as_said]
+    return [memory.text, memory.as_said, *Entities(view).names_in(memory)]
 
 
 @cache

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from daemon.encoders import Chooser, Embedder, Floats, Reader, Span
+from daemon.encoders.linker import LinkModel, Phrase
 from daemon.encoders.relations import Relation, UpdateModel
 from daemon.encoders.tagger import Tagging
 from daemon.language import Language
@@ -66,6 +67,14 @@ class NoReader(Reader):
 
     def read(self, question: str, text: str) -> Span:
         return Span(0, len(text), MIDDLING_ODDS)
+
+
+class NoLinks(LinkModel):
+    def __init__(self) -> None:
+        pass
+
+    def phrases(self, text: str) -> list[Phrase]:
+        return []
 
 
 class Restatements(UpdateModel):

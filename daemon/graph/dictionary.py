@@ -1,5 +1,6 @@
 """The owner's own names for things."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from daemon.journal.view import View
@@ -22,7 +23,15 @@ class Dictionary:
         """Take in the entities that have been renamed or merged."""
         wanted = f"forgotten_at IS NULL AND {self._view.visible}"
         query = f"SELECT DISTINCT alias, name FROM aliases CROSS JOIN memories ON sequence = memory WHERE {wanted}"
-        self._usual: dict[str, str] = self._in_settings | {row[0]: row[1] for row in self._view.database.read(query)}
+        pairs = self._view.database.read(query)
+        # A name that was split stands for more than one, and so for neither.
+        meanings, entities = Counter(alias for alias, _ in pairs), self._language.entities
+        owners = {alias: name for alias, name in pairs if meanings[alias] == 1 and not entities.is_pronoun(alias)}
+        self._usual: dict[str, str] = self._in_settings | owners
+
+    def usual_name(self, label: str) -> str:
+        """Empty if the owner has given none."""
+        return self._usual.get(label, "")
 
     def entity(self, name: str) -> str:
         plain = self._language.entities.entity(name)

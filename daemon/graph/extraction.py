@@ -3,9 +3,13 @@
 import logging
 import sqlite3
 import time
+from collections.abc import Callable
 
 from daemon.graph.dictionary import Dictionary
+from daemon.graph.grammar import copying, parsed
+from daemon.graph.rewording import is_part_of
 from daemon.journal.journal import Journal
+from daemon.journal.links import mentions_in
 from daemon.journal.records import Memory, Triple
 from daemon.journal.rows import AMONG, among
 from daemon.language import Language
@@ -15,40 +19,44 @@ from daemon.llm.server import Server, ServerError
 
 log = logging.getLogger(__name__)
 
-# Fixed text. A malformed grammar crashes llama.cpp, so nothing is ever spliced into it.
-GRAMMAR = r"""root ::= "none" | fact ("\n" fact){0,2}
-fact ::= part " | " part " | " part
-part ::= word (" " word){0,5}
-word ::= [^ |\n]{1,24}
-"""
-MAX_TOKENS = 48
+MAX_TOKENS = 64
 MAX_ATTEMPTS = 2
 MAX_CALL_S = 240  # short of the watchdog, which is for a call that does not even heed `stop`
+
+
+def task_for(language: Language) -> Task:
+    prompts = language.prompts
+
+    def grammar(text: str) -> str:
+        return copying(language.entities.pieces(text), prompts.speaker, prompts.relations)
+
+    return Task(*prompts.extraction, grammar, MAX_TOKENS)
 
 
 class Extractor:
     def __init__(
         self,
         journal: Journal,
-        model: LanguageModel | None,
+        model: Callable[[], LanguageModel | None],
         language: Language,
         dictionary: Dictionary,
         server: Server | None = None,
         *,
         elsewhere: bool = False,
     ) -> None:
+        """`model` gives the one on the box, and is called only when there is work for it."""
         self._journal = journal
         self._model = model
         self._language = language
         self._dictionary = dictionary
         self._server = server
         self._elsewhere = elsewhere
-        self._task = Task(*language.prompts.extraction, GRAMMAR, MAX_TOKENS)
+        self._task = task_for(language)
 
     def advance(self, stop: Stop) -> bool:
         """Work on the newest queued fact, so that an import does not delay it, or else on a passage."""
         queued = self._queued("+kind = 'fact'") or self._queued("true")
-        if not queued or (self._model is None and self._server and self._server.is_resting):
+        if not queued or not ((self._server and not self._server.is_resting) or self._model()):
             return False
         (memory,) = self._journal.all.get([queued[0]["id"]], Memory)
         if queued[0]["attempts"] >= MAX_ATTEMPTS:
@@ -85,32 +93,31 @@ class Extractor:
     def _triples(self, memory: Memory, stop: Stop) -> list[Triple]:
         if self._server and not memory.private:
             try:
-                return self._parse(self._server.write(self._task, memory.text, stop))
+                return parsed(self._server.write(self._task, memory.text, stop))
             except ModelOutputError:
-                if self._model is None:
+                if self._model() is None:
                     raise
-        if self._model is None:
+        if (model := self._model()) is None:
             raise ModelOutputError("it is private, and there is no model on the box")
-        return self._parse("".join(self._model.write(self._task, memory.text, stop)))
-
-    def _parse(self, output: str) -> list[Triple]:
-        if output == "none":
-            return []
-        rows = [line.strip().split(" | ") for line in output.split("\n")]
-        if any(len(row) != len(Triple._fields) for row in rows):
-            raise ModelOutputError("the model's reply was not triples")
-        return [Triple(*row) for row in rows]
+        text = "".join(self._language.entities.pieces(self._language.retelling.tidy(memory.without_slips)))
+        return parsed("".join(model.write(self._task, text, stop)))
 
     def _grounded(self, triples: list[Triple], memory: Memory) -> list[Triple]:
-        """Those that the utterance supports, under their entities' usual names."""
+        """Those that the utterance supports, with ends that the journal can match with its mentions."""
+        entities, mentions = self._language.entities, mentions_in(self._journal.database, memory.sequence)
 
-        def entity(name: str) -> str:
-            usual = self._dictionary.entity(name)
-            return memory.person or ME if usual == ME else usual
+        def end(words: str, otherwise: Callable[[str], str]) -> str:
+            plain, usual = entities.entity(words), self._dictionary.entity(words)
+            if named := [each.name for each in mentions if each.entity and is_part_of(plain, each.name)]:
+                return named[0]
+            for each in mentions:
+                if each.entity and (words == each.words.casefold() or plain == (entities.entity(each.words) or None)):
+                    return plain if plain == each.label else each.words.casefold()
+            return memory.person or ME if usual == ME else usual if usual != plain else otherwise(words)
 
         self._dictionary.refresh()
-        supported = [triple for triple in triples if self._language.entities.supports(memory.text, *triple)]
-        named = [Triple(entity(s), self._language.entities.relation(r), entity(o)) for s, r, o in supported]
+        supported = [triple for triple in triples if entities.supports(memory.text, *triple)]
+        named = [Triple(end(s, entities.entity), entities.relation(r), end(o, entities.value)) for s, r, o in supported]
         return [triple for triple in named if all(triple) and triple.subject != triple.object]
 
     def _count_attempt(self, memory: Memory, step: int) -> None:

@@ -3,17 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TypeVar
 
-from daemon.graph import MAX_DEGREE, Edge, GraphUnavailableError
+from daemon.graph import MAX_DEGREE, Edge, Graph, GraphUnavailableError
 from daemon.graph.neo4j import Neo4jGraph
 from daemon.graph.tables import TableGraph
 from daemon.journal.derived import advance
 from daemon.journal.journal import JUST_TOLD_S, Journal
-from daemon.journal.records import Cursor, Memory
+from daemon.journal.records import Cursor, Fact, Memory
 from daemon.journal.view import View
 from daemon.llm import Stop, never
 from daemon.system.background import in_background
@@ -46,6 +46,7 @@ class MirroredGraph:
         self._next_login = 0.0  # which `retry_now` does not hasten
         self._writing: Future[Cursor | None] | None = None
         self._write_deadline = 0.0
+        self._written_at = 0.0
         self._stepping = threading.Lock()
         self.failure: str | None = None
         self.reads = 0
@@ -54,15 +55,14 @@ class MirroredGraph:
     def in_step(self) -> bool:
         return self._in_step_at == self._journal.head()
 
-    def edges(self, names: Collection[str], most: int = MAX_DEGREE, view: View | None = None) -> set[Edge]:
+    def read(self, query: Callable[[Graph], T], view: View) -> T:
         """The server is given nothing private, so whoever has something private reads the tables."""
-        view = view or self._journal.view(None)
-        if names and self.in_step and not view.holds_private():
+        if self.in_step and not view.holds_private():
             try:
-                return _result(in_background(lambda: self._read(names, most), "neo4j"), READ_DEADLINE_S)
+                return _result(in_background(lambda: self._read(query), "neo4j"), READ_DEADLINE_S)
             except GraphUnavailableError as error:
                 self._fail(error)
-        return TableGraph(view).edges(names, most)
+        return query(TableGraph(view))
 
     def advance(self, stop: Stop) -> bool:
         """The writer's step. True if there may be more to do at once."""
@@ -93,7 +93,7 @@ class MirroredGraph:
             wait([self._writing], STOP_CHECK_S)
         writing = self._writing
         if writing.done():  # a call that a frozen server still holds is not joined by another
-            self._writing = None
+            self._written_at, self._writing = time.monotonic(), None
         try:
             self._in_step_at = _result(writing, 0)
         except GraphUnavailableError as error:
@@ -110,22 +110,26 @@ class MirroredGraph:
 
     def keeps_words_of(self, memories: Iterable[Memory]) -> bool:
         """Whether the server's files may hold any of these after the graph has dropped it."""
-        return any(map(self._journal.all.triples, memories))
+        unsent = [] if self._writing else self._journal.just_told(time.monotonic() - self._written_at)
+        sent = (each for each in memories if each.sequence not in unsent)
+        return any(isinstance(each, Fact) or self._journal.all.triples(each) for each in sent)
 
     def _may_yet_be_called_private(self) -> bool:
         """What has left the box can't be taken back, so a server elsewhere is waited for longer, and always."""
         within_s = JUST_TOLD_S if self._elsewhere else min(NEXT_TURN_S, time.monotonic() - self._asked_at)
         return bool(self._journal.just_told(within_s))
 
-    def _read(self, names: Collection[str], most: int) -> set[Edge]:
-        edges = self._server.edges(names, most)
+    def _read(self, query: Callable[[Graph], T]) -> T:
+        found = query(self._server)
         self.reads += 1
-        return edges
+        return found
 
     def _write(self) -> Cursor | None:
         advance(self._journal, self._server, BATCH)
         if self._in_step_at is None:
-            self._server.edges([""], 1)  # has the query planned, which would outlast a read's deadline
+            # This has the queries planned, which would outlast a read's deadline.
+            self._server.edges([""], 1)
+            self._server.mentioning([""])
         return self._server.cursor()
 
     def _fail(self, error: GraphUnavailableError) -> None:
@@ -146,7 +150,10 @@ class MirrorView:
     view: View
 
     def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
-        return self.mirror.edges(names, most, self.view)
+        return self.mirror.read(lambda graph: graph.edges(names, most), self.view) if names else set()
+
+    def mentioning(self, names: Collection[str]) -> set[str]:
+        return self.mirror.read(lambda graph: graph.mentioning(names), self.view) if names else set()
 
 
 def _result(future: Future[T], deadline_s: float) -> T:

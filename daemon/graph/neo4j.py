@@ -8,7 +8,7 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
-from daemon.graph import MAX_DEGREE, Edge, GraphUnavailableError
+from daemon.graph import MAX_DEGREE, MOST_MENTIONING, Edge, GraphUnavailableError
 from daemon.journal.records import Change, Cursor, Memory
 from daemon.settings import Neo4jSettings
 
@@ -23,6 +23,7 @@ SCHEMA = (
     "CREATE CONSTRAINT home_id IF NOT EXISTS FOR (h:Home) REQUIRE h.id IS UNIQUE",
     "CREATE INDEX entity_home IF NOT EXISTS FOR (e:Entity) ON (e.home)",
     "CREATE INDEX rel_source IF NOT EXISTS FOR ()-[r:REL]-() ON (r.source)",
+    "CREATE CONSTRAINT statement_id IF NOT EXISTS FOR (s:Statement) REQUIRE (s.home, s.id) IS UNIQUE",
 )
 
 # One statement, so one transaction: the cursor moves with the batch or not at all.
@@ -33,7 +34,22 @@ APPLY = """
         USING INDEX r:REL(source)
         DELETE r
         WITH [s, o] AS ends UNWIND ends AS entity
-        RETURN collect(DISTINCT entity) AS touched
+        RETURN collect(DISTINCT entity) AS related
+    }
+    CALL () {
+        UNWIND $sources AS source
+        MATCH (s:Statement {home: $home, id: source})-[:MENTIONS]->(entity)
+        DETACH DELETE s
+        RETURN collect(DISTINCT entity) AS mentioned
+    }
+    CALL () {
+        UNWIND $statements AS statement
+        CREATE (s:Statement {home: $home, id: statement.id})
+        SET s += statement.properties
+        FOREACH (link IN statement.links |
+            MERGE (e:Entity {home: $home, name: link.entity})
+            SET e.kind = link.kind
+            CREATE (s)-[:MENTIONS {words: link.words, alias: nullIf(link.alias, '')}]->(e))
     }
     CALL () {
         UNWIND $edges AS edge
@@ -42,9 +58,9 @@ APPLY = """
         MERGE (s)-[r:REL {source: edge.source, type: edge.type}]->(o)
         SET r += edge.properties
     }
-    CALL (touched) {
-        UNWIND touched AS entity
-        WITH entity WHERE NOT EXISTS { (entity)--() }
+    CALL (related, mentioned) {
+        UNWIND related + mentioned AS entity
+        WITH DISTINCT entity WHERE NOT EXISTS { (entity)--() }
         DELETE entity
     }
     MERGE (h:Home {id: $home})
@@ -55,21 +71,33 @@ APPLY = """
 EDGES = """
     UNWIND $names AS name
     MATCH (e:Entity {home: $home, name: name})
-    WHERE COUNT { (e)--() } <= $most
+    WHERE COUNT { (e)-[:REL]-() } <= $most
     MATCH (e)-[r:REL]-() WHERE r.valid OR r.until IS NOT NULL
     RETURN startNode(r).name, r.type, endNode(r).name, r.source
+"""
+
+MENTIONING = """
+    UNWIND $names AS name
+    CALL (name) {
+        MATCH (:Entity {home: $home, name: name})<-[:MENTIONS]-(s:Statement)
+        RETURN s.id AS id ORDER BY s.sequence DESC LIMIT $most
+    }
+    RETURN id
 """
 
 HOLDS_ANY = """
     UNWIND $sources AS source
     MATCH (:Entity {home: $home})-[r:REL {source: source}]->()
     USING INDEX r:REL(source)
-    RETURN true LIMIT 1
+    RETURN true AS held LIMIT 1
+    UNION UNWIND $sources AS source
+    MATCH (:Statement {home: $home, id: source})
+    RETURN true AS held LIMIT 1
 """
 HOLDS_ANYTHING = "MATCH (:Entity {home: $home}) RETURN true LIMIT 1"
 CURSOR = "MATCH (h:Home {id: $home}) RETURN h.epoch, h.revision"
 CLEAR_CURSOR = "MATCH (h:Home {id: $home}) DELETE h"
-CLEAR_SOME = "MATCH (e:Entity {home: $home}) WITH e LIMIT $limit DETACH DELETE e RETURN count(*)"
+CLEAR_SOME = "MATCH (e:Entity|Statement {home: $home}) WITH e LIMIT $limit DETACH DELETE e RETURN count(*)"
 
 
 class Neo4jGraph:
@@ -102,6 +130,9 @@ class Neo4jGraph:
     def edges(self, names: Collection[str], most: int = MAX_DEGREE) -> set[Edge]:
         return {Edge(*row) for row in self._run(EDGES, names=list(names), most=most)}
 
+    def mentioning(self, names: Collection[str]) -> set[str]:
+        return {row[0] for row in self._run(MENTIONING, names=list(names), most=MOST_MENTIONING)}
+
     def cursor(self) -> Cursor | None:
         rows = self._run(CURSOR)
         return Cursor(*rows[0]) if rows else None
@@ -121,29 +152,39 @@ class Neo4jGraph:
         withheld = {change.memory.id for change in changes if change.memory.forgotten_at or change.memory.private}
         if withheld and self._run(HOLDS_ANY, sources=list(withheld)):
             self._before_dropping()
+        shared = [(change, self._properties(change)) for change in changes if change.memory.id not in withheld]
         edges = [
             {
-                "subject": triple.subject,
-                "object": triple.object,
-                "type": triple.relation,
-                "source": memory.id,
-                "properties": {
-                    "utterance": memory.text,
-                    "at": memory.at,
-                    "on": self._day_of(memory),
-                    "sequence": memory.sequence,
-                    "valid": memory.live and until is None,
-                    "until": until if memory.live else None,
-                },
+                "subject": subject,
+                "object": object,
+                "type": relation,
+                "source": change.memory.id,
+                "properties": properties,
             }
-            for memory, triples, _, until in changes
-            if memory.id not in withheld
-            for triple in triples
+            for change, properties in shared
+            for subject, relation, object in change.triples
         ]
-        self._run(APPLY, sources=[change.memory.id for change in changes], edges=edges, **cursor._asdict())
+        statements = [
+            {"id": change.memory.id, "properties": properties, "links": [link._asdict() for link in change.links]}
+            for change, properties in shared
+            if change.links
+        ]
+        sources = [change.memory.id for change in changes]
+        self._run(APPLY, sources=sources, edges=edges, statements=statements, **cursor._asdict())
 
     def close(self) -> None:
         self._driver.close()
+
+    def _properties(self, change: Change) -> dict[str, Any]:
+        memory = change.memory
+        return {
+            "utterance": memory.text,
+            "at": memory.at,
+            "on": self._day_of(memory) if change.triples or change.links else None,
+            "sequence": memory.sequence,
+            "valid": memory.live and change.until is None,
+            "until": change.until if memory.live else None,
+        }
 
     def _run(self, query: str, **parameters: Any) -> list[list[Any]]:
         # An auto-commit query is not retried by the driver, which would take a minute to give up.

@@ -14,6 +14,7 @@ from daemon.system.files import disk_trouble
 
 BUSY_MS = 5000
 STEPS_BETWEEN_CHECKS = 10_000
+NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
 
 
 class Database:

@@ -152,8 +152,6 @@ def _add(journal: Journal, id: str, record: Record, now: datetime) -> None:
     memory = journal.insert(memory, extract=bool(record.triples))
     if not memory.text:
         return
-    if record.triples:
-        journal.set_triples(memory, record.triples)
     if record.name:
         journal.set_name(memory, record.name)
     if record.clip:
@@ -162,6 +160,8 @@ def _add(journal: Journal, id: str, record: Record, now: datetime) -> None:
         connection.executemany(
             "INSERT INTO aliases VALUES (?, ?, ?)", [(memory.sequence, *a) for a in record.aliases.items()]
         )
+    if record.triples:
+        journal.set_triples(memory, record.triples)
 
 
 def _memory(record: Record, id: str, now: datetime) -> Memory:
@@ -196,7 +196,7 @@ def _record(view: View, memory: Memory) -> Record:
         **values,
         kind=memory.kind,
         undated=memory.clock_mark is not None,
-        triples=view.triples(memory),
+        triples=view.triples(memory, as_extracted=True),
         name=next(iter(view.names(memory)), None),
         clip=view.clip(memory),
         aliases={row[0]: row[1] for row in aliases},

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from daemon.errors import MynahError
-from daemon.journal import rows
+from daemon.journal import links, rows
 from daemon.journal.database import Database
 from daemon.journal.ledger import Ledger, Mark
 from daemon.journal.records import UNCLAIMED, Change, Cursor, Document, Fact, Kind, Memory, Message, Passage, Triple
@@ -80,20 +80,24 @@ class Journal:
         self._home["id"] = home_id
 
     def renew(self) -> None:
-        """Begin an epoch, so that each derived store is built again, and give what was set aside another try."""
+        """Begin an epoch, so that all that is derived is made again, and give what was set aside another try."""
         epoch = str(uuid.uuid4())
         with self.database.transaction() as connection:
             connection.execute("UPDATE home SET epoch = ?", (epoch,))
             connection.execute("UPDATE extractions SET attempts = 0, failure = NULL")
             connection.execute("UPDATE hearings SET attempts = 0, heard_at = NULL WHERE attempts > 0")
+            for statement in links.RELINK_ALL:
+                connection.execute(statement)
         self._home["epoch"] = epoch
 
     def reindex(self) -> None:
-        """Build the keyword indexes again, if they were built for another language."""
+        """Build the keyword indexes and the links again, if they were built for another language."""
         if self._home["language"] != self.language.code:
             with self.database.transaction() as connection:
                 for memory in self.all.select(Memory, "text != ''"):
                     self.index(memory)
+                for statement in links.RELINK_ALL:
+                    connection.execute(statement)
                 connection.execute("UPDATE home SET language = ?", (self.language.code,))
             self._home["language"] = self.language.code
 
@@ -124,6 +128,7 @@ class Journal:
                     connection.execute("INSERT INTO extractions (memory) VALUES (?)", (memory.sequence,))
                 if isinstance(memory, Fact):
                     connection.execute("INSERT INTO uncompared VALUES (?)", (memory.sequence,))
+                    connection.execute(f"{links.QUEUE} AND sequence = ?", (memory.sequence,))
         return memory
 
     def withheld(self, memory: Memory, mark: Mark) -> dict[str, Any]:
@@ -169,8 +174,7 @@ class Journal:
         """Finish a memory's extraction. One that was erased meanwhile is no longer queued, and gets none."""
         with self.database.transaction() as connection:
             if connection.execute("DELETE FROM extractions WHERE memory = ?", (memory.sequence,)).rowcount:
-                values = [(memory.sequence, *triple) for triple in triples]
-                connection.executemany("INSERT OR IGNORE INTO triples VALUES (?, ?, ?, ?)", values)
+                links.name_triples(connection, memory.sequence, triples)
                 rows.revise(self.database, memory)
 
     def set_clip(self, memory: Memory, opus: bytes, *, whole: bool = False) -> None:
@@ -197,7 +201,13 @@ class Journal:
             (rows.from_row(row), row["revision"], row["until"]) for row in self.database.read(query, (after, limit))
         ]
         return [
-            Change(memory, self.all.triples(memory), revision, until and datetime.fromisoformat(until))
+            Change(
+                memory,
+                self.all.triples(memory),
+                revision,
+                until and datetime.fromisoformat(until),
+                links.links_of(self.database, memory.sequence),
+            )
             for memory, revision, until in found
         ]
 

@@ -173,6 +173,42 @@ MIGRATIONS = (
     DELETE FROM updates WHERE (memory, later) IN of_events;
     DROP TABLE of_events;
     """,
+    """
+    CREATE TABLE entities (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,  -- in the graph
+        kind TEXT NOT NULL,
+        private INTEGER NOT NULL  -- only private statements mention it
+    ) STRICT;
+    CREATE INDEX entities_by_name ON entities (name);
+
+    CREATE TABLE mentions (
+        memory INTEGER NOT NULL REFERENCES memories,
+        start INTEGER NOT NULL,
+        end INTEGER NOT NULL,
+        words TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        label TEXT NOT NULL,
+        name TEXT NOT NULL,
+        is_pronoun INTEGER NOT NULL,
+        entity INTEGER,
+        via INTEGER,
+        PRIMARY KEY (memory, start, end)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX mentions_by_entity ON mentions (entity, memory);
+    CREATE INDEX mentions_by_label ON mentions (label);
+    CREATE INDEX mentions_by_name ON mentions (name) WHERE name != '';
+    CREATE INDEX mentions_by_via ON mentions (via) WHERE via IS NOT NULL;
+
+    CREATE TABLE unlinked (memory INTEGER PRIMARY KEY REFERENCES memories) STRICT;
+    INSERT INTO unlinked SELECT sequence FROM memories
+        WHERE kind = 'fact' AND coalesce(replaced_by, forgotten_at) IS NULL;
+
+    -- A triple's ends as they were extracted. `subject` and `object` follow their entities' names.
+    ALTER TABLE triples ADD COLUMN said_subject TEXT NOT NULL DEFAULT '';
+    ALTER TABLE triples ADD COLUMN said_object TEXT NOT NULL DEFAULT '';
+    UPDATE triples SET said_subject = subject, said_object = object;
+    """,
 )
 
 

@@ -1,5 +1,6 @@
 """What the journal holds: one type for each kind of record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -8,9 +9,11 @@ from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from daemon.language.meaning import EntityKind
 from daemon.times.recurrence import Schedule
 
 UNCLAIMED = "someone"  # owns what was made private by a speaker who gave no name
+SAME_BREATH = timedelta(minutes=5)
 
 
 class Kind(StrEnum):
@@ -62,6 +65,10 @@ class Memory:
         return self.verbatim or self.text
 
     @property
+    def without_slips(self) -> str:
+        return self.text
+
+    @property
     def first_heard(self) -> str:
         """The live recogniser tends to hear the same words in the same wrong way."""
         return self.transcripts.first if self.transcripts else self.as_said
@@ -101,6 +108,16 @@ class Fact(Memory):
     emphasis: int = 0  # the times it was repeated or called important
     outdated_by: str | None = None  # a forgotten fact that had changed this one
     annotation: Annotation | None = None
+
+    @property
+    def without_slips(self) -> str:
+        return (
+            self.annotation.wording if self.annotation and self.annotation.wording and not self.verbatim else self.text
+        )
+
+
+def in_one_breath(one: Fact, other: Fact) -> bool:
+    return abs(one.at - other.at) <= SAME_BREATH and one.person == other.person
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,6 +208,15 @@ class Cursor(NamedTuple):
     revision: int
 
 
+class Link(NamedTuple):
+    """A mention, with its entity's name in the graph."""
+
+    entity: str
+    kind: EntityKind
+    words: str
+    alias: str  # empty for a pronoun
+
+
 class Change(NamedTuple):
     """A memory as it now stands. A derived store makes its own copy match."""
 
@@ -198,3 +224,4 @@ class Change(NamedTuple):
     triples: list[Triple]
     revision: int
     until: datetime | None = None  # when a later statement that anyone may hear replaced or ended it
+    links: Sequence[Link] = ()

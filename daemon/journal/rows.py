@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from typing import Any
 
-from daemon.journal.database import Database
+from daemon.journal import links
+from daemon.journal.database import NEXT_REVISION, Database
 from daemon.journal.records import TYPES, Annotation, Fact, Kind, Memory, Transcripts
 from daemon.times.recurrence import Schedule
 
@@ -22,7 +23,7 @@ SETTLED = f"""sequence NOT IN (SELECT memory FROM uncompared) AND NOT EXISTS (
     SELECT 1 FROM updates JOIN memories AS newer ON newer.sequence = later
     WHERE memory = {{0}}.sequence AND {CHANGES} AND newer.replaced_by IS NULL AND newer.forgotten_at IS NULL)"""
 AMONG = "IN (SELECT value FROM json_each(?))"
-NEXT_REVISION = "(SELECT coalesce(max(revision), 0) + 1 FROM memories)"
+LINKED_BY = ("text", "forgotten_at", "replaced_by", "private", "person")  # the columns that a link rests on
 INDEXES = {Kind.FACT: ("keywords", "sounds"), Kind.PASSAGE: ("passage_words",)}
 
 DECODERS: dict[str, Callable[[Any], Any]] = {
@@ -77,8 +78,10 @@ def revise(database: Database, memory: Memory, **columns: Any) -> None:
     """Change a row, and give it the next revision, which derived stores follow."""
     assignments = "".join(f"{column} = ?, " for column in columns)
     with database.transaction() as connection:
-        statement = f"UPDATE memories SET {assignments}revision = {NEXT_REVISION} WHERE id = ?"
-        connection.execute(statement, (*map(encoded, columns.values()), memory.id))
+        statement = f"UPDATE memories SET {assignments}revision = {NEXT_REVISION} WHERE id = ? RETURNING sequence"
+        for (sequence,) in connection.execute(statement, (*map(encoded, columns.values()), memory.id)).fetchall():
+            if isinstance(memory, Fact) and not columns.keys().isdisjoint(LINKED_BY):
+                links.unlink(database, sequence)
         if isinstance(memory, Fact) and not columns.keys().isdisjoint(("forgotten_at", "replaced_by", "private")):
             # What it had changed may now stand again, or no longer.
             changed = f"SELECT memory FROM updates JOIN memories ON sequence = later WHERE id = ? AND {CHANGES}"

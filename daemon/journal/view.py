@@ -23,6 +23,7 @@ class Viewer:
     name: str | None = None
     # Whoever stands at a box where nobody has a name is its one user. A browser may be anyone's.
     at_the_box: bool = True
+    secrets: bool = True  # whether they see their own
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,10 @@ class View:
         """The SQL condition that every store's query holds."""
         if self.viewer is None:
             return "true"
+        if not self.viewer.secrets or not (self.viewer.name or self.viewer.at_the_box):
+            return "(NOT private)"
         if self.viewer.name is None:
-            return "(NOT private OR person IS NULL)" if self.viewer.at_the_box else "(NOT private)"
+            return "(NOT private OR person IS NULL)"
         owner = f"coalesce(person, '{UNCLAIMED}')"
         return f"(NOT private OR {owner} = CAST(x'{self.viewer.name.encode().hex()}' AS TEXT))"
 
@@ -153,8 +156,9 @@ class View:
         rows = self.database.read("SELECT opus FROM clips WHERE memory = ?", (memory.sequence,))
         return rows[0][0] if rows else None
 
-    def triples(self, memory: Memory) -> list[Triple]:
-        query = "SELECT subject, relation, object FROM triples WHERE memory = ?"
+    def triples(self, memory: Memory, *, as_extracted: bool = False) -> list[Triple]:
+        said = "said_" * as_extracted
+        query = f"SELECT {said}subject, relation, {said}object FROM triples WHERE memory = ?"
         return [Triple(*row) for row in self.database.read(query, (memory.sequence,))]
 
     def count(self, kind: Kind = Kind.FACT) -> int:
@@ -167,7 +171,7 @@ class View:
         return {row[0]: row[1] for row in rows}
 
     def _retold(self, memory: M) -> M:
-        text = (isinstance(memory, Fact) and memory.annotation and memory.annotation.wording) or memory.text
+        text = memory.without_slips
         if memory.person not in (None, self.person):
             text = self.language.people.said_of(text, memory.person or "")
         return memory if text == memory.text else replace(memory, text=text, verbatim=memory.text)

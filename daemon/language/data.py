@@ -38,6 +38,8 @@ class Prompt(NamedTuple):
 
 class Prompts(BaseModel, frozen=True):
     extraction: Prompt
+    speaker: str
+    relations: list[str]
     guess: Prompt
     guess_form: str
     trial: tuple[str, str]
@@ -78,6 +80,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     articles: list[str]
     attaching: list[str]
     possessives: list[str]
+    naming: list[str]
     day_endings: list[str]
     time_units: list[str]
     parts_of_day: list[str]

@@ -1,5 +1,6 @@
 """What a language makes of an utterance, in terms that hold for any language."""
 
+import math
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import Enum, IntEnum, auto
@@ -8,6 +9,7 @@ from typing import Literal, NamedTuple
 from dateutil.relativedelta import relativedelta
 
 ME = "me"  # the entity for whoever is speaking
+EntityKind = Literal["person", "animal", "place", "thing"]
 
 
 class FirstPerson(IntEnum):
@@ -47,6 +49,50 @@ TYPED = (Wanted.PLACE, Wanted.DAY, Wanted.CLOCK, Wanted.NUMBER)  # can be recogn
 
 
 @dataclass(frozen=True)
+class Mention:
+    """A phrase that refers to a person, an animal, a place or a thing."""
+
+    start: int
+    end: int
+    words: str
+    kind: EntityKind
+    label: str  # the words as the graph spells them, or a pronoun itself
+    name: str = ""  # the proper name among them, or the one that the owner gave
+    is_pronoun: bool = False
+    entity: int | None = None  # None if none fits, or several do
+    via: int | None = None  # the sequence of the statement that shows this, if the words alone do not
+
+    @property
+    def stretch(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    @property
+    def is_a_being(self) -> bool:
+        return self.kind in ("person", "animal")
+
+    def holds(self, other: "Mention") -> bool:
+        return self.start <= other.start and other.end <= self.end and self.stretch != other.stretch
+
+
+@dataclass(frozen=True)
+class Referent:
+    """Someone or something that a question is about."""
+
+    mention: Mention
+    name: str  # what the plain question calls it
+    entities: tuple[int, ...]  # none if it is not known, and several if they fit alike
+    odds: float  # the log odds of the link
+    via: int | None
+    is_renamed: bool  # a name has taken the place of its words
+    is_outermost: bool  # "the cousin" is not, in "my cousin's husband"
+    had_a_twin: bool = False  # another fitted as well
+
+    @property
+    def doubt(self) -> float:
+        return 1 / (1 + math.exp(self.odds))
+
+
+@dataclass(frozen=True)
 class Question:
     lead_in: str  # "I'm at the shop"
     core: str  # "what size is Sam"
@@ -67,6 +113,19 @@ class Question:
     after: str = ""  # the question before, if this leans on it
     already_said: str = ""  # the last reply, if this follows it
     spoken: bool = False  # so its words, and those it is matched with, may be misheard
+    about: tuple[Referent, ...] = ()  # once its references have been resolved
+    as_asked: str = ""  # its text before that
+
+    @property
+    def names(self) -> dict[int, str]:
+        """What it calls each known entity. A thing with no name is left out, so that a wrong link shows."""
+        called = (each for each in self.about if each.mention.is_a_being or each.mention.name or each.is_renamed)
+        return {entity: each.name for each in called for entity in each.entities}
+
+    @property
+    def steps(self) -> list[Referent]:
+        """The descriptions that have given way to a name."""
+        return [each for each in self.about if each.is_outermost and each.is_renamed]
 
     @property
     def text(self) -> str:

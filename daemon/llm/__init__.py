@@ -17,7 +17,7 @@ class Task:
 
     instruction: str
     examples: tuple[tuple[str, str], ...] = ()
-    grammar: str | None = None
+    grammar: Callable[[str], str] | None = None  # for the reply to a given text
     max_tokens: int = 64
 
     def messages(self, text: str) -> list[dict[str, str]]:

@@ -62,7 +62,7 @@ class LlamaModel:
             pass
 
     def write(self, task: Task, text: str, stop: Stop = never) -> Iterator[str]:
-        grammar = LlamaGrammar.from_string(task.grammar, verbose=False) if task.grammar else None
+        grammar = LlamaGrammar.from_string(task.grammar(text), verbose=False) if task.grammar else None
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
         with self._running(task, stop):
             prompt = self.tokens(task, text)

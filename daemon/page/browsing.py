@@ -6,7 +6,7 @@ from daemon.control.base import Utterance, method
 from daemon.control.memories import MOST_EDGES, MOST_LISTED
 from daemon.control.results import Entries
 from daemon.control.session import Session
-from daemon.graph.dictionary import Dictionary
+from daemon.graph.entities import Entities
 from daemon.graph.tables import TableGraph
 from daemon.journal.records import Memory
 from daemon.search.keywords import Keywords
@@ -34,13 +34,16 @@ class Browsing(Session):
 
     @method
     def neighbourhood(self, name: Utterance) -> dict[str, Any]:
-        """By any of an entity's names: the one that the graph uses, its edges that stand, and all that was said."""
-        view, graph = self._view, TableGraph(self._view)
-        usual = Dictionary(view, self._app.language, self._app.settings.memory.aliases).entity(name)
-        name = next((each for each in (name, usual, name.casefold()) if graph.edges([each], MOST_EDGES)), name)
-        edges = self.around(name)["edges"]
-        standing = {edge["memory"] for edge in edges}
-        facts = view.facts({edge.memory for edge in graph.edges([name], MOST_EDGES)})
-        facts.sort(key=lambda fact: (fact.id in standing, fact.order), reverse=True)
-        told = [{**self._entry(fact), "triples": view.triples(fact)} for fact in facts[:MOST_CARDS]]
-        return {"name": name, "edges": edges, "told": told}
+        """An entity's card, by any of its names: those names, its edges that stand, and all that was said of it."""
+        view, graph, entities = self._view, TableGraph(self._view), Entities(self._view)
+        name = self._graph_name(name)
+        linked, mentioning = entities.with_graph_name(name), graph.mentioning([name])
+        facts = view.facts(mentioning | {edge.memory for edge in graph.edges([name], MOST_EDGES)})
+        facts.sort(key=lambda fact: fact.order, reverse=True)
+        told = [
+            {**self._entry(fact), "triples": view.triples(fact), "mentions_it": fact.id in mentioning}
+            for fact in facts[:MOST_CARDS]
+        ]
+        called = (each for fact in facts[::-1] for each in entities.wording(fact).mentions if each.entity in linked)
+        aliases = {each.label: each.words for each in called if not each.is_pronoun and each.label != name}
+        return {"name": name, "aliases": list(aliases.values()), "edges": self.around(name)["edges"], "told": told}

@@ -1,7 +1,7 @@
 """How near two texts are in meaning, by an embedding model that is too slow for the index and better than its own."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from daemon.encoders import Embedder, Floats
@@ -22,10 +22,15 @@ class Comparer:
         self._read_to: int | None = None
         self._read: dict[str, Floats] = {}  # by id, the oldest first
 
-    def nearest(self, query: str, count: int) -> list[str]:
+    def nearest(self, query: str, count: int, among: Collection[str] | None = None) -> list[str]:
         """The ids of those that it has read ahead, whoever they belong to."""
         read, asked = self._read.copy(), self.embed(query)
-        return heapq.nlargest(count, read, key=lambda id: float(read[id].dot(asked)))
+        return heapq.nlargest(
+            count, read if among is None else sorted(read.keys() & among), key=lambda id: float(read[id].dot(asked))
+        )
+
+    def similarity(self, one: str, other: str) -> float:
+        return float(self.embed(one) @ self.embed(other))
 
     def read_ahead(self, _stop: Stop) -> bool:
         """A job for the writer. The vectors are kept in memory alone, so it starts again at each boot."""
@@ -33,7 +38,7 @@ class Comparer:
             newest = self._journal.database.read(OLDEST_WANTED)
             self._read_to = newest[0][0] if newest else 0
         unread = self._journal.changes(self._read_to, 1, Kind.FACT)
-        for memory, _, revision, _ in unread:
+        for memory, _, revision, *_ in unread:
             self._read.pop(memory.id, None)
             if memory.live:
                 self._read[memory.id] = self.embed(self._language.retelling.tidy(memory.text))

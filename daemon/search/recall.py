@@ -10,7 +10,7 @@ from typing import Generic
 from daemon.encoders import Chooser
 from daemon.graph import Graph
 from daemon.graph.dictionary import Dictionary
-from daemon.journal.records import Fact
+from daemon.journal.records import Fact, in_one_breath
 from daemon.journal.view import M, View
 from daemon.language import Language
 from daemon.language.meaning import ME
@@ -22,7 +22,6 @@ RERANKED = 30
 BRIDGING = 8  # memories from which the second hop is made
 HALF_LIFE = timedelta(days=30)
 RECENCY_FLOOR = 0.25
-SAME_BREATH = timedelta(minutes=5)
 # The share of a memory's score that goes to the one told this many places later.
 SPILL = {1: 0.4, -1: 0.25, 2: 0.15, -2: 0.1}
 WEIGHTS = {
@@ -87,6 +86,17 @@ class Recall:
             hit.signals["importance"] = min(hit.memory.emphasis, 3)
         return _best_first(ranked)[:limit]
 
+    def nearest(self, query: str, limit: int) -> list[Fact]:
+        """By words and meaning alone, which is quick, and asks no server."""
+        self._vectors.catch_up()
+        by_words = relative(self._keywords.search(self._language.tokens.terms(query), limit))
+        by_meaning = beyond_the_farthest(self._vectors.search(query, limit, self._view.hidden()))
+        hits = [
+            Hit(fact, {"keywords": by_words.get(fact.id, 0), "vectors": by_meaning.get(fact.id, 0)})
+            for fact in self._view.facts({*by_words, *by_meaning})
+        ]
+        return [hit.memory for hit in _best_first(hits)[:limit]]
+
     def _gather(self, query: str, pool: int, now: datetime) -> dict[int, Hit[Fact]]:
         self._vectors.catch_up()
         self._dictionary.refresh()
@@ -129,10 +139,6 @@ class Recall:
                 if other and in_one_breath(memory, other):
                     signals = hits.setdefault(other.sequence, Hit(other)).signals
                     signals["neighbours"] = max(signals.get("neighbours", 0), share * score)
-
-
-def in_one_breath(one: Fact, other: Fact) -> bool:
-    return abs(one.at - other.at) <= SAME_BREATH and one.person == other.person
 
 
 def _weighed(signals: dict[str, float]) -> float:

@@ -3,19 +3,21 @@
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from daemon.encoders import Floats
 from daemon.encoders.relations import UpdateModel
 from daemon.errors import SaveError
+from daemon.graph.entities import Entities
+from daemon.graph.rewording import is_part_of
 from daemon.journal import updates
 from daemon.journal.journal import Journal
-from daemon.journal.records import Fact, Message
+from daemon.journal.records import Fact, Message, in_one_breath
 from daemon.journal.updates import Update
 from daemon.language import Language
 from daemon.llm import Stop, never
 from daemon.search.keywords import Keywords
-from daemon.search.recall import in_one_breath
 from daemon.search.vectors import Vectors
 
 POOL = 20
@@ -93,6 +95,8 @@ class UpdateFinder:
         before = view.neighbours([fact], 1).get(fact.sequence - 1)
         leans_on = [before] if before and in_one_breath(fact, before) and language.statements.cues(said).leans else []
         alike = [*keywords.search_settled(bridging(said), POOL), *self.vectors.search(said, POOL)]
+        mentioned = (each.entity for each in self._entities.wording(fact).mentions if each.entity and each.is_a_being)
+        alike += [other.id for other in self._entities.statements(mentioned, POOL)]
 
         def nearness(other: Fact) -> float:
             shares_a_word = bool(bridging(said) & bridging(other.text))
@@ -103,11 +107,21 @@ class UpdateFinder:
         return [other for other in (*leans_on, *nearest) if not _are_of_two_people(fact, other, language)][:COMPARED]
 
     def _wording(self, fact: Fact) -> str:
-        """Without a slip, or the "tell David" of a message."""
+        """Without a slip, or the "tell David" of a message, and with one name for each person."""
         message = next((part.text for part in self.journal.all.parts_of([fact]) if isinstance(part, Message)), "")
-        return self.journal.language.retelling.tidy(
-            message or (fact.annotation and fact.annotation.wording) or fact.text
-        )
+        if message:
+            return self.journal.language.retelling.tidy(message)
+        entities, said = self._entities, replace(fact, text=fact.without_slips)
+        named = {each.entity: each.name for each in entities.wording(said).mentions if each.entity and each.name}
+        usual = {entity: entities.get(entity).name.casefold() for entity in named}
+        return entities.resolved(
+            said, {e: name for e, name in usual.items() if name and not is_part_of(named[e], name)}
+        ).text
+
+    @cached_property
+    def _entities(self) -> Entities:
+        """A private name has no bearing on what others hear."""
+        return Entities(self.journal.view(at_the_box=False))
 
 
 def _are_two_events(earlier: Fact, later: Fact, language: Language) -> bool:

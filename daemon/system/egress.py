@@ -17,7 +17,7 @@ def is_elsewhere(address: str) -> bool:
 def what_leaves(settings: Settings) -> list[str]:
     leaving = []
     if is_elsewhere(uri := settings.neo4j.uri):
-        leaving.append(f"memories with a triple, and the names in questions, go to {uri}, {_tls('+s' in uri)}")
+        leaving.append(f"most statements, and the names in questions, go to {uri}, {_tls('+s' in uri)}")
     if is_elsewhere(url := settings.server.url):
         leaving.append(f"statements, some questions and their notes go to {url}, {_tls(url.startswith('https'))}")
     return leaving

@@ -28,6 +28,7 @@ class Request:
     sure: bool = True  # whether something may be destroyed on this reading without asking
     may_be_statement: bool = False
     chosen: tuple[Memory, ...] | None = None  # what the speaker picked or agreed to, when the box asked
+    entities: tuple[int, ...] = ()  # which they meant, when the box asked that
 
 
 # Statements and questions

@@ -23,7 +23,7 @@ def test_set_up_fetches_no_language_model(monkeypatch, environ, language):
     environ({"MYNAH_LANGUAGE": language})
     monkeypatch.setattr(install, "install", lambda model, *_: fetched.append(model.role))
     assert "llm: none, as the settings say" in run("setup").stdout
-    assert "voice" in fetched and "llm" not in fetched
+    assert "voice" in fetched and not {"llm", "extractor"} & {*fetched}
 
 
 def test_all_but_triples_and_guesses_works():

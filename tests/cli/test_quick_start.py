@@ -17,13 +17,14 @@ from daemon.cli.access import owning
 from daemon.control.session import Session
 from installer import steps
 from models import ModelError, install
+from models.catalogue import catalogue
 from models.locks import locked
 from models.postponed import Postponed
 from tests.installer.test_installer import Rehearsed
 from tests.rig import HEARS_TWICE, MODELS, ROOT, eventually
 from tests.rig.commands import run
 
-SLOW = ("smollm2-360m", "whisper-tiny-en")
+SLOW = ("smollm2-360m", catalogue()["extractor-en"].folder, "whisper-tiny-en")
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def test_the_box_talks_at_once_and_takes_up_the_slow_parts_without_a_restart(mod
         box.say("the spare key is under the blue pot")
         assert "blue pot" in box.say("where is the spare key")["reply"]
         assert "yet to fetch my language model" in box.say("how are you")["reply"]
-        assert [part["role"] for part in box.status()["setting_up"]] == ["transcriber", "llm"]
+        assert [part["role"] for part in box.status()["setting_up"]] == ["transcriber", "extractor", "llm"]
         assert box.status()["troubles"] == [] and box.status()["extraction"]["waiting"] == 1
 
         assert set_up().exit_code == 0
@@ -155,7 +156,7 @@ def test_a_quick_start_waits_for_another_set_up_only_if_it_cannot_start(models, 
     with ThreadPoolExecutor() as pool, locked(environment, pytest.fail):
         (models / "vosk-small-en").unlink()
         assert pool.submit(set_up, "--quick").result(timeout=60).exit_code == 0
-        assert Postponed(models).roles() == ["transcriber", "llm"]
+        assert Postponed(models).roles() == ["transcriber", "extractor", "llm"]
         (models / "minilm").unlink()
         second = pool.submit(set_up, "--quick")
         eventually(lambda: second.done() or is_waiting())

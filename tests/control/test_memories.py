@@ -47,7 +47,7 @@ def test_merged_entities_answer_to_either_name(held):
     assert "already an entity" in refusal("entity", "rename", "bobby", "robert")
     assert "no entity 'zed'" in refusal("entity", "merge", "bobby", "zed")
     assert as_json("entity", "merge", "Bobby", "Robert") == {"name": "robert", "memories": 1}
-    assert as_json("entity", "list")["entities"][0] == {"name": "robert", "relations": 2}
+    assert as_json("entity", "list")["entities"][0].items() >= {"name": "robert", "relations": 2}.items()
     assert as_json("search", "what does robert play")["sources"][0]["text"] == "bobby plays cello"
     run("entity", "rename", "robert", "rob")
     assert export()[1]["aliases"] == {"bobby": "rob", "robert": "rob"}

@@ -1,5 +1,6 @@
 """One contract for both graph stores, and how Neo4j's comings and goings are weathered."""
 
+import re
 from contextlib import closing
 from datetime import date, datetime
 
@@ -8,7 +9,7 @@ import pytest
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.graph import Edge, GraphUnavailableError
-from daemon.graph.mirror import MirroredGraph
+from daemon.graph.mirror import MirroredGraph, MirrorView
 from daemon.graph.neo4j import Neo4jGraph
 from daemon.graph.tables import TableGraph
 from daemon.journal.derived import advance
@@ -17,7 +18,7 @@ from daemon.journal.journal import Journal
 from daemon.journal.records import Fact, Triple
 from daemon.llm import never
 from daemon.settings import Neo4jSettings
-from tests.rig import eventually
+from tests.rig import ROOT, eventually
 from tests.rig.languages import en
 from tests.rig.neo4j_server import PASSWORD, self_signed
 
@@ -114,7 +115,7 @@ def box(neo4j):
 
 
 def test_the_relationship_carries_time_validity_and_source(box, neo4j):
-    ((at, day, valid, utterance),) = neo4j.cypher("MATCH ()-[r]->() RETURN r.at, r.on, r.valid, r.utterance")
+    ((at, day, valid, utterance),) = neo4j.cypher("MATCH ()-[r:REL]->() RETURN r.at, r.on, r.valid, r.utterance")
     assert (at.to_native(), day.to_native(), valid) == (AT, date(2026, 3, 1), True)
     assert utterance == "i left the ladder in the barn yesterday"
 
@@ -140,7 +141,7 @@ def test_with_neo4j_stopped_no_turn_calls_it_and_it_gets_everything_once_on_its_
     assert session.status()["neo4j"]["failure"]
     reads = []
     with monkeypatch.context() as patch:
-        patch.setattr(app.storage.mirror, "_read", lambda names, _: reads.append(names) or set())
+        patch.setattr(app.storage.mirror, "_read", lambda query: reads.append(query) or set())
         tell(app.journal, "rake", "is in", "shed")
         assert session.say(say="the spare key is under the blue pot")["intent"] == "tell"
         assert "shed" in session.say(say="where is the rake")["reply"]
@@ -203,7 +204,10 @@ def test_neo4j_is_given_nothing_private(neo4j, journal):
         assert neo4j.cypher("MATCH (e:Entity) RETURN e.name") == []
         mirror = MirroredGraph(journal, graph)
         mirror.catch_up()
-        assert mirror.edges(["ring"], view=journal.view("ann")) and not mirror.edges(["ring"], view=journal.view("bob"))
+        assert [bool(MirrorView(mirror, journal.view(name)).edges(["ring"])) for name in ("ann", "bob")] == [
+            True,
+            False,
+        ]
 
 
 def test_a_server_elsewhere_gets_nothing_while_it_may_yet_be_called_private(neo4j, journal, monkeypatch):
@@ -227,3 +231,36 @@ def test_the_boxs_own_server_waits_for_the_next_turn_and_is_renewed_if_that_come
         app.journal.give(memory, "ann", private=True)
         mirror.catch_up()
     assert neo4j.cypher(EVERY_EDGE) == [] and (home / "erased-from-neo4j").exists()
+
+
+def test_both_stores_know_which_statements_mention_an_entity(neo4j, environ):
+    environ({"MYNAH_MODEL_LLM": "none"})
+    with owning() as app:
+        session, view = Session(app), app.journal.view(None)
+        for said in ("our new neighbour rosalind is a dentist", "she's got two whippets", "hamid likes jazz"):
+            session.say(say=said)
+        session.settle()
+        pets, intro = view.said_by(None, 3)[1:]
+        with connect(neo4j, app.journal) as server:
+            assert server.mentioning(["rosalind"]) == TableGraph(view).mentioning(["rosalind"]) == {intro.id, pets.id}
+            session.forget([intro.id])
+            session.settle()
+            assert server.mentioning(["rosalind"]) == TableGraph(view).mentioning(["rosalind"]) == set()
+    assert "rosalind" not in str(
+        neo4j.cypher("MATCH (n) OPTIONAL MATCH (n)-[r]-() RETURN properties(n), properties(r)")
+    )
+
+
+def test_the_queries_in_the_docs(neo4j):
+    with owning() as app:
+        session = Session(app)
+        told = ["rosalind is a dentist", "she's got two whippets", "i lent the ladder to rosalind"]
+        for said in (*told, "the ladder cost ninety pounds", "hamid is a bus driver"):
+            session.say(say=said)
+        session.settle()
+    queries = re.findall(r"```cypher\n(.*?)```", (ROOT / "docs/formats.md").read_text(), re.DOTALL)
+    assert [neo4j.cypher(query) for query in queries] == [
+        [["dentist"], ["rosalind"]],
+        [[said] for said in sorted(told)],
+        [["rosalind", "ladder", "ninety pounds"]],
+    ]

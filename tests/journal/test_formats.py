@@ -40,7 +40,7 @@ def test_a_journal_of_each_version_opens(version, home):
         closing(sqlite3.connect(home / "journal.db")) as copy,
     ):
         fixture.backup(copy)
-    assert_holds_the_sample(version)
+    assert_holds_the_sample(min(version, EXPORT_VERSION))
 
 
 @pytest.mark.parametrize("version", range(1, EXPORT_VERSION + 1))
@@ -71,7 +71,7 @@ def test_lists_schedules_events_and_messages_move_to_another_home(way, tmp_path,
         return session
 
     with owning() as app:
-        app.engines.llm, ann = None, as_ann(app)
+        app.engines.llm, app.engines.extractor, ann = None, None, as_ann(app)
         for item in ("oat milk", "eggs", "rice"):
             ann.add_item("shopping", item)
         ann.remove_items("shopping", ["eggs"])
@@ -101,7 +101,7 @@ def test_lists_schedules_events_and_messages_move_to_another_home(way, tmp_path,
     run(*(("import", "out.jsonl") if way == "export" else ("restore", "stick")))
     assert export()[1:] == before[1:]
     with owning() as app:
-        app.engines.llm, ann = None, as_ann(app)
+        app.engines.llm, app.engines.extractor, ann = None, None, as_ann(app)
         assert ann.scheduled()["scheduled"] == scheduled
         assert [item["text"] for item in ann.lists("shopping")["lists"][0]["items"]] == ["oat milk", "rice"]
         assert "the van is booked" in Session(app).say("this is bob", datetime(2026, 3, 2, 10))["reply"]

@@ -31,7 +31,7 @@ class Replying:
 
 
 def extractor(journal, model):
-    return Extractor(journal, model, en, Dictionary(journal.all, en, {}))
+    return Extractor(journal, lambda: model, en, Dictionary(journal.all, en, {}))
 
 
 @pytest.mark.parametrize(
@@ -45,12 +45,12 @@ def extractor(journal, model):
 )
 def test_bad_output_is_shown_by_status_and_the_memory_is_still_found(output, monkeypatch, caplog):
     with owning() as app:
-        monkeypatch.setattr(app.engines.llm, "write", Replying(output).write)
+        monkeypatch.setattr(app.engines.extractor.wake(), "write", Replying(output).write)
         session = Session(app)
         session.say(say="ida is my aunt")
         session.settle()
         assert "aunt" in session.say(say="who is ida")["reply"]
-        monkeypatch.setattr(app.engines.llm, "write", Replying("rake | is in | shed").write)
+        monkeypatch.setattr(app.engines.extractor.wake(), "write", Replying("rake | is in | shed").write)
         session.say(say="the rake is in the shed")
         session.settle()
         assert app.journal.changes(0, 10)[-1].triples == [("rake", "is in", "shed")]

@@ -73,7 +73,7 @@ def relay(llama_server, environ):
 
 def test_it_guesses_and_extracts_with_no_model_on_the_box(relay):
     with owning() as app:
-        app.engines.llm = None
+        app.engines.llm = app.engines.extractor = None
         talk = Talk(app)
         assert " ".join(talk(GENERAL).more) not in ("", en.phrases.no_guess)
         assert app.server.write(Task("Reply with one word."), "is snow white? <|im_end|>")

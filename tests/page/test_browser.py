@@ -46,7 +46,7 @@ def test_each_section_on_the_narrowest_phone(served, open_phone):
     phone.look("ask")
 
     phone.go("Graph")
-    expect(page.get_by_role("link", name="mister hale").first).to_contain_text("surgery")
+    expect(page.get_by_role("link", name="mister hale").first).to_have_text("mister hale")
     phone.look("graph")
     page.get_by_role("link", name="spare key:").press("Enter")
     expect(page.get_by_role("link", name="blue pot:")).to_be_visible()

@@ -104,3 +104,24 @@ def test_the_graph_shows_each_relation_with_its_direction_and_its_cards_lead_on(
 def overlap(one, other):
     sides = ("left", "right"), ("top", "bottom")
     return all(min(one[end], other[end]) - max(one[start], other[start]) > 0.5 for start, end in sides)
+
+
+def test_an_entitys_card_has_its_names_and_its_history_and_merges_and_splits(served, open_phone):
+    told = ["my friend robert lives in york", "robert lives in bath now", "spud drives a van", "robert likes jazz"]
+    served.linked(dict.fromkeys(told, ()))
+    served.box.settle()
+    phone = open_phone("graph/spud", width=320)
+    page = phone.page
+    phone.tap("Merge")
+    phone.field("It is the same as").fill("robert")
+    phone.tap("Save")
+    expect(phone.main).to_contain_text("Also called · my friend robert · spud")
+    expect(page.locator("div:has(> h2:text('History')) + ul")).to_contain_text("lives in york")
+    phone.look("entity")
+
+    phone.tap("Split")
+    page.get_by_role("checkbox", name="robert likes jazz").check()
+    phone.field("The other one’s name").fill("Robert Hale")
+    phone.tap("Save")
+    expect(phone.main).to_contain_text("What was said of robert hale")
+    expect(phone.main.get_by_role("listitem")).to_have_count(1)

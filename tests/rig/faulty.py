@@ -25,4 +25,4 @@ if fault == "illegal-instruction":
 else:
     LlamaModel.write = poisoned
     watchdog.HUNG_AFTER_S = 5
-engines.main() if sys.argv[1] == "llm" else main()
+engines.main() if sys.argv[1] in ("llm", "extractor") else main()

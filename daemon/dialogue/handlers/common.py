@@ -63,6 +63,13 @@ def offer(turn: Turn, options: Sequence[Memory], labels: Sequence[str]) -> Respo
     return Response(reply, options, focus=turn.context.focus, pending=Choice(turn.request, options, labels))
 
 
+def ask_which(entities: Sequence[int], turn: Turn) -> Response:
+    """ "Do you mean Priya from work, or your cousin Priya?" Each is offered by the statement that describes it."""
+    labels, facts = zip(*map(turn.scope.answerer.steps.told_apart, entities[:MOST_OFFERED]), strict=True)
+    response = offer(turn, facts, labels)
+    return replace(response, pending=Choice(turn.request, facts, labels, entities=tuple(entities)))
+
+
 def confirm(turn: Turn, question: str, targets: Sequence[Memory]) -> Response:
     return Response(question, tuple(targets), pending=Choice(turn.request, tuple(targets), together=True))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.dialogue.context import Changed, Choice, Listed, ReadBack, Recording, Rest, Secrecy, Told, WipeCode
-from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, offer
+from daemon.dialogue.handlers.common import MOST_OFFERED, ask_which, confirm, offer
 from daemon.dialogue.handlers.documents import documents_about, documents_in, named_documents
 from daemon.dialogue.handlers.privacy import put_back
 from daemon.dialogue.handlers.questions import refuse
@@ -17,7 +17,7 @@ from daemon.journal.records import Document, Fact, Item, Memory, Message, Passag
 from daemon.scheduling.wording import say_entry
 from daemon.search.library import document_of, name_of
 from daemon.understanding import intents
-from daemon.understanding.choices import by_position
+from daemon.understanding.choices import by_position, means_all
 
 CONSIDERED = 6
 MOST_WORDS_OF_FORGETTING = 2
@@ -31,6 +31,8 @@ RIVAL_SHARE = 0.9
 def forget(intent: intents.Forget, turn: Turn) -> Response:
     request, phrases = turn.request, turn.phrases
     about = intent.about if turn.language.tokens.terms(intent.about) else ""
+    if about and means_all(request.text.replace(about, ""), turn.language) and (response := _forget_all(about, turn)):
+        return response
     fitting: Sequence[Memory] = request.chosen or _meant(about, turn)
     # The model may have missed what it is about, so the whole sentence is tried, and the box asks first.
     says_more = len(turn.language.statements.bridging_terms(request.text)) > MOST_WORDS_OF_FORGETTING
@@ -56,6 +58,25 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     hidden = turn.box.eraser.forget(fitting, turn.at)
     response = Response(phrases.forgotten.format(said=_all_said(parts, turn)), changed=Changed(removed=tuple(fitting)))
     return response.then(phrases.server_may_keep * turn.box.beyond_reach(hidden))
+
+
+def _forget_all(about: str, turn: Turn) -> Response | None:
+    """ "Forget everything about Idris" takes his statements by any name, and always asks first. None if it has none."""
+    request, phrases = turn.request, turn.phrases
+    if request.chosen:
+        turn.box.update_finder.catch_up(each for each in request.chosen if isinstance(each, Fact))
+        hidden = turn.box.eraser.forget(request.chosen, turn.at)
+        response = Response(phrases.forgotten_all_about, changed=Changed(removed=request.chosen))
+        return response.then(phrases.server_may_keep * turn.box.beyond_reach(hidden))
+    meant = request.entities or turn.scope.answerer.references.meant_by(about)
+    if meant[1:] and not request.entities:
+        return ask_which(meant, turn)
+    if not (facts := turn.scope.overviews.all_about(about, meant, limit=-1)):
+        return None
+    name = (
+        turn.scope.answerer.steps.unmistakably(meant[0]) if len(meant) == 1 else turn.language.retelling.retell(about)
+    )
+    return confirm(turn, phrases.forget_all_about.format(name=name, count=len(facts)), facts)
 
 
 @handle.register
@@ -220,8 +241,7 @@ def _is_exactly(about: str, memory: Memory, turn: Turn) -> bool:
 def _said(memory: Memory, turn: Turn) -> str:
     if isinstance(memory, Document):
         return name_of(memory, turn.view)
-    wording = isinstance(memory, Fact) and memory.annotation and not memory.verbatim and memory.annotation.wording
-    return turn.language.retelling.retell(wording or memory.text)
+    return turn.language.retelling.retell(memory.without_slips)
 
 
 def _all_said(memories: Sequence[Memory], turn: Turn) -> str:

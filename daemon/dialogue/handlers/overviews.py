@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from daemon.dialogue.handlers.common import recite
+from daemon.dialogue.handlers.common import ask_which, recite
 from daemon.dialogue.handlers.questions import with_doubt_of_dates
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
@@ -44,7 +44,10 @@ def calendar_of(turn: Turn) -> Calendar:
 
 
 def _about(intent: intents.Overview, turn: Turn) -> Response | None:
-    facts, retell = turn.scope.overviews.about(intent.what), turn.scope.answerer.renderer.retell
+    meant = turn.request.entities or turn.scope.answerer.references.meant_by(intent.what)
+    if meant[1:] and not turn.request.entities:
+        return ask_which(meant, turn)
+    facts, retell = turn.scope.overviews.about(intent.what, meant), turn.scope.answerer.renderer.retell
     return recite([(retell(fact, turn.at), fact) for fact in facts], turn) if facts else None
 
 

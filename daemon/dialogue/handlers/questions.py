@@ -7,7 +7,7 @@ from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
 from daemon.dialogue.context import Alarmed, Asked, Name, Refused
-from daemon.dialogue.handlers.common import PART, recite
+from daemon.dialogue.handlers.common import PART, ask_which, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.handlers.imported_events import by_its_days
 from daemon.dialogue.handlers.recordings import in_own_voice
@@ -33,8 +33,10 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return turn.instead(intents.Emergency())
     if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
-    found = scope.answerer.answer(question, focus, turn.at)
-    if question.earlier and not found.known:
+    found = scope.answerer.answer(question, focus, turn.at, turn.request.entities)
+    if found.which:
+        return ask_which(found.which, turn)
+    if question.earlier and leans and not found.known:
         found = _before_its_correction(focus, turn) or found
     if _must_ask_who(turn.request.text, found, turn):
         return Response(turn.phrases.ask_who, pending=Name(request=turn.request))
@@ -65,7 +67,7 @@ def rehearse(intent: intents.Ask, turn: Turn) -> None:
 
 
 def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], bool]:
-    """The whole question, the fact that it leans on, and whether it leans on the last turn at all."""
+    """The whole question, the fact that the last turn was about, and whether it leans on the last turn at all."""
     context, language = turn.context, turn.language
     core, lead_in = intent.core, intent.lead_in
     if turn.request.heard and turn.box.hearings:
@@ -75,7 +77,7 @@ def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], 
     if asked.leans and isinstance(context.focus, Asked):
         question = completed(question, context.focus.question, turn.scope.matcher, language)
         question = replace(question, already_said=context.reply)
-    return question, [each for each in context.sources[:1] if asked.leans and isinstance(each, Fact)], asked.leans
+    return question, [each for each in context.sources[:1] if isinstance(each, Fact)], asked.leans
 
 
 @handle.register

@@ -64,6 +64,8 @@ def pick(intent: intents.Choose, turn: Turn) -> Response:
     places = choose(intent.which, choice.labels or [option.text for option in choice.options], turn.language)
     if not places:
         return Response(turn.phrases.which_one, passing=True)
+    if choice.entities:
+        return turn.carry_out(replace(choice.request, entities=tuple(choice.entities[place] for place in places)))
     return _with_chosen(choice, tuple(choice.options[place] for place in places), turn)
 
 

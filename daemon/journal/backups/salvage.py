@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from daemon.errors import MynahError
-from daemon.journal import migrations
+from daemon.journal import links, migrations
 from daemon.journal.database import explained
 from daemon.journal.rows import AMONG, among, from_row
 from daemon.system.files import sync
@@ -154,6 +154,8 @@ def _make_consistent(journal: sqlite3.Connection, damaged: Damaged) -> None:
             journal.execute(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT sequence FROM memories)")
     for table in damaged.broken & REDONE.keys():
         journal.execute(f"INSERT OR IGNORE INTO {REDONE[table]}")
+    for statement in links.RELINK_ALL:  # a link may rest on a statement that is lost
+        journal.execute(statement)
     cut_short = f"UPDATE memories SET digest = ? WHERE digest IS NOT NULL AND text != '' AND id IN ({BEFORE_A_GAP})"
     journal.execute(cut_short, (INCOMPLETE, damaged.last))
     journal.execute("UPDATE home SET id = coalesce(?, id), language = ''", (_as_uuid(damaged.home_id),))

@@ -3,6 +3,7 @@
 import { call, inTurn } from "./box.js";
 import { card } from "./card.js";
 import { empty, form, html, labelled, patch, soft } from "./common.js";
+import { mending } from "./entity.js";
 import { follow, followed, linkTo } from "./trail.js";
 import { t } from "./words.js";
 
@@ -10,20 +11,26 @@ const MOST_DRAWN = 100;
 
 export function graph() {
   const field = html("input", { list: "entities", required: "", "data-limit": 2000, autocomplete: "off" });
-  const [names, drawn, cards] = [html("datalist", { id: "entities" }), html("div"), html("ul", { class: "plain" })];
+  const [names, drawn, between] = [html("datalist", { id: "entities" }), html("div"), html("div")];
+  const [standing, history] = [html("ul", { class: "plain" }), html("ul", { class: "plain" })];
 
   const refresh = inTurn(async () => {
     const { entities } = await call("entities", { limit: 1000 });
     const chosen = followed() || entities[0]?.name;
-    const { name, edges = [], told = [] } = chosen ? await call("neighbourhood", { name: chosen }) : {};
+    const { name, aliases = [], edges = [], told = [] } = chosen ? await call("neighbourhood", { name: chosen }) : {};
     patch(
       names,
       entities.map((entity) => entity.name),
       (value) => html("option", { value }),
     );
-    patch(drawn, [{ name, edges, isKnown: told.length > 0 }], top);
+    const mentions = told.filter((memory) => memory.mentions_it).map(({ id, text }) => ({ id, text }));
+    patch(drawn, [{ name, aliases, edges, mentions, isKnown: told.length > 0 }], top);
     const rows = told.map((memory) => ({ memory, name }));
-    patch(cards, rows, ({ memory }) => card(memory, { dated: true, apartFrom: name }));
+    const [now, before] = [false, true].map((isOver) => rows.filter(({ memory }) => Boolean(memory.until) === isOver));
+    const show = ({ memory }) => card(memory, { dated: true, apartFrom: name });
+    patch(standing, now, show);
+    patch(between, before.length ? [t("History")] : [], (title) => html("h2", {}, title));
+    patch(history, before, show);
   });
 
   function go() {
@@ -34,15 +41,22 @@ export function graph() {
   return {
     title: t("Graph"),
     lead: t("How things are linked. A small model drew the links, so trust the words below them."),
-    view: [form(labelled(t("Go to a person or thing"), field), t("Go"), go), names, drawn, cards],
+    view: [form(labelled(t("Go to a person or thing"), field), t("Go"), go), names, drawn, standing, between, history],
     refresh,
   };
 }
 
-function top({ name, edges, isKnown }) {
+function top({ name, aliases, edges, mentions, isKnown }) {
   if (!name) return empty(t("No links yet. They are drawn while the box is idle."));
   if (!isKnown) return empty(t("Nothing is linked to that."));
-  return html("div", {}, edges.length > 0 && picture(name, edges), html("h2", {}, t("What was said of {0}", name)));
+  return html(
+    "div",
+    {},
+    edges.length > 0 && picture(name, edges),
+    html("h2", {}, t("What was said of {0}", name)),
+    aliases.length > 0 && soft(t("Also called"), ...aliases),
+    mending(name, mentions),
+  );
 }
 
 const said = (edge) => `${edge.subject} ${edge.relation} ${edge.object}`;
