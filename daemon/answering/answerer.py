@@ -66,7 +66,13 @@ class Answerer:
 
     def _answer(self, question: Question, focus: list[Fact], now: datetime) -> Answer:
         self.scorer.begin(question)
-        candidates = self.scorer.score(question, self.retriever.retrieve(question, focus, now), focus)
+        retrieved, is_of_a_namesake = (
+            self.retriever.retrieve(question, focus, now),
+            self.scorer.subjects.is_of_a_namesake,
+        )
+        candidates = self.scorer.score(
+            question, [each for each in retrieved if not is_of_a_namesake(question, each[0])], focus
+        )
         options = self.resolver.resolve(question, candidates, now)
         found = self._judge(trace := Trace(question, tuple(candidates), tuple(options)), now)
         if self._is_about_deeds(question, found) and (occasions := self.occasions.answer(question, candidates, now)):

@@ -39,6 +39,13 @@ class Subjects:
         has_another = self._has_another(question, wordings, self._lacking(question, wordings))
         return has_another or has_other_values(question, facts, language)
 
+    def is_of_a_namesake(self, question: Question, fact: Memory) -> bool:
+        """Such a statement reads just like one about whoever is meant, so the models must not see it."""
+        wording = self.entities.wording(fact)
+        named = [each.name for each in wording.mentions if each.entity and each.name]
+        meant = (each for each in question.about if len(each.entities) == 1 and not wording.of(each.entities[0]))
+        return any(each.mention.is_a_being and each.name == name for each in meant for name in named)
+
     def may_be_of_a_namesake(self, question: Question, fact: Memory) -> bool:
         """Whether the question means one of two Daves, and the statement did not say which it meant."""
         wording = self.entities.wording(fact)

@@ -168,7 +168,8 @@ class Engines:
     def _load_with_care(self, role: Role) -> Any:
         """A mark left by the last start means a crash, or else a power cut. Another process finds out which."""
         mark = self._home.folder / f"loading-{role}"
-        if mark.exists() and _is_fatal(role, self._home):
+        is_suspect = mark.exists() or (role in ON_LLAMA_CPP and "llm" in self.failures)
+        if is_suspect and _is_fatal(role, self._home):
             raise MynahError(f"The {role} model crashes on this board. Run the installer again, to build for it.")
         with suppress(OSError):
             mark.touch()

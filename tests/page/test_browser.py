@@ -50,7 +50,7 @@ def test_each_section_on_the_narrowest_phone(served, open_phone):
     phone.look("graph")
     page.get_by_role("link", name="spare key:").press("Enter")
     expect(page.get_by_role("link", name="blue pot:")).to_be_visible()
-    for typed, name in (("Dad", "dad"), ("the spare key", "spare key")):
+    for typed, name in (("Dad", "father"), ("the spare key", "spare key")):
         phone.enter("Go to a person or thing", typed)
         expect(page.get_by_role("heading", name=f"What was said of {name}")).to_be_visible()
 

@@ -107,7 +107,7 @@ def overlap(one, other):
 
 
 def test_an_entitys_card_has_its_names_and_its_history_and_merges_and_splits(served, open_phone):
-    told = ["my friend robert lives in york", "robert lives in bath now", "spud drives a van", "robert likes jazz"]
+    told = ["robert lives in york", "robert lives in bath now", "spud drives a van", "my friend robert likes jazz"]
     served.linked(dict.fromkeys(told, ()))
     served.box.settle()
     phone = open_phone("graph/spud", width=320)
@@ -115,7 +115,7 @@ def test_an_entitys_card_has_its_names_and_its_history_and_merges_and_splits(ser
     phone.tap("Merge")
     phone.field("It is the same as").fill("robert")
     phone.tap("Save")
-    expect(phone.main).to_contain_text("Also called · my friend robert · spud")
+    expect(phone.main).to_contain_text("Also called · spud · my friend robert")
     expect(page.locator("div:has(> h2:text('History')) + ul")).to_contain_text("lives in york")
     phone.look("entity")
 

@@ -6,7 +6,7 @@ from daemon.answering.answers import Answer
 from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
-from daemon.dialogue.context import Alarmed, Asked, Name, Refused
+from daemon.dialogue.context import Alarmed, Asked, Choice, Name, Refused
 from daemon.dialogue.handlers.common import PART, ask_which, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.handlers.imported_events import by_its_days
@@ -77,7 +77,8 @@ def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], 
     if asked.leans and isinstance(context.focus, Asked):
         question = completed(question, context.focus.question, turn.scope.matcher, language)
         question = replace(question, already_said=context.reply)
-    return question, [each for each in context.sources[:1] if isinstance(each, Fact)], asked.leans
+    last = () if isinstance(context.pending, Choice) else context.sources[:1]  # what is offered was not talked of
+    return question, [each for each in last if isinstance(each, Fact)], asked.leans
 
 
 @handle.register

@@ -117,7 +117,13 @@ def correct(intent: intents.Correct, turn: Turn) -> Response:
             return _readdressed(fact, intent, turn)
         case Told(fact=fact):
             said = retelling.tidy((fact.annotation and fact.annotation.wording) or fact.text)
-            if intent.words and (text := retelling.substituted(said, intent.words)):
+            # Words that the statement has already correct nothing, so the slot must have ended too soon.
+            words = (
+                "".join(turn.request.text.partition(intent.words)[1:])
+                if intent.words and intent.words in said
+                else intent.words
+            )
+            if words and (text := retelling.substituted(said, words)):
                 return keep(turn, text, corrects=fact)
             if messages.left_in(fact, turn.view):  # its recipient must not hear it without its correction
                 return keep(
