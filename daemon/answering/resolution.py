@@ -49,6 +49,8 @@ class Resolver:
             return None
         direct, latest = self.updates.between(old.memory, new.memory), self.updates.latest(old.memory)
         update = direct or (latest if latest and latest.later.id == new.memory.id else None)
+        if update is None and language.name_other_medicines(old.text, new.text):
+            return None
         chance = update.chance if update and update.relation != "adds" else NO_SIGN
         ends = bool(update and update.relation == "ends")
         return {

@@ -14,9 +14,10 @@ SLACK = 2  # questions, since 8-bit models give slightly different results on di
 @pytest.mark.parametrize(
     ("households", "asks", "right", "misleading"),
     [
-        pytest.param(("en-66", "en-67"), 84, 80, 2, id="plain English"),
-        pytest.param(("en-61", "en-62"), 82, 61, 15, id="colloquial English"),
-        pytest.param(("zh-61", "zh-62"), 48, 31, 5, id="Chinese"),
+        pytest.param(("en-66", "en-67"), 84, 81, 1, id="plain English"),
+        pytest.param(("en-61", "en-62"), 82, 66, 10, id="colloquial English"),
+        pytest.param(("en-92", "en-93"), 80, 57, 15, id="across statements"),
+        pytest.param(("zh-61", "zh-62"), 48, 34, 4, id="Chinese"),
     ],
 )
 def test_as_many_answers_are_right_and_no_more_mislead(environ, households, asks, right, misleading):

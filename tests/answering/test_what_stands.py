@@ -122,3 +122,8 @@ def test_a_second_medicine_ends_none_and_answers_for_none(talk):
     assert not talk("how much aspirin does mom take").known
     assert "five milligrams" in talk.answer("how much amlodipine does mom take")
     assert not talk.app.journal.database.read("SELECT 1 FROM updates WHERE relation != 'adds'")
+
+
+def test_a_change_to_one_medicine_leaves_another_standing(talk):
+    talk.tell("dad takes atenolol fifty milligrams each morning", "dad's metformin is now five hundred milligrams")
+    assert "fifty" in talk.answer("what's dad's atenolol dose")
