@@ -102,17 +102,14 @@ def intents(app, cases):
         yield [parser.choose_label(slots), found], list(slots.tagging.chances.values())
 
 
-def chooser(app, cases):
+def chooser(app, cases, role="chooser"):
     for asked, notes in cases:
-        odds = np.array([app.engines.chooser.relevance(asked, note) for note in notes])
+        odds = np.array([getattr(app.engines, role).relevance(asked, note) for note in notes])
         yield notes[odds.argmax()], (1 / (1 + np.exp(-odds))).tolist()
 
 
 def comparer(app, cases):
-    embed = app.engines.comparer.embed
-    for asked, notes in cases:
-        cosines = [float(embed(asked) @ embed(note)) for note in notes]
-        yield notes[np.argmax(cosines)], cosines
+    return chooser(app, cases, "comparer")
 
 
 def updates(app, cases):
@@ -175,7 +172,6 @@ def held_out(name, seed):
         for pair in shuffled(list(Notes("en", seed).updates(held_out=True))):
             yield (pair.first, pair.second), pair.labels
     else:
-        # A scene's questions stay together, so that the comparer embeds its notes once.
         for scene in shuffled(Notes("en", seed).scenes(held_out=True)):
             for asked, right in scene.answers.items():
                 if right and asked not in scene.halves and 1 < len(scene.notes) <= MOST_NOTES:

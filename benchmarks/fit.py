@@ -15,6 +15,7 @@ import numpy as np
 
 from benchmarks.households.score import judge, mentions
 from benchmarks.replay import file_of, fitted_on, replay
+from daemon.journal.updates import Updates
 from daemon.language import load_language
 
 WORTH_REPLACING = 0.2
@@ -22,8 +23,8 @@ WITH_A_SHELF = 6  # households without documents, whose questions a shelf of boo
 PENALTY = 0.15
 STEPS, RATE = 1500, 0.5
 # What is known beforehand: these can only count against an answer, and the other measures only for it.
-AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "nothing_exact", "fact", "about_the_")
-EITHER_WAY = ("bias", "same_breath", "has_kind")
+AGAINST = ("lacks_", "other_", "only_a_", "wrong_kind", "fact", "about_the_")
+EITHER_WAY = ("bias", "has_kind")
 
 
 def cases(name, clips, **how):
@@ -51,13 +52,13 @@ def cases(name, clips, **how):
         if trace.candidates:
             # There is most to learn from a right answer that had no chance, so every candidate is followed.
             answerer = app.answering.scope_of(None).answerer
-            resolver = answerer.resolver
-            options = resolver.resolve(trace.question, list(trace.candidates), now, negligible=0)
-            yield "answer", [(each.features, is_right(option)) for option in options for each in option.candidates]
-            yield from half_cases(event, resolver.renderer.compounds, trace.question, options)
+            options = answerer.options.ranked(trace.question, list(trace.candidates), now, negligible=0)
+            if event["type"] != "count":
+                yield "answer", [(each.features, is_right(option)) for option in options for each in option.candidates]
+            yield from half_cases(event, answerer.renderer.compounds, trace.question, options)
             if not clips:
-                yield from change_cases(event, resolver, trace.question, options, now)
-                yield from member_cases(event, answerer.sets, trace)
+                yield from change_cases(event, answerer.options, trace.question, options, now)
+                yield from member_cases(event, answerer, trace)
 
 
 def is_member(event, text):
@@ -65,28 +66,36 @@ def is_member(event, text):
     return any(mentions(text, phrase) for group in event.get("expect", []) for phrase in group)
 
 
-def member_cases(event, sets, trace):
-    """If the likeliest note is a right one: which others have to be said with it?"""
-    seed = sets.seed(trace)
-    if seed is None or not is_member(event, seed.text):
+def member_cases(event, answerer, trace):
+    """Which candidates have to be said? One that was taken off did belong, so it teaches nothing."""
+    own = answerer.of_its_subject(trace)
+    if not (own and trace.question.may_be_several) or event["type"] in ("count", "update", "forgotten"):
         return
-    for fact in next(sets.batches(trace, seed), []):
-        belongs = is_member(event, fact.text)
-        was_taken_off = any(mentions(fact.text, phrase) for phrase in event.get("reject", []))
-        if not belongs if event["type"] != "list" else belongs or not was_taken_off:
-            yield "member", [(sets.measures(trace.question, seed, fact), belongs)]
+    best, updates = max(own, key=lambda each: each.odds), Updates(answerer.view)
+    for each in own:
+        belongs = is_member(event, each.text)
+        was_taken_off = event["type"] == "list" and any(mentions(each.text, word) for word in event.get("reject", []))
+        # A statement that only has a member's name again is neither needed nor wrong.
+        is_repeated = belongs and any(other.odds > each.odds and shares_a_member(event, each, other) for other in own)
+        if not (is_repeated or (was_taken_off and each.odds > 0) or updates.latest(each.memory)):
+            yield "member", [(answerer.sets.measures(trace.question, best, each), belongs)]
 
 
-def change_cases(event, resolver, question, options, now):
+def shares_a_member(event, one, other):
+    groups = ({"expect": [group]} for group in event["expect"])
+    return all(is_member(group, other.text) for group in groups if is_member(group, one.text))
+
+
+def change_cases(event, choice, question, options, now):
     """For each likely candidate and each later one: is the later one the update that was asked for?"""
-    if question.earlier or event["type"] in ("list", "followup"):
+    if question.form == "earlier" or event["type"] in ("list", "followup"):
         return
     candidates = [candidate for option in options for candidate in option.candidates]
-    right = [judge(event, resolver.renderer.answer(c, question, now).text, True) == "right" for c in candidates]
-    chances = resolver.view.language.weights.chances("answer", [c.features for c in candidates])
+    right = [judge(event, choice.renderer.answer(c, question, now).text, True) == "right" for c in candidates]
+    chances = choice.language.weights.chances("answer", [c.features for c in candidates])
     for old, old_right, chance in zip(candidates, right, chances, strict=True):
         for new, new_right in zip(candidates, right, strict=True):
-            measures = resolver.measures(new, old, question) if chance > WORTH_REPLACING else None
+            measures = choice.standing.measures(new, old, question) if chance > WORTH_REPLACING else None
             if measures and new_right != old_right and (old_right or event["type"] == "update"):
                 yield "change", [(measures, new_right)]
 

@@ -183,12 +183,7 @@ def replay(name, clips=None, *, without=(), triples=True, home=None, cached=True
             while is_idle and clips and app.listener and app.listener.advance(never):
                 pass
             answering = app.answering
-            while (
-                app.search.vectors.advance()
-                or answering.link_finder.advance()
-                or answering.update_finder.advance()
-                or answering.comparer.read_ahead(never)
-            ):
+            while app.search.vectors.advance() or answering.link_finder.advance() or answering.update_finder.advance():
                 pass
             while is_idle and triples and app.extractor and app.extractor.advance(never):
                 pass

@@ -1,7 +1,6 @@
 """Converts a BERT, RoBERTa or MPNet, and any ranking or token head, to 8-bit ONNX. The usual exporter needs torch."""
 
 import json
-import shutil
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,10 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+from tokenizers.models import BPE
+from tokenizers.pre_tokenizers import ByteLevel
+from tokenizers.processors import RobertaProcessing
 
 from models.adapter import Adapter
 
@@ -137,7 +140,18 @@ def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = No
         ir_version=9,
     )
     onnx.save(model, staged / "model.onnx")
-    shutil.copy(downloads / "tokenizer.json", staged)
+    tokenizer_in(downloads).save(str(staged / "tokenizer.json"), pretty=False)
+
+
+def tokenizer_in(folder: Path) -> Tokenizer:
+    """An older RoBERTa comes with only its vocabulary and its merges."""
+    if (folder / "tokenizer.json").exists():
+        return Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer = Tokenizer(BPE.from_file(str(folder / "vocab.json"), str(folder / "merges.txt")))
+    tokenizer.pre_tokenizer = ByteLevel(add_prefix_space=False)
+    last, first = ((mark, tokenizer.get_vocab()[mark]) for mark in ("</s>", "<s>"))
+    tokenizer.post_processor = RobertaProcessing(last, first, add_prefix_space=False)
+    return tokenizer
 
 
 def _merge(adapter: Adapter, weights: dict[str, NDArray[Any]]) -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 from huggingface_hub import snapshot_download
+from tokenizers import Encoding
 from torch import Tensor, nn
 
 from models.catalogue import catalogue
@@ -73,6 +74,16 @@ def add_adapters(blocks: nn.Module, rank: int, bf16: bool) -> None:
                 setattr(module, name, LowRank(child.bfloat16() if bf16 else child, rank))
 
 
+def padded(encoded: Sequence[Encoding], encoder: nn.Module) -> dict[str, Tensor]:
+    """A batch, as the encoder takes it."""
+    ids, types, mask = np.zeros((3, len(encoded), max(map(len, encoded))), np.int64)
+    ids += encoder.config.pad_token_id
+    for row, tokens in enumerate(encoded):
+        place = row, slice(len(tokens))
+        ids[place], types[place], mask[place] = tokens.ids, tokens.type_ids, 1
+    return {"input_ids": torch.tensor(ids), "token_type_ids": torch.tensor(types), "attention_mask": torch.tensor(mask)}
+
+
 def precision(model: nn.Module) -> torch.autocast:
     """That of its frozen weights."""
     return torch.autocast("cpu", torch.bfloat16, enabled=any(p.dtype == torch.bfloat16 for p in model.parameters()))
@@ -112,11 +123,12 @@ def descend(
 
 
 def load(model: nn.Module, file: Path, rename: Callable[[str], str]) -> None:
-    """Go on from an adapter that `save` wrote. One for another job lacks this one's head."""
+    """Go on from an adapter that `save` wrote. A head may have gained rows since."""
     with np.load(file) as saved:
         for name, parameter in model.named_parameters():
             if parameter.requires_grad and rename(name) in saved:
-                parameter.data = torch.tensor(saved[rename(name)], dtype=parameter.dtype)
+                trained = torch.tensor(saved[rename(name)], dtype=parameter.dtype)
+                parameter.data[: len(trained)] = trained
 
 
 def save(model: nn.Module, file: Path, outputs: dict[str, Any], rename: Callable[[str], str]) -> None:

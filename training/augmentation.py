@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from daemon.encoders.tagger import WANTS
 from training.examples import CONTEXTS, STATEMENTS, UTTERANCES, Example
 
 LANGUAGES = Path(__file__).parents[1] / "daemon/language"
@@ -59,7 +60,7 @@ class Augmenter:
         self._confusions = json.loads(confusions.read_bytes()) if confusions.exists() else {}
 
     def vary(self, example: Example) -> Example:
-        chance, label, space = self._random.random, example.labels[0], self._words["space"]
+        chance, label, space = self._random.random, next(iter(example.labels), ""), self._words["space"]
         markup = self._refilled(example) if chance() < 0.55 else example.markup
         if example.labels == ("ask",) and not example.slot("lead") and not example.context and chance() < 0.25:
             markup = f"[lead {self._pick('', 'lead')}]{space}{markup}"
@@ -74,7 +75,8 @@ class Augmenter:
             markup = f"{self._random.choice(self._words['openers'])}{space}{markup}"
         markup = markup.replace(ANY_STATEMENT, self._random.choice(self._quotable))
         if chance() < 0.08 and markup[-1] not in ".?!。？！":
-            markup += self._words["stops"][label.startswith("ask") or label.endswith((".read", ".list", ".has"))]
+            asks = label.startswith("ask") or label.endswith((".read", ".list", ".has"))
+            markup += self._words["stops"][asks or not set(WANTS).isdisjoint(example.reading)]
         varied = replace(example.with_markup(markup), context=self._context(example))
         return self._misheard(varied) if self._confusions and chance() < 0.15 else varied
 

@@ -37,6 +37,7 @@ class Example:
     labels: tuple[str, ...]  # any of these is right
     context: str = ""  # empty for any
     unmarked: frozenset[str] = frozenset()  # slots that it may hold, though they are not marked
+    reading: tuple[str, ...] = ()  # empty if it is not known
 
     @property
     def text(self) -> str:

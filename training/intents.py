@@ -16,6 +16,7 @@ from tokenizers import Tokenizer, pre_tokenizers
 from torch import Tensor, nn
 from transformers import BertModel
 
+from daemon.encoders.tagger import GROUPS, QUESTION_MARKS, READING, STATEMENT_MARKS
 from training.adapters import (
     QUICK,
     adapt,
@@ -29,8 +30,19 @@ from training.adapters import (
     surprise,
 )
 from training.augmentation import Augmenter
-from training.examples import CONTEXTS, SLOTS, STATEMENTS, Example, households, of_other_people, requests, utterances
+from training.examples import (
+    ABOUT_THE_CALENDAR,
+    CONTEXTS,
+    SLOTS,
+    STATEMENTS,
+    Example,
+    households,
+    of_other_people,
+    requests,
+    utterances,
+)
 from training.notes import sayings
+from training.years import readings, years
 
 RANKS = {"en": 32, "zh": 16}  # each makes a file of under 3 MB
 # "提醒我去…" has a slot begin within one of the vocabulary's words, unless the pronoun is cut off first.
@@ -44,6 +56,7 @@ MAX_TOKENS = 128
 # The costliest to miss, and those with the most to learn of words.
 TWICE = ("emergency", "forget", "private", "share", "list.add", "message.leave")
 PUBLIC_SHARE = 0.35
+ANY_SLOTS = frozenset(("when", "what", "lead", "slip", "item", "list"))
 QUESTIONS = ("ask", "ask.next", "ask.until", "ask.about", "list.read")
 
 
@@ -61,10 +74,10 @@ class Tagger(nn.Module):
         adapt(self.bert, rank, bf16)
         plain = self.bert.embeddings.token_type_embeddings.weight[0]
         self.bert.embeddings.token_type_embeddings = nn.Embedding.from_pretrained(plain.repeat(len(CONTEXTS), 1), False)
-        self.head = nn.Linear(self.bert.config.hidden_size, len(labels) + len(TAGS))
+        self.head = nn.Linear(self.bert.config.hidden_size, len(labels) + len(TAGS) + len(READING))
 
-    def forward(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The logits of the labels and of the tags, each with a mask of those that are right."""
+    def forward(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
+        """The logits of the labels and of the tags, each with a mask of those that are right, and the reading's."""
         encoded = self.tokenizer.encode_batch([example.text for example in batch])
         ids, mask = np.zeros((2, len(batch), max(map(len, encoded))), np.int64)
         tags = np.ones((*ids.shape, len(TAGS)), bool)
@@ -75,10 +88,25 @@ class Tagger(nn.Module):
         present = torch.tensor(mask)
         with precision(self):
             states = self.bert(input_ids=torch.tensor(ids), attention_mask=present, token_type_ids=contexts)[0]
-        of_labels, of_tags = self.head(states.float()).split([len(self.labels), len(TAGS)], -1)
-        pooled = (of_labels * present[..., None]).sum(1) / present.sum(1, keepdim=True)
-        right = torch.tensor([[label in example.labels for label in self.labels] for example in batch])
-        return pooled, right, of_tags, torch.tensor(tags)
+        logits = self.head(states.float())
+        pooled, count = (logits * present[..., None]).sum(1) / present.sum(1, keepdim=True), len(self.labels)
+        right = torch.tensor(
+            [[label in example.labels or not example.labels for label in self.labels] for example in batch]
+        )
+        of_tags = logits[..., count : -len(READING)]
+        return pooled[:, :count], right, of_tags, torch.tensor(tags), pooled[:, -len(READING) :]
+
+
+def _reading_loss(logits: Tensor, batch: Sequence[Example]) -> Tensor:
+    """An example teaches only the groups of which it has a name, and the marks of its own sort of sentence."""
+    right = torch.tensor([[name in example.reading for name in READING] for example in batch])
+    sizes = [*map(len, GROUPS), len(STATEMENT_MARKS), len(QUESTION_MARKS)]
+    parts = list(zip(logits.split(sizes, 1), right.split(sizes, 1), strict=True))
+    known = [wanted.any(1) for _, wanted in parts[: len(GROUPS)]]
+    loss = sum(surprise(given[rows], wanted[rows]).sum() for (given, wanted), rows in zip(parts, known, strict=False))
+    for (given, wanted), rows in zip(parts[len(GROUPS) :], known, strict=False):
+        loss += nn.functional.binary_cross_entropy_with_logits(given[rows], wanted[rows].float(), reduction="sum")
+    return loss / len(batch)
 
 
 def _right_tags(example: Example, offsets: Sequence[tuple[int, int]]) -> np.ndarray:
@@ -101,9 +129,9 @@ def _batches(examples: Sequence[Example], model: Tagger, shuffler: random.Random
 
 def train(model: Tagger, epochs: list[list[Example]], held_out: Sequence[Example], seed: int, rate: float) -> None:
     def loss(batch: Sequence[Example]) -> Tensor:
-        labels, right_labels, tags, right_tags = model(batch)
+        labels, right_labels, tags, right_tags, reading = model(batch)
         smoothed = (1 - SMOOTHING) * surprise(labels, right_labels).mean() - SMOOTHING * labels.log_softmax(-1).mean()
-        return smoothed + TAG_WEIGHT * surprise(tags, right_tags).sum(1).mean() / 4
+        return smoothed + TAG_WEIGHT * surprise(tags, right_tags).sum(1).mean() / 4 + _reading_loss(reading, batch)
 
     shuffler, started = random.Random(seed), time.monotonic()
     adapter = [parameter for parameter in model.bert.parameters() if parameter.requires_grad]
@@ -118,7 +146,7 @@ def train(model: Tagger, epochs: list[list[Example]], held_out: Sequence[Example
 def predict(model: Tagger, examples: Sequence[Example]) -> tuple[Tensor, Tensor, float]:
     """The labels' logits, which of them are right, and the share of examples whose every tag is right."""
     results = [model(batch) for batch in _batches(examples, model, random.Random(0))]
-    whole = torch.cat([right.gather(2, tags.argmax(2, keepdim=True)).all(1) for _, _, tags, right in results])
+    whole = torch.cat([right.gather(2, tags.argmax(2, keepdim=True)).all(1) for _, _, tags, right, _ in results])
     return (
         torch.cat([each[0] for each in results]),
         torch.cat([each[1] for each in results]),
@@ -140,7 +168,22 @@ def notes(language: str) -> Iterator[Example]:
     """They mark no slots, and show how much of every kind a household tells and asks."""
     for text, is_a_question in sayings(language):
         labels = QUESTIONS if is_a_question else (*STATEMENTS.split(), "list.add", "list.remove")
-        yield Example((("", text),), labels, unmarked=frozenset(("when", "what", "lead", "slip", "item", "list")))
+        yield Example((("", text),), labels, unmarked=ANY_SLOTS)
+
+
+def read(language: str) -> Iterator[Example]:
+    """The readings. Many are fragments, so they teach no label, unless they are sums."""
+    for text, reading in readings(language):
+        yield Example((("", text),), ("ask",) * ("sum" in reading), "", ANY_SLOTS, reading)
+
+
+def of_years(language: str) -> Iterator[Example]:
+    for year in years(language):
+        for told in year.told:
+            yield Example((("", told.text),), tuple(STATEMENTS.split()), "", ANY_SLOTS, told.reading)
+        for asked in year.asked:
+            labels = ("ask", "ask.next", "ask.until") if ABOUT_THE_CALENDAR.search(asked.text) else ("ask",)
+            yield Example((("", asked.text),), labels, "", frozenset(("when", "what", "lead")), asked.reading)
 
 
 def _saved_name(name: str) -> str:
@@ -152,6 +195,7 @@ def main() -> None:
     parser.add_argument("--requests", type=Path, help='public requests: JSON lines of {"say", "want"}')
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--notes", type=int, default=0, help="so many of the chooser's notes and questions an epoch")
+    parser.add_argument("--years", type=int, default=0, help="so many of the years' lines an epoch")
     parser.add_argument("--again", nargs="+", default=[], metavar="NAME", help="files to see once more an epoch")
     options = parse_options(__doc__, 6, parser)
 
@@ -162,11 +206,13 @@ def main() -> None:
         *marked,
         *households(options.language),
         *of_other_people(options.language),
+        *read(options.language),
         *(each for each in marked if each.labels[0] in TWICE),
     ]
     always += [each for name in options.again for each in utterances(options.language, "train", name)]
     # The public requests teach no slots, and most are for things that Mynah does not do, so a share is enough.
-    shares = (public, round(PUBLIC_SHARE * len(public))), (list(notes(options.language)), options.notes)
+    shares = [(public, round(PUBLIC_SHARE * len(public))), (list(notes(options.language)), options.notes)]
+    shares.append((list(of_years(options.language)), options.years))
     epochs = [
         list(map(augmenter.vary, always + [each for pool, count in shares for each in sampler.sample(pool, count)]))
         for _ in range(options.epochs)

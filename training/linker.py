@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from functools import cache, partial
 
-import numpy as np
 import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
@@ -20,7 +19,7 @@ from daemon.language import load_language
 from daemon.system.home import models_folder
 from models.bert import bert_name
 from models.catalogue import choose, locate
-from training.adapters import QUICK, adapt, base_of, batches, descend, load, parse_options, precision, save
+from training.adapters import QUICK, adapt, base_of, batches, descend, load, padded, parse_options, precision, save
 from training.links import NAME_WORD, Pass, comparisons, read_scene, scenes, with_other_names
 
 RANKS = {"en": 32, "zh": 16}
@@ -42,17 +41,8 @@ class Linker(nn.Module):
         self.qa_outputs = nn.Linear(self.bert.config.hidden_size, columns.COLUMNS)
 
     def forward(self, encoded: Sequence[Encoding]) -> Tensor:
-        ids, types, mask = np.zeros((3, len(encoded), max(map(len, encoded))), np.int64)
-        ids += self.bert.config.pad_token_id
-        for row, tokens in enumerate(encoded):
-            ids[row, : len(tokens)], types[row, : len(tokens)], mask[row, : len(tokens)] = (
-                tokens.ids,
-                tokens.type_ids,
-                1,
-            )
-        given = {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
         with precision(self):
-            states = self.bert(**{name: torch.tensor(array) for name, array in given.items()})[0]
+            states = self.bert(**padded(encoded, self.bert))[0]
         return self.qa_outputs(states.float())
 
     def tagging(self, batch: Sequence[Wording]) -> tuple[Tensor, Tensor]:

@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
 from itertools import permutations
 from pathlib import Path
@@ -14,16 +13,17 @@ from typing import NamedTuple
 
 import rjieba
 
-from daemon.encoders.relations import RELATIONS
 from daemon.language import load_language
 from daemon.language.en.dates import WEEKDAYS
 from daemon.language.en.numbers import CARDINALS
-from daemon.language.meaning import Wanted
+from daemon.language.meaning import Question, Wanted
 from training.examples import UTTERANCES
 
 NOTES = Path(__file__).with_name("notes")
 ANSWERS = ("answers", "none")
-BOTH_STAND = ("adds", "unrelated")
+BOTH_STAND = ("unrelated",)
+# The written blocks do not tell a change of the whole from that of a part.
+WRITTEN = {"replaces": ("replaces", "amends"), "ends": ("ends", "amends"), "adds": BOTH_STAND, "unrelated": BOTH_STAND}
 HELD_OUT = 20  # one block in so many
 FEW_NOTES = 4  # in a scene. A larger one gives each question two wrong notes
 LIKE_QUESTIONS = 12  # that are drawn, to find one of the same form
@@ -31,13 +31,13 @@ ENDS_IN_A_PLACE = r"\b(?:in|on|under|behind|by) (?:the|my|our) (?:\w+ )?\w+$|在
 LONGEST_RESTATED = 12  # words
 NOW = {"en": ("{}", "{} now"), "zh": ("{}", "现在{}")}
 MISHEARD = 0.12
-ANY_TIME = datetime(2026, 3, 2)
 
 
 class Pair(NamedTuple):
     first: str
     second: str
     labels: tuple[str, ...]  # any of these is right
+    words: tuple[str, ...] | None = None  # of the second text that answer, if they are known
 
 
 @dataclass
@@ -70,11 +70,11 @@ class Notes:
                 others = [note for note in scene.notes if note not in (*right, scene.halves.get(question))]
                 others.sort(key=lambda note: self._shared(question, note) + 1.5 * chance(), reverse=True)
                 wrong = others[: 1 + (len(others) > FEW_NOTES or chance() < 0.4)]
-                if right and chance() < 0.4 and (swapped := self._swapped(self._random.choice(right), question)):
+                if right and chance() < 0.4 and (swapped := self.swapped(self._random.choice(right), question)):
                     wrong.append(swapped)
                 wrong.append(self._answer_of_its_form(question, answered))
                 for notes, label in ((right, "answers"), (wrong, "none")):
-                    yield from (Pair(self._misheard(question), self._misheard(note), (label,)) for note in notes)
+                    yield from (Pair(self.misheard(question), self.misheard(note), (label,)) for note in notes)
 
     def scenes(self, *, held_out: bool) -> list[Scene]:
         return _split(self._scenes, held_out)
@@ -84,14 +84,8 @@ class Notes:
         blocks, tidy, chance = _split(self._updates, held_out), self._language.retelling.tidy, self._random.random
         for (_, earlier), *laters in blocks:
             for label, later in laters:
-                if label not in RELATIONS:
-                    raise ValueError(f"No such relation: {label} {later}")
-                yield Pair(self._misheard(tidy(earlier)), self._misheard(tidy(later)), (label,))
-                if (
-                    label in ("replaces", "ends")
-                    and chance() < 0.3
-                    and (other := self._swapped(later, earlier, "name"))
-                ):
+                yield Pair(self.misheard(tidy(earlier)), self.misheard(tidy(later)), WRITTEN[label])
+                if label in ("replaces", "ends") and chance() < 0.3 and (other := self.swapped(later, earlier, "name")):
                     yield Pair(tidy(earlier), tidy(other), BOTH_STAND)
             yield from self._restated(tidy(earlier))
             rivals = (
@@ -113,22 +107,22 @@ class Notes:
         is_a_place = language.questions.holds(note, Wanted.PLACE) and re.search(ENDS_IN_A_PLACE, note)
         if self._kind_of.get(words[places[-1]]) not in ("number", "day", *["thing"] * bool(is_a_place)):
             return
-        if language.statements.cues(note).negative or not (later := self._swapped(note, words[places[-1]])):
+        if language.tokens.is_negative(note) or not (later := self.swapped(note, words[places[-1]])):
             return
         cue = self._random.choice(NOW[language.code])
-        is_a_deed = language.statements.cues(note).past and cue == "{}"
-        yield Pair(note, cue.format(later), ("replaces", "adds") if is_a_deed else ("replaces",))
-        if self._random.random() < 0.5 and (other := self._swapped(later, words[places[0]])):
+        may_be_a_deed = language.dates.is_past(note) and cue == "{}"
+        yield Pair(note, cue.format(later), ("replaces", "unrelated") if may_be_a_deed else ("replaces",))
+        if self._random.random() < 0.5 and (other := self.swapped(later, words[places[0]])):
             yield Pair(note, cue.format(other), BOTH_STAND)
 
     def _scene(self, lines: list[str]) -> Scene:
         """With its texts as the box gives them to the model."""
-        scene, parse = Scene([], {}, {}), self._language.questions.parse_question
+        scene, plain = Scene([], {}, {}), self._language.questions.plain
         for mark, text in (line.split(" ", 1) for line in lines):
             if mark == "-":
                 scene.notes.append(self._language.retelling.tidy(text))
             else:
-                question = " ".join(parse(turn, ANY_TIME).text for turn in text.split(" > "))
+                question = " ".join(Question("", plain(turn)).text for turn in text.split(" > "))
                 right = {"?": scene.notes[-1:], "+": [". ".join(scene.notes[-2:])], "!": []}[mark]
                 scene.answers.setdefault(question, []).extend(right)
                 scene.halves |= {question: scene.notes[-1]} if mark == "+" else {}
@@ -148,7 +142,7 @@ class Notes:
     def _shared(self, one: str, other: str) -> int:
         return len(self._terms(one) & self._terms(other))
 
-    def _swapped(self, text: str, context: str, only: str = "") -> str | None:
+    def swapped(self, text: str, context: str, only: str = "") -> str | None:
         """The text with another person, thing, number or day in the place of one that the context names too."""
         words = self._language.tokens.words
         own, others = ({word.removesuffix("'s") for word in words(each)} for each in (text, context))
@@ -160,7 +154,7 @@ class Notes:
         changed = re.sub(rf"(?i)(?<![a-z]){re.escape(word)}(?![a-z])", other, text)
         return None if other in others or changed == text else changed
 
-    def _misheard(self, text: str) -> str:
+    def misheard(self, text: str) -> str:
         def heard(word: re.Match[str]) -> str:
             others = self._confusions.get(word[0])
             return self._random.choice(others) if others and self._random.random() < 0.2 else word[0]

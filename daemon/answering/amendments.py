@@ -8,6 +8,7 @@ from daemon.answering.matching import Matcher
 from daemon.answering.quoting import Quoted
 from daemon.answering.rendering import Renderer
 from daemon.encoders.relations import UpdateModel
+from daemon.journal.readings import Readings
 from daemon.journal.records import Fact
 from daemon.journal.updates import Updates
 from daemon.journal.view import View
@@ -23,6 +24,7 @@ class Amendments:
     keywords: Keywords  # of the facts
     matcher: Matcher
     model: UpdateModel
+    readings: Readings
     renderer: Renderer
 
     def added_to(self, found: Answer, now: datetime) -> Answer:
@@ -41,8 +43,9 @@ class Amendments:
         return replace(found, text=reply, sources=(*found.sources, last))
 
     def _amends(self, fact: Fact, line: str) -> bool:
-        if not self.view.language.statements.cues(fact.text).changes:
+        if not self.readings.of(fact).changes:
             return False
         # The update model learnt from notes, and often misses a change to a formal sentence.
         is_near = self.matcher.similarity(line, fact.text) >= NEAR
-        return is_near or self.model.relate(line.lower(), fact.text)["replaces"] >= REPLACES
+        chances = {} if is_near else self.model.relate(line.lower(), fact.text)
+        return is_near or chances["replaces"] + chances["amends"] >= REPLACES

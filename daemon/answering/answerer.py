@@ -5,22 +5,24 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daemon.answering.answers import Answer, Option, Trace
+from daemon.answering.choosing import Options
 from daemon.answering.guards import has_other_values, is_someone_elses
 from daemon.answering.occasions import Occasions
 from daemon.answering.references import References
 from daemon.answering.rendering import Renderer
-from daemon.answering.resolution import Resolver
 from daemon.answering.retrieval import Retriever
-from daemon.answering.scoring import Scorer
+from daemon.answering.scoring import Candidate, Scorer
 from daemon.answering.sets import Sets
 from daemon.answering.steps import Steps
+from daemon.answering.tallies import Tallies
 from daemon.journal.records import Fact
 from daemon.journal.view import View
-from daemon.language.meaning import Question, Wanted
+from daemon.language.meaning import OF_DEEDS, Question, Wanted
 
 # Lower bars give more right answers and more misleading ones. `benchmarks.evaluate` shows the trade.
-SURE = 0.55
-WORTH_MENTIONING = 0.15
+SURE = 0.6
+WORTH_OFFERING = 0.35  # of the notes that are offered with a doubt, at least half must be right
+WORTH_A_DOUBT = 0.15
 MOST_TRIED = 3
 MOST_RECOUNTED = 3
 
@@ -32,9 +34,10 @@ class Answerer:
     steps: Steps
     retriever: Retriever
     scorer: Scorer
-    resolver: Resolver
+    options: Options
     renderer: Renderer
     sets: Sets
+    tallies: Tallies
     occasions: Occasions
 
     def answer(self, question: Question, last: list[Fact], now: datetime, chosen: Collection[int] = ()) -> Answer:
@@ -49,6 +52,11 @@ class Answerer:
         torn = next((each for each in twins if not self.references.is_a_misheard_name(each, plain)), None)
         if torn is None or chosen:
             answer = self._answer(plain, focus, now)
+            # In "who is the plumber" and "who sings alto", the description is the very thing that is asked.
+            if plain.steps and not chosen and (plain.wanted is Wanted.PERSON or plain.is_gathered):
+                as_asked = self._answer(self.references.as_asked(question, plain), focus, now)
+                if as_asked.known and (as_asked.chance >= answer.chance or set(as_asked.sources) > set(answer.sources)):
+                    return as_asked
             options = answer.trace.options if answer.trace and not (answer.known or chosen) else ()
             guessed = self.references.borne_out(question, plain, options[0].answer.sources[0]) if options else None
             if guessed and (second := self._answer(guessed, focus, now)).known:
@@ -65,59 +73,87 @@ class Answerer:
         return self._answer(plain, focus, now)
 
     def _answer(self, question: Question, focus: list[Fact], now: datetime) -> Answer:
-        self.scorer.begin(question)
-        retrieved, is_of_a_namesake = (
-            self.retriever.retrieve(question, focus, now),
-            self.scorer.subjects.is_of_a_namesake,
-        )
-        candidates = self.scorer.score(
-            question, [each for each in retrieved if not is_of_a_namesake(question, each[0])], focus
-        )
-        options = self.resolver.resolve(question, candidates, now)
-        found = self._judge(trace := Trace(question, tuple(candidates), tuple(options)), now)
-        if self._is_about_deeds(question, found) and (occasions := self.occasions.answer(question, candidates, now)):
-            return replace(occasions, trace=trace)
-        return found
+        candidates = self.scorer.score(question, self.retriever.retrieve(question, now), focus)
+        candidates = [each for each in candidates if self._can_settle(each, question)]
+        trace = Trace(question, tuple(candidates), tuple(self.options.ranked(question, candidates, now)))
+        found = self._judged(trace, now)
+        if self._is_about_deeds(question, found):
+            found = self.occasions.answer(question, candidates, now) or found
+        return replace(found, trace=trace)
+
+    def _can_settle(self, candidate: Candidate, question: Question) -> bool:
+        """A yes or no needs the very thing: "did I lock up last night" is not settled by another night or a habit."""
+        if is_someone_elses(candidate.memory, question.text, self.view):
+            return False
+        if question.wanted is not Wanted.YES_OR_NO or not (question.past and question.day):
+            return True
+        dated = self.view.language.dates.find_day(candidate.text, candidate.memory.at)
+        return (dated.day if dated else candidate.memory.at.date()) == question.day
 
     def _is_about_deeds(self, question: Question, found: Answer) -> bool:
-        if question.history or (question.past and question.days):
+        if question.is_gathered:
+            return False
+        if question.form in (*OF_DEEDS, "trend") or (question.past and question.days):
             return True
-        is_a_deed = found.known and self.view.language.statements.cues(found.sources[0].text).past
+        is_a_deed = found.known and self.scorer.readings.of(found.sources[0]).kind == "deed"
         return is_a_deed and question.past and question.wanted in (Wanted.YES_OR_NO, Wanted.DAY, Wanted.CLOCK)
 
-    def _judge(self, trace: Trace, now: datetime) -> Answer:
+    def _judged(self, trace: Trace, now: datetime) -> Answer:
         phrases, question, options = self.view.language.phrases, trace.question, list(trace.options)
         own = [option for option in options if not self._is_of_another(question, option)]
-        if own != options:  # what was said of others is only worth a mention
-            total = max(1e-6, 1 - sum(option.chance for option in options if option not in own))
-            own = [replace(option, chance=option.chance / total) for option in own]
-            if (not own or own[0].chance < SURE) and options[0].chance >= WORTH_MENTIONING:
-                return _hedged(phrases.not_sure, options[0].answer, trace)
-        if not own:
-            return Answer(phrases.not_told, trace=trace)
-        best = self.sets.joined(replace(trace, options=tuple(own)), now) or own[0]
+        rest = max(1e-6, 1 - sum(option.chance for option in options if option not in own))
+        best = self._gathered(trace, now) or next((replace(each, chance=each.chance / rest) for each in own), None)
+        if (best is None or best.chance < SURE) and options and options[0] not in own and options[0].chance >= SURE:
+            return _hedged(phrases.not_sure, options[0].answer)  # the link may be what is wrong
+        if best is None or best.chance < WORTH_OFFERING:
+            return Answer(phrases.not_found if best and best.chance >= WORTH_A_DOUBT else phrases.not_told)
         facts = [source for source in best.answer.sources if isinstance(source, Fact)]
-        if best.chance < WORTH_MENTIONING:
-            return Answer(phrases.not_told, trace=trace)
         if facts[0].outdated_by:
-            return _hedged(phrases.not_sure_if_current, best.answer, trace)
+            return _hedged(phrases.not_sure_if_current, best.answer)
         is_unplaced = self.scorer.subjects.may_be_of_a_namesake(question, facts[0])
-        if best.chance < SURE or any(fact.doubtful for fact in facts) or is_unplaced:
-            return _hedged(phrases.not_sure, best.answer, trace)
-        return replace(best.answer, known=True, trace=trace)
+        is_hearsay = self.scorer.readings.of(facts[0]).kind == "hearsay"
+        if best.chance < SURE or facts[0].doubtful or is_unplaced or is_hearsay:
+            return _hedged(phrases.not_sure, best.answer)
+        return replace(best.answer, known=True, chance=best.chance)
+
+    def _gathered(self, trace: Trace, now: datetime) -> Option | None:
+        """All that stand, if the answer is one of several, or has lost some of its members."""
+        question, own = trace.question, self.of_its_subject(trace)
+        if not (question.may_be_several and own):
+            return None
+        found = self.sets.gather(question, own)
+        if not found.sure:
+            ended = found.endings[-1:] if question.is_gathered and not found.doubted else []
+            return next((Option(self.renderer.answer(each, question, now), (), found.chance) for each in ended), None)
+        first = found.sure[0]
+        is_plain = not (found.sure[1:] or found.doubted or found.endings or first.members[1:])
+        if is_plain or not (question.is_gathered or found.sure[1:] or (found.endings and first not in own)):
+            return (
+                Option(self.renderer.answer(first, question, now), (), found.chance) if question.is_gathered else None
+            )
+        answer = self.tallies.worked_out(question, found, now) if question.is_gathered else None
+        return Option(answer or self.sets.said(found, now), tuple(found.sure), found.chance)
+
+    def of_its_subject(self, trace: Trace) -> list[Candidate]:
+        """Less what was said of others. A statement that takes a member off need not name the set."""
+        question, subjects = trace.question, self.scorer.subjects
+        return [
+            each
+            for each in trace.candidates
+            if each.reading.kind == "ended"
+            or not subjects.are_of_another(question, [each.memory, *filter(None, [each.support])])
+        ]
 
     def _is_of_another(self, question: Question, option: Option) -> bool:
         """What it has replaced may name the thing for it."""
         sources, subjects = option.answer.sources, self.scorer.subjects
         behind = [*sources, *(fact for each in option.candidates for fact in (each.memory, each.support) if fact)]
-        if is_someone_elses(sources[0], question.text, self.view):
-            return True
         return subjects.are_of_another(question, behind) or has_other_values(question, sources, self.view.language)
 
     def _recount(self, question: Question, now: datetime) -> Answer | None:
         """ "What did I tell you on Monday"."""
         language = self.view.language
-        told = self.view.said_on(question.day, 1000) if question.about_telling and question.day else []
+        told = self.view.said_on(question.day, 1000) if question.form == "told" and question.day else []
         asked = set(language.tokens.terms(question.core))
         told = [fact for fact in told if asked & language.statements.bridging_terms(fact.text)] or told
         if not told:
@@ -128,5 +164,5 @@ class Answerer:
         return Answer(text, tuple(told[:MOST_RECOUNTED]))
 
 
-def _hedged(phrase: str, answer: Answer, trace: Trace | None) -> Answer:
-    return Answer(phrase.format(said=answer.text), answer.sources, trace=trace)
+def _hedged(phrase: str, answer: Answer) -> Answer:
+    return Answer(phrase.format(said=answer.text), answer.sources)

@@ -18,6 +18,7 @@ class Answer:
     parts: tuple[tuple[str, Memory], ...] = ()  # if it may be too long to say at once
     _: KW_ONLY
     known: bool = False  # it has been chosen, and is given as sure
+    chance: float = 0  # that it is right
     which: tuple[int, ...] = ()  # the entities that the question fits alike, if the box has to ask
     trace: "Trace | None" = None
 

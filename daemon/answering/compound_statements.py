@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.matching import Matcher, telling_terms, weight
 from daemon.answering.scoring import Candidate
-from daemon.encoders import Reader
+from daemon.journal.readings import Readings
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
 
@@ -15,13 +15,11 @@ CUT = 0.5
 @dataclass
 class CompoundStatements:
     matcher: Matcher
-    reader: Reader
+    readings: Readings
     language: Language
 
     def half(self, candidate: Candidate, question: Question) -> str | None:
         """None if the whole statement is the better answer."""
-        if question.how_to:
-            return None
         if question.instead == "":
             return self._the_other(candidate, question)
         measures = self.measures(candidate, question)
@@ -34,7 +32,15 @@ class CompoundStatements:
             half: self._measure(candidate, question, half, rest) | {"second": half is second}
             for first, second in self._pairs(candidate, question)
             for half, rest in ((first, second), (second, first))
+            if half is first or self._has_its_subject(second, first, question)
         }
+
+    def _has_its_subject(self, half: str, rest: str, question: Question) -> bool:
+        """ "Hates mushrooms" has not."""
+        own, others = (set(self.language.tokens.terms(each)) for each in (half, rest))
+        beings = (each for each in question.about if each.is_outermost and each.mention.is_a_being)
+        names = (set(self.language.tokens.terms(each.name)) for each in beings)
+        return not any(name & others and not name & own for name in names)
 
     def _pairs(self, candidate: Candidate, question: Question) -> list[tuple[str, str]]:
         """What takes something back is never cut off. Nor is a part of a dose: "and six at night" names nothing new."""
@@ -45,11 +51,11 @@ class CompoundStatements:
 
         def stands_apart(second: str) -> bool:
             if is_a_dose:
-                return statements.is_whole(second) and not statements.cues(second).leans
+                return statements.is_whole(second) and not statements.leans(second)
             return picks_one or bool(statements.bridging_terms(second))
 
         halves = statements.halves(candidate.text)
-        return [pair for pair in halves if stands_apart(pair[1]) and not statements.cues(pair[1]).changes]
+        return [pair for pair in halves if stands_apart(pair[1]) and not self.readings.of(pair[1]).may_change]
 
     def _measure(self, candidate: Candidate, question: Question, half: str, rest: str) -> dict[str, float]:
         language, matcher = self.language, self.matcher
@@ -59,11 +65,11 @@ class CompoundStatements:
         here, there = ([term for term in asked if term.stem in stems] for stems in (own - others, others - own))
         kinds = [question.wanted] if question.wanted in TYPED else [Wanted.NUMBER, Wanted.DAY]
         both_hold = any(language.questions.holds(half, kind) and language.questions.holds(rest, kind) for kind in kinds)
-        span = self.reader.read(question.text, candidate.text)
         is_second = not candidate.text.startswith(half)
         return {
             "names_nothing": own.isdisjoint(term.stem for term in candidate.matched),
-            "read_here": candidate.text[span.start : span.end] in half,
+            "read_here": bool(candidate.members) and all(words in half for words in candidate.members),
+            "read_there": any(words in rest for words in candidate.members),
             "named_here": min(1, weight(here)),
             "named_there": min(1, weight(there)),
             # The second half leaves out what it shares with the first, so any word of its own points to it.
@@ -74,8 +80,8 @@ class CompoundStatements:
             "share_a_term": bool(own & others),
             "alike": matcher.similarity(half, rest),
             "wrong_kind": not language.questions.holds(half, question.wanted),
-            "wants_one": question.single or question.wanted in TYPED,
-            "wants_several": question.plural,
+            "wants_one": question.wanted in TYPED,
+            "wants_several": question.several,
         }
 
     def _the_other(self, candidate: Candidate, question: Question) -> str | None:

@@ -10,8 +10,8 @@ from daemon.answering.disagreement import are_versions, differ
 from daemon.answering.matching import Matcher, telling_terms
 from daemon.answering.quotes import LABEL, Quote, Quoter
 from daemon.answering.quoting import Quoted, Sequel, quoted
-from daemon.answering.rendering import Renderer
 from daemon.encoders import Reader
+from daemon.journal.readings import Readings
 from daemon.journal.records import Passage
 from daemon.language import Language
 from daemon.language.meaning import Question, Wanted
@@ -35,7 +35,7 @@ class DocumentAnswers:
     keywords: Keywords  # of the passages
     matcher: Matcher
     reader: Reader
-    renderer: Renderer
+    readings: Readings
     language: Language
 
     def answer(self, question: Question, of_facts: Answer, *, may_doubt: bool = False) -> Answer:
@@ -81,7 +81,7 @@ class DocumentAnswers:
         # A question that only names a heading leaves nothing to weigh, unless a fact or another heading fits too.
         named = [quote for quote in quotes if quote.is_exact and not of_facts.known]
         is_sure = self._is_sure(ranked, question, of_facts)
-        if len(named) == 1 and (not is_sure or self.language.papers.part_asked_for(question)):
+        if len(named) == 1 and (not is_sure or question.part):
             return named[0]
         return ranked[0][1] if is_sure else None
 
@@ -130,10 +130,10 @@ class DocumentAnswers:
         asked = telling_terms(question.core, language)
         asked = asked if len(asked) > 1 else telling_terms(question.text, language)  # "..., what does that mean"
         told = " ".join(memory.text for memory in fact.sources) if fact else ""
-        is_about_a_deed = question.about_telling or (question.past and question.wanted is Wanted.YES_OR_NO)
+        is_about_a_deed = question.form == "told" or (question.past and question.wanted is Wanted.YES_OR_NO)
         # Facts come first: one is in question only if documents have a word of the question that it lacks.
         has_more = any(map(self.keywords.holds, asked - set(language.tokens.terms(told))))
-        if is_about_a_deed or not (has_more or (asked and language.papers.part_asked_for(question))):
+        if is_about_a_deed or not (has_more or (asked and question.part)):
             return [], []
         weights = {term: math.sqrt(self.keywords.rarity(term)) for term in asked}
 
@@ -149,7 +149,7 @@ class DocumentAnswers:
         further: list[Hit[Passage]] = []
         for hit in others:
             further += [] if any(each.memory.part_of == hit.memory.part_of for each in (*first, *further)) else [hit]
-        quoter = Quoter(self.library, self.matcher, self.reader, language)
+        quoter = Quoter(self.library, self.matcher, self.reader, self.readings, language)
         read = [*first, *further[:OTHER_DOCUMENTS]]
         found = list(self.library.cores.map(lambda hit: quoter.quotes(hit, question, covered, told), read))
         # Passages overlap.

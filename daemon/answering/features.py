@@ -9,34 +9,18 @@ UNREAD_ODDS = -10
 class Features(TypedDict, total=False):
     """How well a fact answers a question."""
 
-    # The models' scores
+    comparer: float
     chooser: float
-    meaning: float  # by the comparer
-    cosine: float  # by the index's embedder
-    covers: float
-    # The last turn
-    in_focus: float
+    cosine: float
+    covers: float  # the share of the question's words that it has
+    in_focus: float  # the last turn was about it
     follows_focus: float
-    # Being read with the remark before it
-    same_breath: float
-    chooser_with_start: float
-    chain_gain: float
-    # The entities that it mentions
+    with_start: float  # what it gains by being read with the remark before it
     lacks_thing: float
     lacks_strange_thing: float
     other_link: float
-    step_answers: float
-    # Signs that it is about something else
-    nothing_exact: float
-    only_a_name: float
-    lacks_known: float
-    lacks_known_name: float
-    lacks_head: float
-    other_modifier: float
     other_sound: float
-    # Its form
     wrong_kind: float
-    both_negative: float
 
 
 def scaled(log_odds: float) -> float:

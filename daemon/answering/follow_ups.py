@@ -9,8 +9,8 @@ from daemon.language.meaning import Question
 
 def completed(question: Question, last: Question, matcher: Matcher, language: Language) -> Question:
     if question.instead is None:
-        if question.earlier and len(language.tokens.content_words(question.core)) <= 1:
-            return replace(last, earlier=True, instead=None)
+        if question.form == "earlier" and len(language.tokens.content_words(question.core)) <= 1:
+            return replace(last, form="earlier", instead=None)
         lead_in = " ".join(language.tokens.content_words(last.core)) or last.lead_in
         return replace(question, lead_in=lead_in, after=last.core)
     if not question.instead or not language.tokens.content_words(last.core):

@@ -11,7 +11,6 @@ from daemon.search.keywords import Keywords
 
 LEAD_IN_WEIGHT = 0.5
 LIGHT_WEIGHT = 0.2
-UNRELATED_COSINE = 0.3  # about what any two words score
 TELLING_SOUNDS = 4  # shorter keys are shared by many words
 
 
@@ -63,30 +62,12 @@ class Matcher:
                 text = self._language.sounds.respelt(text, term.word)
         return text
 
-    def likeness(self, terms: list[Term], text: str) -> dict[Term, float]:
-        """For each term: 1 if the text holds it, less if it has a word of like meaning."""
-        exact = self.exact(terms, text)
-        content = self._language.tokens.content_words(text)
-
-        def alike(term: Term) -> float:
-            nearest = max((self.similarity(term.word, word) for word in content), default=0.0)
-            return max(
-                self._language.tokens.share_of(term.stem, text), (nearest - UNRELATED_COSINE) / (1 - UNRELATED_COSINE)
-            )
-
-        return {term: 1.0 if term in exact else alike(term) for term in terms}
-
     def similarity(self, one: str, other: str) -> float:
         return float(self._embed(one) @ self._embed(other))
 
 
 def weight(terms: Iterable[Term]) -> float:
     return sum(term.weight for term in terms)
-
-
-def coverage(likeness: dict[Term, float]) -> float:
-    """The share of the question that is accounted for."""
-    return sum(term.weight * alike for term, alike in likeness.items()) / (weight(likeness) or 1)
 
 
 def telling_terms(text: str, language: Language) -> set[str]:

@@ -16,6 +16,7 @@ from daemon.documents.outline import BULLET, COLONS, STEP, unmarked
 from daemon.documents.passages import ROW, Parts, parts_of
 from daemon.documents.wording import warns
 from daemon.encoders import Reader
+from daemon.journal.readings import Readings
 from daemon.journal.records import Passage
 from daemon.language import Language
 from daemon.language.meaning import TYPED, Question, Wanted
@@ -48,6 +49,7 @@ class Quoter:
     library: Library
     matcher: Matcher
     reader: Reader
+    readings: Readings
     language: Language
 
     def quotes(self, hit: Hit[Passage], question: Question, covered: Covered, told: str) -> list[Quote]:
@@ -74,7 +76,7 @@ class Quoter:
             return found | (self._of_fact(question, told, said, covered) if told else {})
 
         def claim(said: str, over: Sequence[str], answer: str = "") -> Claim:
-            is_reversed = language.statements.cues(said).negative or any(warns(each, language) for each in over)
+            is_reversed = language.tokens.is_negative(said) or any(warns(each, language) for each in over)
             return Claim(said, answer, is_reversed)
 
         def scored(words: str, sources: tuple[Passage, ...], measures: dict[str, float]) -> ScoredLine:
@@ -165,7 +167,7 @@ class Quoter:
             return ": ".join([said, *(lines[number + 1 : number + 2] or lines[max(0, number - 1) : number])])
         if (
             number
-            and language.statements.cues(said).leans
+            and language.statements.leans(said)
             and len(language.tokens.words(lines[number - 1])) >= SHORTEST_SENTENCE
             and not ROW.match(said)
         ):
@@ -177,7 +179,7 @@ class Quoter:
         for sentence in language.statements.sentences(said):
             end = (start := said.find(sentence, end)) + len(sentence)
             kept += [sentence] if start < span.end and span.start < end else []
-        return said if not kept or language.statements.cues(kept[0]).leans else " ".join(kept)
+        return said if not kept or language.statements.leans(kept[0]) else " ".join(kept)
 
     def _measures(self, question: Question, titled: str, said: str, covered: Covered) -> dict[str, float]:
         language, labels = self.language, len(LABEL.findall(said))
@@ -202,6 +204,6 @@ class Quoter:
             "fact": 1,
             "fact_chooser": scaled(self.library.chooser.relevance(question.text, told)),
             "fact_covers": covered(told),
-            "fact_changes": self.language.statements.cues(told).changes,
+            "fact_changes": self.readings.of(told).changes,
             "fact_is_alike": self.matcher.similarity(told, said),
         }

@@ -65,6 +65,11 @@ class References:
             as_asked=question.text,
         )
 
+    def as_asked(self, question: Question, plain: Question) -> Question:
+        """With its descriptions left as they were said."""
+        kept = (each for each in plain.about if not each.is_renamed)
+        return replace(question, about=tuple(kept), as_asked=question.text)
+
     def borne_out(self, question: Question, plain: Question, likeliest: Memory) -> Question | None:
         """With the linker's guess at a description, if the likeliest answer is about the very entity guessed."""
         if all(each.entities or each.mention.name for each in plain.about):

@@ -7,20 +7,17 @@ from daemon.answering.answers import Answer
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.scoring import Candidate
-from daemon.encoders import Reader
 from daemon.graph.entities import Entities
 from daemon.journal.records import Memory
-from daemon.language.meaning import TYPED, Question, Wanted
+from daemon.language.meaning import Part, Question, Wanted
 from daemon.scheduling.wording import near_day, say_when
 
-SHORT_WORDS = 18
-READ_CLEARLY = 2.0  # log odds
+SHORT_WORDS = 24
 
 
 class Renderer:
-    def __init__(self, reader: Reader, compounds: CompoundStatements, entities: Entities) -> None:
+    def __init__(self, compounds: CompoundStatements, entities: Entities) -> None:
         self.compounds = compounds
-        self._reader = reader
         self._entities = entities
         self._language = entities.view.language
 
@@ -65,59 +62,37 @@ class Renderer:
             self._language.retelling.retell(excerpt or self._entities.aloud(memory)), memory.at, now.date()
         )
 
-    def gist(self, text: str, question: Question) -> str:
-        """The clauses that answer."""
-        span = self._reader.read(question.text, text)
-        read = [
-            (start, end)
-            for start, end in self._language.statements.clauses(text)
-            if start < span.end and span.start < end
-        ]
-        if not read or self._language.statements.cues(text).negative or holds_a_dose(text, self._language):
+    def gist(self, candidate: Candidate) -> str:
+        """The clauses from the one that names its subject to the last that answers. In doubt, all of it."""
+        language, text = self._language, candidate.text
+        bounds, terms = language.statements.clauses(text), language.tokens.terms
+        places = [(text.find(words), len(words)) for words in candidate.members]
+        if not places or min(places)[0] < 0 or holds_a_dose(text, language):
             return text
-        return self._language.statements.without_joiner(text[read[0][0] : read[-1][1]])
+        kept = [n for n, (start, end) in enumerate(bounds) for at, size in places if start < at + size and at < end]
+        parts, asked = [text[start:end] for start, end in bounds], {term.stem for term in candidate.matched}
+        kept.append(max(range(len(parts)), key=lambda n: len(asked.intersection(terms(parts[n])))))
+        # Neither a subject that it leans on nor a later clause that may take something back is left out.
+        while min(kept) and not self._stands_alone(language.statements.without_joiner(parts[min(kept)])):
+            kept.append(min(kept) - 1)
+        kept += [n for n, part in enumerate(parts) if n > max(kept) and self.compounds.readings.of(part).may_change]
+        return language.statements.without_joiner(text[bounds[min(kept)][0] : bounds[max(kept)][1]])
+
+    def _stands_alone(self, clause: str) -> bool:
+        language = self._language
+        has_a_pronoun = any(map(language.entities.is_pronoun, language.tokens.words(clause)))
+        return language.statements.is_whole(clause) and not (has_a_pronoun or language.statements.leans(clause))
 
     def _denies(self, candidate: Candidate, question: Question, said: str) -> bool:
         """Only a plain denial of the very thing asked is a "no"."""
         language = self._language
         same = set(language.tokens.terms(question.core)) <= set(language.tokens.terms(said))
-        is_plain = (
-            same
-            and len(language.statements.clauses(said)) == 1
-            and not language.statements.cues(question.core).negative
-        )
-        return is_plain and language.statements.cues(said).negative
+        is_negative = language.tokens.is_negative
+        return same and len(language.statements.clauses(said)) == 1 and is_negative(said) > is_negative(question.core)
 
     def _excerpt(self, candidate: Candidate, question: Question) -> str:
-        """As much of the statement as the question needs. In doubt, all of it."""
-        language, text = self._language, candidate.text
-        if half := self.compounds.half(candidate, question):
-            return half
-        if question.how_to or holds_a_dose(text, language):
-            return text
-        bounds = language.statements.clauses(text)
-        parts = [text[start:end] for start, end in bounds]
-        asked = {term.stem for term in candidate.matched}
-        upshot = language.statements.upshot(text)
-        if upshot == text and len(text.split()) <= SHORT_WORDS:
-            return text
-        span = self._reader.read(question.text, text)
-        if (
-            asked
-            and asked & set(language.tokens.terms(text)) <= set(language.tokens.terms(upshot))
-            and language.questions.holds(upshot, question.wanted)
-            and (question.wanted in TYPED or text[span.start : span.end] in upshot)
-        ):
-            return upshot
-        read = [i for i, (start, end) in enumerate(bounds) if start < span.end and span.start < end]
-        if len(text.split()) <= SHORT_WORDS or span.odds < READ_CLEARLY or not read or not asked:
-            return text
-        kept = [max(range(len(parts)), key=lambda i: len(asked & set(language.tokens.terms(parts[i])))), *read]
-        kept += [
-            i
-            for i, part in enumerate(parts)
-            if question.wanted in TYPED and language.questions.holds(part, question.wanted)
-        ]
-        # A later clause that takes something back is never left out.
-        kept += [i for i, part in enumerate(parts) if i > min(kept) and language.statements.cues(part).changes]
-        return language.statements.without_joiner(text[bounds[min(kept)][0] : bounds[max(kept)][1]])
+        """As much of the statement as the question needs."""
+        if question.part is Part.STEPS:
+            return candidate.text
+        is_short = len(candidate.text.split()) <= SHORT_WORDS
+        return self.compounds.half(candidate, question) or (candidate.text if is_short else self.gist(candidate))

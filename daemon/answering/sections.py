@@ -40,7 +40,7 @@ class Sections:
     def asked_for(self, question: Question, passage: Passage, title: str) -> Section | None:
         """The one in or beside the passage that is wanted as a whole, if any is."""
         papers, (headings, lines) = self.language.papers, parts_of(passage.text)
-        part = papers.part_asked_for(question)
+        part = question.part
         asked = self._terms(question.core) or self._terms(question.text)  # "I smell gas, what do I do"
         subject = {term for term in asked if not papers.is_framing(term)}
         levels = [self._terms(" ".join((title, *headings[:depth]))) for depth in range(len(headings) + 1)]

@@ -1,165 +1,120 @@
 """Questions that several statements answer together: someone's allergies, or what to ask the doctor."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
-from daemon.answering.answers import Answer, Option, Trace
+from daemon.answering.answers import Answer
 from daemon.answering.features import scaled
-from daemon.answering.guards import is_someone_elses
-from daemon.answering.matching import Matcher, weight
-from daemon.answering.removals import Removals
+from daemon.answering.guards import holds_a_dose
+from daemon.answering.matching import Matcher
 from daemon.answering.rendering import Renderer
-from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Candidate
-from daemon.answering.subjects import Subjects
-from daemon.encoders import Chooser
-from daemon.journal.records import Fact, in_one_breath
-from daemon.journal.updates import Updates
+from daemon.answering.standing import Standing
+from daemon.journal.records import in_one_breath
 from daemon.journal.view import View
-from daemon.language.meaning import Question, Wanted
-from daemon.search.comparer import Comparer
-from daemon.search.keywords import Keywords
+from daemon.language.meaning import Question
 
-MOST_MEMBERS = 48
-AT_A_TIME = 8  # that the models read. They go on for as long as members turn up
-CUE_BONUS = 0.25
-BELONGS = 0.45
-PLAINLY_ANSWERS, AS_GOOD = 2.5, 1.5  # the chooser's log odds, and how far below the seed's
-AFTERTHOUGHTS = 3
+BELONGS, PERHAPS = 0.5, 0.22
+MOST_IN_DOUBT = 2
 FULL_WORDS = 38
+
+
+class Gathered(NamedTuple):
+    """Each in the order of telling, and less any member that has been taken off."""
+
+    sure: list[Candidate]
+    doubted: list[Candidate]
+    endings: list[Candidate]  # the statements that took members off
+    chance: float  # that the likeliest belongs, or did
 
 
 @dataclass(frozen=True)
 class Sets:
     view: View
-    keywords: Keywords
-    retriever: Retriever
-    subjects: Subjects
     matcher: Matcher
-    comparer: Comparer
-    chooser: Chooser
-    removals: Removals
+    standing: Standing
     renderer: Renderer
 
-    def joined(self, trace: Trace, now: datetime) -> Option | None:
-        """All that stand, if the best option is one of several, or has lost some of its items."""
-        question, language, best = trace.question, self.view.language, trace.options[0]
-        if (seed := self.seed(trace)) is None:
-            return None
-        members = [seed.memory]
-        for batch in self.batches(trace, seed):
-            if not (found := [fact for fact in batch if self._belongs(question, seed, fact)]):
-                break
-            members += found
-        members = self._as_they_stand(self._with_afterthoughts(members))
-        if question.single and not members[1:]:
-            return None
-        left, taken_off = self.removals.left_of(members, question)
-        is_whole = [*left.values()] == [self.subjects.saying(best.answer.sources[0], question)]
-        counted = [option for option in trace.options if option.answer.sources[0] in {*members, *taken_off}]
-        if not left or (is_whole and not counted[1:]) or best not in counted:
-            return None
-        candidates = tuple(candidate for option in counted for candidate in option.candidates)
-        # Notes that are only alike are rivals, and their chances say nothing for each other.
-        is_a_set = question.plural or taken_off or any(language.statements.cues(fact.text).adds for fact in members)
-        chance = sum(option.chance for option in counted if is_a_set or option.candidates[0].odds > 0)
-        return Option(self._said(left, question, now), candidates, max(chance, best.chance))
+    def gather(self, question: Question, candidates: Sequence[Candidate]) -> Gathered:
+        weights, best = self.view.language.weights, max(candidates, key=lambda each: each.odds)
+        chances = {c.memory: weights.chances("member", [self.measures(question, best, c)])[0] for c in candidates}
+        found, ended = Gathered([], [], [], max(chances.values())), list[Candidate]()
+        for each in sorted(candidates, key=lambda each: each.memory.order):
+            is_an_afterthought = bool(found.sure) and self._only_adds(each, found.sure[-1])
+            if (chances[each.memory] < PERHAPS and not is_an_afterthought) or each.memory.outdated_by:
+                continue
+            only_ends = each.reading.kind == "ended" or not self._is_new(each, ended)
+            if (each in found.endings and (only_ends or not each.members)) or (only_ends and not each.members):
+                continue
+            is_one_value = not (question.is_gathered or each.members[1:])
+            if is_one_value and self.standing.now(each, candidates, question) is not each:
+                continue
+            gone = self.standing.taken_off(each, candidates, question)
+            found.endings.extend(new for new in gone.values() if new not in found.endings)
+            ended += [each] * bool(gone)
+            is_sure = (chances[each.memory] > BELONGS or is_an_afterthought) and not each.memory.doubtful
+            if left := self._without(each, [*gone]):
+                (found.sure if is_sure else found.doubted).append(left)
+        doubted = sorted(found.doubted, key=lambda each: -chances[each.memory])
+        return found._replace(doubted=[each for each in doubted if self._is_new(each, found.sure)][:MOST_IN_DOUBT])
 
-    def seed(self, trace: Trace) -> Candidate | None:
-        """The likeliest member, if the question may be for a set."""
-        question = trace.question
-        if question.earlier or not (question.plural or question.wanted in (Wanted.THING, Wanted.PERSON)):
-            return None
-        ranked = (each for option in trace.options for each in sorted(option.candidates, key=lambda c: -c.odds))
-        own = (candidate for candidate in ranked if not self.subjects.are_of_another(question, [candidate.memory]))
-        return next((candidate for candidate in own if not self._takes_off(candidate.memory)), None)
-
-    def batches(self, trace: Trace, seed: Candidate) -> Iterator[list[Fact]]:
-        """The facts that might belong with the seed, the most promising first."""
-        question, statements, similarity = trace.question, self.view.language.statements, self.matcher.similarity
-        terms = {term.stem for term in seed.matched} | statements.bridging_terms(seed.text)
-        sharing = self.view.facts(self.keywords.search(terms, MOST_MEMBERS))
-
-        def may_belong(fact: Fact) -> bool:
-            is_anothers = self.subjects.are_of_another(question, [fact]) or is_someone_elses(
-                fact, question.text, self.view
-            )
-            return not (is_anothers or fact.doubtful or self._takes_off(fact))
-
-        def promise(fact: Fact) -> tuple[float, int]:
-            near = similarity(question.text, self.subjects.reading(fact, question)) + similarity(
-                seed.memory.text, fact.text
-            )
-            return near + CUE_BONUS * statements.cues(fact.text).adds, fact.sequence
-
-        pool = {
-            *sharing,
-            *self.retriever.about(question, 2 * AT_A_TIME),
-            *(candidate.memory for candidate in trace.candidates),
-        } - {seed.memory}
-        ranked = sorted(filter(may_belong, pool), key=promise, reverse=True)
-        return (ranked[start : start + AT_A_TIME] for start in range(0, len(ranked), AT_A_TIME))
-
-    def measures(self, question: Question, seed: Candidate, fact: Fact) -> dict[str, float]:
-        language, embed = self.view.language, self.comparer.embed
-        text = self.subjects.reading(fact, question)
-        odds, meaning = self.chooser.relevance(question.text, text), float(embed(question.text) @ embed(text))
-        cues, seeds = language.statements.cues(text), language.statements.cues(seed.text)
-        link = Updates(self.view).between(*sorted((fact, seed.memory), key=lambda each: each.order))
-        return {
-            "chooser": 2 * scaled(odds),
-            "chooser_gap": 2 * min(0, scaled(odds - seed.odds)),
-            "meaning": meaning,
-            "meaning_gap": min(0, meaning - seed.features["meaning"]),
-            "alike": float(embed(seed.text) @ embed(text)),
-            "on_topic": weight(self.matcher.exact(seed.matched, text)) / (weight(seed.matched) or 1),
-            "adds": cues.adds,
-            "seed_adds": seeds.adds,
-            "changes": cues.changes or seeds.changes,
-            "stored_adds": bool(link and link.relation == "adds"),
-            "same_breath": in_one_breath(fact, seed.memory),
-            "plural": question.plural,
-            "single": question.single,
+    def measures(self, question: Question, best: Candidate, candidate: Candidate) -> dict[str, float]:
+        is_best = candidate is best
+        own = {name: candidate.features.get(name, 0) for name in ("chooser", "cosine", "covers", "lacks_thing")}
+        return own | {  # type: ignore[return-value]
+            "comparer": scaled(candidate.odds),
+            "comparer_gap": scaled(candidate.odds - best.odds),
+            "is_best": is_best,
+            "alike": 0 if is_best else self.matcher.similarity(best.text, candidate.text),
+            "several": 0 if is_best else question.several,
+            "adds": not is_best and (candidate.reading.adds or best.reading.adds),
+            "changes": not is_best and (candidate.reading.changes or best.reading.changes),
+            "has_members": bool(candidate.members),
+            "both": min(scaled(candidate.odds), candidate.features["chooser"]),
         }
 
-    def _belongs(self, question: Question, seed: Candidate, fact: Fact) -> bool:
-        """One that plainly answers as well as the seed does is never left out."""
-        language = self.view.language
-        odds = self.chooser.relevance(question.text, self.subjects.reading(fact, question))
-        if odds >= max(PLAINLY_ANSWERS, seed.odds - AS_GOOD) and not question.single:
-            return True
-        return language.weights.chances("member", [self.measures(question, seed, fact)])[0] > BELONGS
+    def said(self, found: Gathered, now: datetime, lead: str = "") -> Answer:
+        """In full if that is short enough. Or else by the clause of each that answers, or by its very words."""
+        language, every = self.view.language, [*found.sure, *found.doubted]
+        for shorten in (lambda each: each.text, self.renderer.gist):
+            said = [self.renderer.retell(each.memory, now, shorten(each)) for each in every]
+            said[len(found.sure) :] = [language.phrases.perhaps.format(said=text) for text in said[len(found.sure) :]]
+            parts = [(language.retelling.sentence(text), each.memory) for text, each in zip(said, every, strict=True)]
+            if is_short := self.is_short(" ".join([lead, *said])):
+                break
+        sources = tuple(each.memory for each in every)
+        if is_short or not all(each.members and not self._must_be_whole(each) for each in every[1:]):
+            return Answer(" ".join([lead, *(text for text, _ in parts)]).strip(), sources, () if lead else tuple(parts))
+        more = (language.phrases.also, found.sure[1:]), (language.phrases.perhaps, found.doubted)
+        lists = (phrase.format(said=self.listed(some, now)) for phrase, some in more if some)
+        return Answer(" ".join([lead, parts[0][0], *map(language.retelling.sentence, lists)]).strip(), sources)
 
-    def _takes_off(self, fact: Fact) -> bool:
-        updates = Updates(self.view)
-        links = (updates.between(earlier, fact) for earlier in updates.before(fact))
-        return self.view.language.statements.cues(fact.text).removes or any(u and u.relation == "ends" for u in links)
+    def listed(self, candidates: Sequence[Candidate], now: datetime) -> str:
+        said = (self.renderer.retell(each.memory, now, words) for each in candidates for words in each.members)
+        return self.view.language.retelling.listed([*{words.casefold(): words for words in said}.values()])
 
-    def _with_afterthoughts(self, members: list[Fact]) -> list[Fact]:
-        """ "Oh, and a torch too" names no list. It belongs to whatever was said just before it."""
-        found = {fact.sequence: fact for fact in members}
-        for sequence, fact in sorted(self.view.neighbours(members, AFTERTHOUGHTS).items()):
-            before = found.get(sequence - 1)
-            if before and in_one_breath(fact, before) and self.view.language.gathering.is_afterthought(fact.text):
-                found[sequence] = fact
-        return list(found.values())
+    def is_short(self, text: str) -> bool:
+        return len(self.view.language.tokens.words(text)) <= FULL_WORDS
 
-    def _as_they_stand(self, members: Sequence[Fact]) -> list[Fact]:
-        """In order, with whatever has replaced one in its place."""
+    def _must_be_whole(self, candidate: Candidate) -> bool:
+        return holds_a_dose(candidate.text, self.view.language) or candidate.reading.kind in ("denied", "ended")
 
-        def standing(fact: Fact) -> Fact:
-            update = Updates(self.view).latest(fact)
-            cues = self.view.language.statements.cues(update.later.text) if update else None
-            is_replaced = update and cues and update.relation == "replaces" and not (cues.adds or cues.removes)
-            return update.later if update and is_replaced else fact
+    def _is_new(self, candidate: Candidate, others: Sequence[Candidate]) -> bool:
+        terms = self.view.language.tokens.terms
+        return not candidate.members or not {*terms(" ".join(candidate.members))} <= {
+            term for other in others for term in terms(other.text)
+        }
 
-        return sorted({standing(fact) for fact in members if not fact.outdated_by}, key=lambda fact: fact.order)
+    def _only_adds(self, candidate: Candidate, last: Candidate) -> bool:
+        """ "Oh, and a torch too" names no set. It belongs to whatever was said just before it."""
+        follows = candidate.memory.sequence == last.memory.sequence + 1 and in_one_breath(candidate.memory, last.memory)
+        return follows and self.view.language.statements.is_afterthought(candidate.memory.text)
 
-    def _said(self, left: dict[Fact, str], question: Question, now: datetime) -> Answer:
-        """In full if that is short enough, or else just the clause of each that answers."""
-        said = [self.renderer.retell(fact, now, text) for fact, text in left.items()]
-        if len(" ".join(said).split()) > FULL_WORDS:
-            said = [self.renderer.gist(text, question) for text in said]
-        parts = tuple(zip(map(self.view.language.retelling.sentence, said), left, strict=True))
-        return Answer(" ".join(text for text, _ in parts), tuple(left), parts)
+    def _without(self, candidate: Candidate, gone: Sequence[str]) -> Candidate | None:
+        """None if nothing is left of it."""
+        left, text = tuple(words for words in candidate.members if words not in gone), candidate.text
+        for words in gone:
+            text = self.view.language.statements.without(words, text)
+        return replace(candidate, text=text, members=left) if left or not gone else None

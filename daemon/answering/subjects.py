@@ -54,6 +54,11 @@ class Subjects:
         return any(is_part_of(name, each.name) for each in meant for name in unplaced)
 
     def _has_another(self, question: Question, wordings: Sequence[Wording], lacking: Sequence[Referent]) -> bool:
+        terms = self.entities.view.language.tokens.terms
+        unmarked = set(terms(question.core)).difference(*(terms(each.name) for each in question.about if each.entities))
+        names = (each.name for wording in wordings for each in wording.mentions if each.name)
+        if any(unmarked.intersection(terms(name)) for name in names):  # the linker missed that name in the question
+            return False
         beings = [
             each
             for each in question.about
@@ -74,7 +79,12 @@ class Subjects:
         """By a link, or else by words that are linked to nobody else. Spoken names count if they sound alike."""
         owners = () if referent.entities else (each for each in question.about if referent.mention.holds(each.mention))
         meant = {*referent.entities, *(entity for each in owners for entity in each.entities)}
-        if any(each.entity in meant for each in wording.mentions):
+        # "Mum" may have been split in two by mistake. Namesakes have been kept out already.
+        is_called_so = not referent.is_renamed and any(
+            each.label == referent.mention.label and each.is_a_being and not each.is_pronoun
+            for each in wording.mentions
+        )
+        if any(each.entity in meant for each in wording.mentions) or is_called_so:
             return True
         language, mention = self.entities.view.language, referent.mention
         others = (each for each in wording.mentions if each.entity and each.is_a_being and referent.entities)

@@ -124,7 +124,6 @@ class App:
         jobs += [
             answering.link_finder.advance_on_news,
             answering.update_finder.advance_on_news,
-            answering.comparer.read_ahead,
             self.annotator.advance,
             lambda stop: bool(self.listener and self.listener.advance_on_news(stop)),
             after_news(lambda stop: bool(self.listener and self.listener.advance(stop))),
@@ -141,10 +140,19 @@ class App:
         """A new conversation."""
         storage, scope_of = self.storage, partial(self.answering.scope_of, at_the_box=at_the_box)
         stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
+        answering = self.answering
         hears_twice = self.listener or "transcriber" in self.engines.awaited
         hearings = Hearings(self.journal) if hears_twice else None
         controls = self.voice_settings, self.health.report, self.pairing.new_code, storage.is_beyond_reach, hearings
-        box = Box(self.settings, *stores, storage.scheduler, self.annotator, self.answering.update_finder, *controls)
+        box = Box(
+            self.settings,
+            *stores,
+            storage.scheduler,
+            self.annotator,
+            answering.readings,
+            answering.update_finder,
+            *controls,
+        )
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)
         return Dialogue(box, self.annotator.parser, scope_of, clock, storage.housekeeping.note_turn, user)

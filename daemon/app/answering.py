@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from daemon.answering.amendments import Amendments
 from daemon.answering.answerer import Answerer
+from daemon.answering.choosing import Options
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.documents import DocumentAnswers
 from daemon.answering.fallback import Guesser
@@ -11,14 +12,14 @@ from daemon.answering.matching import Matcher
 from daemon.answering.occasions import Occasions
 from daemon.answering.overviews import Overviews
 from daemon.answering.references import References
-from daemon.answering.removals import Removals
 from daemon.answering.rendering import Renderer
-from daemon.answering.resolution import Resolver
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
 from daemon.answering.sets import Sets
+from daemon.answering.standing import Standing
 from daemon.answering.steps import Steps
 from daemon.answering.subjects import Subjects
+from daemon.answering.tallies import Tallies
 from daemon.app.engines import Engines
 from daemon.app.search import Search
 from daemon.app.storage import Storage
@@ -28,12 +29,11 @@ from daemon.graph.entities import Entities
 from daemon.graph.link_finder import LinkFinder
 from daemon.graph.linking import Linker
 from daemon.graph.matching import EntityMatcher
-from daemon.journal.updates import Updates
+from daemon.journal.readings import Readings
 from daemon.journal.view import View, Viewer
 from daemon.llm import LanguageModel
 from daemon.llm.fallback import Fallback
 from daemon.llm.server import Server
-from daemon.search.comparer import Comparer
 from daemon.search.keywords import Keywords
 from daemon.search.recall import Recall
 from daemon.search.update_finder import UpdateFinder
@@ -52,8 +52,8 @@ class Answering:
         self._search = search
         self._engines = engines
         self._server = server
-        self.comparer = Comparer(engines.comparer, storage.journal, storage.journal.language)
-        self.update_finder = UpdateFinder(storage.journal, engines.updates, search.vectors, search.embed)
+        self.readings = Readings(engines.tagger, storage.journal.language)
+        self.update_finder = UpdateFinder(storage.journal, engines.updates, self.readings, search.vectors, search.embed)
         self.link_finder = LinkFinder(storage.journal, lru_cache(SPEAKERS_KEPT)(self._linker_for))
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
 
@@ -62,33 +62,37 @@ class Answering:
         language, engines, search, model = view.language, self._engines, self._search, self._model_for(view)
         keywords, graph, dictionary, recall, library = search.stores(view)
         matcher = Matcher(keywords, search.embed, engines.reader, language)
-        entities, chooser = Entities(view), engines.chooser
+        entities, readings = Entities(view), self.readings
         references, subjects = (
             References(entities, self._linker(view, recall, dictionary), self.link_finder),
             Subjects(entities),
         )
-        retriever = Retriever(view, recall, graph, entities, self.update_finder, self.comparer)
-        renderer = Renderer(engines.reader, CompoundStatements(matcher, engines.reader, language), entities)
-        removals = Removals(view, keywords, matcher, subjects)
+        renderer, standing = (
+            Renderer(CompoundStatements(matcher, readings, language), entities),
+            Standing(view, subjects),
+        )
+        scorer = Scorer(view, matcher, engines.chooser, engines.comparer, readings, dictionary, subjects, search.cores)
+        sets = Sets(view, matcher, standing, renderer)
         answerer = Answerer(
             view,
             references,
             Steps(entities),
-            retriever,
-            Scorer(matcher, self.comparer, chooser, language, dictionary, subjects, search.cores),
-            Resolver(view, Updates(view), renderer),
+            Retriever(recall, graph, entities, self.update_finder),
+            scorer,
+            Options(language, standing, renderer),
             renderer,
-            Sets(view, keywords, retriever, subjects, matcher, self.comparer, chooser, removals, renderer),
-            Occasions(view, keywords, subjects, chooser, renderer),
+            sets,
+            Tallies(sets, entities),
+            Occasions(view, keywords, scorer, renderer),
         )
         documents = DocumentAnswers(
-            library, Keywords(view, "passage_words"), matcher, engines.reader, renderer, language
+            library, Keywords(view, "passage_words"), matcher, engines.reader, readings, language
         )
         overviews = Overviews(view, keywords, dictionary, references, self._storage.topics, language)
         guesser = (
             Guesser(recall, library, overviews, model, language) if self._settings.memory.guesses and model else None
         )
-        amendments = Amendments(view, keywords, matcher, engines.updates, renderer)
+        amendments = Amendments(view, keywords, matcher, engines.updates, readings, renderer)
         return Scope(view, keywords, recall, matcher, answerer, documents, amendments, overviews, guesser)
 
     def _linker_for(self, viewer: Viewer) -> Linker:
@@ -100,7 +104,7 @@ class Answering:
     def _linker(self, view: View, recall: Recall, dictionary: Dictionary) -> Linker:
         return Linker(
             EntityMatcher(
-                Entities(view), self._engines.linker, recall.nearest, self.comparer.similarity, self._search.cores
+                Entities(view), self._engines.linker, recall.nearest, self._engines.comparer, self._search.cores
             ),
             dictionary,
         )

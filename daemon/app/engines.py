@@ -18,9 +18,10 @@ from audio.recognizer import Recognizer
 from audio.transcriber import Transcriber
 from audio.voice import Voice
 from daemon.app.once import once
-from daemon.encoders import Chooser, Embedder, Reader
+from daemon.encoders import Embedder, Reader
+from daemon.encoders.chooser import Chooser
 from daemon.encoders.linker import LinkModel
-from daemon.encoders.null_models import ExactWords, NoChooser, NoLinks, NoReader, Restatements, WordEmbedder
+from daemon.encoders.null_models import ExactWords, NoLinks, NoReader, Restatements, SharedWords, WordEmbedder
 from daemon.encoders.relations import UpdateModel
 from daemon.encoders.tagger import IntentModel, Tagger
 from daemon.errors import MynahError
@@ -72,12 +73,12 @@ class Engines:
         return self.load("embedder") or WordEmbedder(load_language(self._settings.language))
 
     @once
-    def comparer(self) -> Embedder:
-        return self.load("comparer") or self.embedder
+    def comparer(self) -> Chooser:
+        return self.load("comparer") or self.chooser
 
     @once
     def chooser(self) -> Chooser:
-        return self.load("ranker") or NoChooser()
+        return self.load("ranker") or SharedWords(load_language(self._settings.language))
 
     @once
     def reader(self) -> Reader:
@@ -184,7 +185,7 @@ class Engines:
             "voice": lambda path: Voice(path, self.threads),
             "intents": IntentModel,
             "embedder": Embedder,
-            "comparer": Embedder,
+            "comparer": Chooser,
             "ranker": Chooser,
             "reader": Reader,
             "updates": UpdateModel,

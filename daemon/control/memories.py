@@ -185,6 +185,7 @@ class Memories(Base):
     def _entry(self, memory: Memory) -> Entry:
         due = memory.due if isinstance(memory, Reminder) else None
         until = Updates(self._view).until(memory) if isinstance(memory, Fact) else None
+        change = Updates(self._view).first(memory) if until and isinstance(memory, Fact) else None
         doubts = memory.transcripts.doubts if isinstance(memory, Fact) and memory.transcripts else ()
         return {
             **self._source(memory),
@@ -194,6 +195,7 @@ class Memories(Base):
             "doubtful": isinstance(memory, Fact) and memory.doubtful,
             "replaced_by": memory.replaced_by,
             "until": until.isoformat(timespec="seconds") if until else None,
+            "changed_by": change.later.text if change else None,
             "due": due.isoformat(timespec="seconds") if due else None,
             "clip": self._view.clip(memory) is not None,
             "list_name": memory.list_name if isinstance(memory, Item) else None,

@@ -25,6 +25,7 @@ class Entry(Source):
     doubtful: bool
     replaced_by: str | None
     until: str | None  # when a later statement replaced or ended it
+    changed_by: str | None  # that statement's words, unless it has been forgotten
     due: str | None
     clip: bool
     list_name: str | None

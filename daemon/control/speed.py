@@ -11,7 +11,7 @@ import numpy as np
 from audio import Samples
 from audio.recognizer import Recognizer
 from audio.voice import Voice
-from daemon.encoders import Chooser
+from daemon.encoders.chooser import Chooser
 from daemon.language import Language
 
 T = TypeVar("T")

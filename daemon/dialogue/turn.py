@@ -18,6 +18,7 @@ from daemon.journal.facts import Facts
 from daemon.journal.hearings import Hearings
 from daemon.journal.journal import Journal
 from daemon.journal.lists import Lists
+from daemon.journal.readings import Readings
 from daemon.journal.records import Memory
 from daemon.journal.reminders import Reminders
 from daemon.journal.topics import Topics
@@ -49,6 +50,7 @@ class Box:
     topics: Topics
     scheduler: Scheduler
     annotator: Annotator
+    readings: Readings
     update_finder: UpdateFinder
     voice_settings: VoiceSettings
     health: Callable[[datetime], str]

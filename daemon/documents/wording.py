@@ -22,7 +22,7 @@ def wording(code: str) -> Wording:
 
 def warns(heading: str, language: Language) -> bool:
     """Whether it plainly changes what the lines under it mean, as "Never" or "Things to avoid" does."""
-    return language.statements.cues(heading).negative or _has_any(heading, wording(language.code).warnings, language)
+    return language.tokens.is_negative(heading) or _has_any(heading, wording(language.code).warnings, language)
 
 
 def points_ahead(sentence: str, language: Language) -> bool:

@@ -53,12 +53,6 @@ class Embedder(Encoder):
         return len(self._tokenizer.encode(text, add_special_tokens=False))
 
 
-class Chooser(Encoder):
-    def relevance(self, query: str, text: str) -> float:
-        """As log odds."""
-        return float(self._run(query, text)[1][0])
-
-
 class Span(NamedTuple):
     start: int  # in characters
     end: int

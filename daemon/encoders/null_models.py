@@ -4,7 +4,8 @@ import zlib
 
 import numpy as np
 
-from daemon.encoders import Chooser, Embedder, Floats, Reader, Span
+from daemon.encoders import Embedder, Floats, Reader, Span
+from daemon.encoders.chooser import Chooser, Verdict
 from daemon.encoders.linker import LinkModel, Phrase
 from daemon.encoders.relations import Relation, UpdateModel
 from daemon.encoders.tagger import Tagging
@@ -13,7 +14,7 @@ from daemon.language import Language
 DIMENSIONS = 384
 BYTES_A_TOKEN = 3
 MIDDLING_ODDS = -5.0
-UNDECIDED_ODDS = -1.0  # much lower, and even a question in the statement's own words finds nothing
+ALL_OR_NONE, ENOUGH = 10.0, 0.65  # the log odds between those, and the share of words that gives even odds
 
 
 class ExactWords:
@@ -48,12 +49,19 @@ class WordEmbedder(Embedder):
         return len(text.encode()) // BYTES_A_TOKEN + 1
 
 
-class NoChooser(Chooser):
-    def __init__(self) -> None:
-        pass
+class SharedWords(Chooser):
+    """A text answers if it has most of the question's words."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
 
     def relevance(self, query: str, text: str) -> float:
-        return UNDECIDED_ODDS
+        tokens = self._language.tokens
+        asked = {term for term in tokens.terms(query) if not tokens.is_light(term)}
+        return ALL_OR_NONE * (len(asked.intersection(tokens.terms(text))) / (len(asked) or 1) - ENOUGH)
+
+    def judge(self, question: str, text: str) -> Verdict:
+        return Verdict(self.relevance(question, text))
 
 
 class NoReader(Reader):
@@ -86,5 +94,5 @@ class Restatements(UpdateModel):
     def relate(self, earlier: str, later: str) -> dict[Relation, float]:
         terms, statements = self._language.tokens.terms, self._language.statements
         topic = set(terms(statements.topic(earlier)))
-        same = bool(topic) and topic == set(terms(statements.topic(later))) and not statements.cues(later).adds
-        return {"replaces": float(same), "ends": 0.0, "adds": 0.0, "unrelated": float(not same)}
+        same = bool(topic) and topic == set(terms(statements.topic(later)))
+        return {"replaces": float(same), "ends": 0.0, "amends": 0.0, "unrelated": float(not same)}

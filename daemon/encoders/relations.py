@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from daemon.encoders import Encoder, softmax
 
-Relation = Literal["replaces", "ends", "adds", "unrelated"]
+Relation = Literal["replaces", "ends", "amends", "unrelated"]  # one that amends changes only a part
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 
 

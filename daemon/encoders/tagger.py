@@ -1,22 +1,29 @@
-"""The intent model: a chance for each label, and the stretches of an utterance that fill its slots."""
+"""The intent model: a chance for each label, the stretches that fill the slots, and the kind of sentence."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, get_args
 
 import numpy as np
 from tokenizers import pre_tokenizers
 
 from daemon.encoders import REMEMBERED_CALLS, Encoder, Floats, softmax
 from daemon.errors import MynahError
+from daemon.language.meaning import Form, StatementKind
 
 # Of a longer utterance it reads the two ends, where people say what they want done with it.
 HEAD_TOKENS, TAIL_TOKENS = 96, 32
 FORBIDDEN = -1e4
 LEANING = 1.0  # log odds in favour of a subject going on: a word too many does less harm than a word too few
+
+WANTS = ("place", "person", "day", "clock", "number", "yesno", "how", "ingredients", "thing")
+# A reading has one of each group, and any of the marks. Their outputs follow those of the labels and the tags.
+GROUPS: tuple[tuple[str, ...], ...] = (get_args(StatementKind), WANTS, get_args(Form))
+STATEMENT_MARKS, QUESTION_MARKS = ("change", "adds", "important"), ("past", "leans", "swap", "other")
+READING = (*(name for group in GROUPS for name in group), *STATEMENT_MARKS, *QUESTION_MARKS)
 
 
 class Slot(NamedTuple):
@@ -32,6 +39,7 @@ class Tagging:
     slots: tuple[Slot, ...] = ()
     clarity: float = 1.0  # the chance of the least sure token's slot, or of its being in none
     privacy: float = 0.0  # the most that any token seems to ask for privacy
+    reading: Mapping[str, float] = field(default_factory=dict)  # the chance of each name in READING
 
 
 class Tagger(Protocol):
@@ -65,7 +73,8 @@ class IntentModel(Encoder):
         read = [n for n in range(len(tokens)) if n < HEAD_TOKENS or n >= len(tokens) - TAIL_TOKENS]
         ids, offsets = np.array([tokens.ids])[:, read], np.array(tokens.offsets)[read][1:-1].tolist()
         inputs = {"input_ids": ids, "token_type_ids": np.full_like(ids, self._contexts.index(context))}
-        of_labels, of_tags = np.split(self._session.run(None, inputs)[0][0], [len(self._labels)], axis=1)
+        columns = np.cumsum([len(self._labels), len(self._tags)])
+        of_labels, of_tags, of_reading = np.split(self._session.run(None, inputs)[0][0], columns, axis=1)
         chances = dict(zip(self._labels, softmax(of_labels.mean(axis=0)).tolist(), strict=True))
         words = _words(text, offsets)
         if not words:
@@ -79,7 +88,7 @@ class IntentModel(Encoder):
             elif self._tags[tag].startswith("I-"):
                 slots[-1] = slots[-1]._replace(end=end, chance=min(chance, slots[-1].chance))
         clarity, privacy = of_slots[range(len(path)), path].min(), of_slots[:, self._tags.index("B-private")].max()
-        return Tagging(chances, tuple(slots), float(clarity), float(privacy))
+        return Tagging(chances, tuple(slots), float(clarity), float(privacy), _reading(of_reading.mean(axis=0)))
 
     def _likeliest_path(self, log_chances: Floats) -> list[int]:
         """Viterbi's algorithm."""
@@ -92,6 +101,11 @@ class IntentModel(Encoder):
         for came_from in reversed(back):
             path.append(int(came_from[path[-1]]))
         return path[::-1]
+
+
+def _reading(logits: Floats) -> dict[str, float]:
+    *groups, marks = np.split(logits, np.cumsum([len(group) for group in GROUPS]))
+    return dict(zip(READING, np.concatenate([*map(softmax, groups), 1 / (1 + np.exp(-marks))]).tolist(), strict=True))
 
 
 def _words(text: str, offsets: list[tuple[int, int]]) -> list[tuple[int, int, int]]:

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from daemon.encoders.chooser import Chooser
 from daemon.encoders.linker import LinkModel
 from daemon.graph.entities import Alias, Entities
 from daemon.graph.rewording import Wording, asking_about, is_part_of, marked_words
@@ -14,13 +15,15 @@ from daemon.language.meaning import Mention
 
 READ = 8  # statements, for each description
 NEAREST = 24  # of which those are taken
+COMPARED = 3
 MOST_ALIASES = 5
 # The rest are log odds.
 PLAIN = 8.0  # of a link that needs no model
 ONLY_NAME, SAME_NAME, SAME_WORDS, OUTDATED, UNRELATED = 9.0, 0.5, 3.0, -6.0, -6.0
 
 THING = -1.5  # a thing is mostly found by its words, so a link that is missed costs little
-ALIKE, USUAL = 10.0, 0.37  # for each unit of similarity above the usual
+SECOND, USUAL = 0.6, 0.0  # the share of the comparer's odds above the usual that counts
+HOPELESS, UNREAD = -6.0, -3.0
 
 
 class Match(NamedTuple):
@@ -35,7 +38,7 @@ class EntityMatcher:
     entities: Entities
     model: LinkModel
     nearest: Callable[[str, int], list[Fact]]
-    similarity: Callable[[str, str], float]  # by a model that knows more of the world than the linker does
+    comparer: Chooser  # it knows more of the world than the linker does
     cores: Executor
 
     def by_owners_name(self, name: str) -> list[Match]:
@@ -86,22 +89,30 @@ class EntityMatcher:
         of_holders = self.entities.statements(holders, NEAREST) if holders else []
         ranked = [*(fact for fact in nearest if fact in of_holders), *of_holders[: READ // 2], *nearest]
         read = [*told.values(), *filter(may_show_it, ranked)]
-        read = list(dict.fromkeys(read))
-        tidy = self.entities.view.language.retelling.tidy
-        alike = {fact.sequence: self.similarity(phrase, tidy(fact.text)) for fact in read}
-        read = list(dict.fromkeys([*read[: READ // 2], *sorted(read, key=lambda fact: -alike[fact.sequence])]))[:READ]
-        found = self._judged(mention, wording, read)
+        read = list(dict.fromkeys(read))[:READ]
+        found = [match for match in self._judged(mention, wording, read) if match.entity not in holders]
+        second = self._second_opinions(mention, phrase, found, read)
         called_so = {alias.entity for alias in same}
         # "Sue's mum" is someone who has been spoken of together with Sue.
         has_an_owner = any(each.is_a_being for each in wording.within(mention))
         related = self.entities.spoken_of_with(holders) | called_so
 
         def weighed(match: Match) -> Match:
-            odds = match.odds + ALIKE * (alike[match.via or 0] - USUAL) + SAME_WORDS * (match.entity in called_so)
+            odds = match.odds + second.get(match.via, UNREAD) + SAME_WORDS * (match.entity in called_so)
             odds += UNRELATED * (has_an_owner and match.entity not in related) + THING * (not mention.is_a_being)
             return match._replace(odds=odds)
 
-        return [weighed(match) for match in found if match.entity not in holders]
+        return [weighed(match) for match in found]
+
+    def _second_opinions(
+        self, mention: Mention, phrase: str, matches: Sequence[Match], read: Sequence[Fact]
+    ) -> dict[int | None, float]:
+        """Whether each of the likeliest statements says who or what fits the description."""
+        likeliest = [match.via for match in sorted(matches, key=lambda each: -each.odds) if match.odds > HOPELESS]
+        facts = [fact for fact in read if fact.sequence in [*dict.fromkeys(likeliest)][:COMPARED]]
+        question = self.entities.view.language.entities.which_is(phrase, mention.is_a_being)
+        odds = self.cores.map(lambda fact: self.comparer.relevance(question, self.entities.resolved(fact).text), facts)
+        return {fact.sequence: SECOND * (each - USUAL) for fact, each in zip(facts, odds, strict=True)}
 
     def by_last_turn(self, marked: str, before: Fact) -> list[Match]:
         return self._read(marked, before, self.entities.resolved(before).as_just_said())

@@ -15,7 +15,7 @@ from daemon.hearing.merging import Merged, Merger
 from daemon.hearing.words import HouseholdWords, Lesson, may_teach
 from daemon.journal.hearings import Hearings, Waiting, in_doubt
 from daemon.journal.records import Fact, Item, Memory, Transcripts
-from daemon.language.data import read_items
+from daemon.language.data import read_items, read_medicines
 from daemon.language.protocols import Hearing
 from daemon.llm import Stop
 
@@ -142,7 +142,7 @@ class Listener:
             return self.hearing.as_spoken(self.transcriber.transcribe(clip, self.hearing.prompt(hints), stop), first)
 
         second = transcribed([])
-        usual = read_items(view.language.code) if isinstance(memories[0], Item) else self.hearing.medicines()
+        usual = read_items(view.language.code) if isinstance(memories[0], Item) else read_medicines(view.language.code)
         hinter = Hinter(self.hearing, self.words.is_rare, known)
         if hints := hinter.hints(first, second, usual, stop):
             hinted = transcribed(hints)

@@ -7,12 +7,12 @@ from datetime import datetime
 from daemon.errors import MynahError
 from daemon.journal.erasure import Eraser
 from daemon.journal.journal import Journal
-from daemon.journal.records import Annotation, Fact, Kind, Memory
+from daemon.journal.records import Annotation, Fact, Kind, Memory, Reading
 from daemon.journal.rows import AMONG, STANDING, among, encoded, revise
 from daemon.journal.view import View
 from daemon.language import Language
 
-UNANNOTATED = "annotation IS NULL AND kind = 'fact' AND forgotten_at IS NULL"
+UNANNOTATED = """coalesce(annotation, '') NOT GLOB '*"reading":*' AND kind = 'fact' AND forgotten_at IS NULL"""
 MOST_EVENTS = 2000
 
 
@@ -79,6 +79,11 @@ class Facts:
             statement = "UPDATE memories SET annotation = ? WHERE id = ? AND text != ''"
             connection.execute(statement, (encoded(annotation), fact.id))
 
+    def add_reading(self, fact: Fact, reading: Reading) -> None:
+        with self.journal.database.transaction() as connection:
+            statement = "UPDATE memories SET annotation = json_set(annotation, '$.reading', json(?)) WHERE id = ?"
+            connection.execute(statement, (reading.model_dump_json(exclude_defaults=True), fact.id))
+
     def unannotated(self, limit: int, only: Iterable[str] | None = None) -> list[Fact]:
         """The oldest first: any, or only those of these ids."""
         wanted, given = ("true", []) if only is None else (f"id {AMONG}", [among(only)])
@@ -104,7 +109,7 @@ def sentences_about(words: str, text: str, language: Language) -> list[str]:
         picked |= {place for place, count in enumerate(shared) if count == max(shared)}
         wanted -= {term for place in picked for term in terms(sentences[place])}
     for place, sentence in enumerate(sentences):
-        if place - 1 in picked and language.statements.cues(sentence).leans:
+        if place - 1 in picked and language.statements.leans(sentence):
             picked.add(place)
     return [sentences[place] for place in sorted(picked)] or sentences
 

@@ -209,6 +209,16 @@ MIGRATIONS = (
     ALTER TABLE triples ADD COLUMN said_object TEXT NOT NULL DEFAULT '';
     UPDATE triples SET said_subject = subject, said_object = object;
     """,
+    """
+    DROP INDEX memories_unannotated;
+    CREATE INDEX memories_unannotated ON memories (sequence)
+        WHERE coalesce(annotation, '') NOT GLOB '*"reading":*' AND kind = 'fact' AND forgotten_at IS NULL;
+
+    -- A change to one attribute was taken to end a whole statement, so what stands is compared again.
+    INSERT OR IGNORE INTO uncompared SELECT sequence FROM memories
+        WHERE kind = 'fact' AND coalesce(replaced_by, forgotten_at) IS NULL;
+    DELETE FROM updates WHERE relation = 'adds';
+    """,
 )
 
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from daemon.language.meaning import EntityKind
+from daemon.language.meaning import EntityKind, StatementKind
 from daemon.times.recurrence import Schedule
 
 UNCLAIMED = "someone"  # owns what was made private by a speaker who gave no name
@@ -82,11 +82,31 @@ class Memory:
         return self.replaced_by is None and self.forgotten_at is None
 
 
+class Reading(BaseModel, frozen=True):
+    """What kind of statement it is, by its own words."""
+
+    kind: StatementKind = "state"
+    changes: bool = False  # "now", "moved to"
+    adds: bool = False  # "as well"
+    important: bool = False
+
+    @property
+    def is_vouched_for(self) -> bool:
+        return self.kind not in ("wished", "hearsay")
+
+    @property
+    def may_change(self) -> bool:
+        """Whether it says that something else no longer holds."""
+        return self.changes or self.kind in ("ended", "denied")
+
+
 class Annotation(BaseModel, frozen=True):
     """What the intent model made of a fact. It is made afterwards for one that comes without it."""
 
     # "dated" is any other statement that names a coming day. "list" is an order about a list, imported as a note.
     role: Literal["plain", "event", "dated", "moved", "cancelled", "list"] = "plain"
+    reading: Reading | None = None
+    despite: tuple[str, ...] = ()  # the ids of later statements that, as its owner has said, do not change it
     wording: str = ""  # the text without a slip, if it had one
     subject: str = ""  # an event's
     about: str = ""  # the id of the statement whose event it changes, where that is known and need not be matched
@@ -114,6 +134,9 @@ class Fact(Memory):
         return (
             self.annotation.wording if self.annotation and self.annotation.wording and not self.verbatim else self.text
         )
+
+    def holds_despite(self, later: Memory) -> bool:
+        return self.annotation is not None and later.id in self.annotation.despite
 
 
 def in_one_breath(one: Fact, other: Fact) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from daemon.encoders.relations import Relation
 from daemon.journal.journal import Journal
-from daemon.journal.records import Fact, Memory
+from daemon.journal.records import Annotation, Fact, Memory
 from daemon.journal.rows import AMONG, CHANGES, LIVE_FACT, among, revise
 from daemon.journal.view import View
 
@@ -20,6 +20,7 @@ LATER = f"""
     SELECT id, relation FROM onward JOIN memories ON sequence = later WHERE {LIVE_FACT} AND {{visible}}
     ORDER BY moment {{way}}, sequence {{way}} LIMIT 1
 """
+MOST_FOLLOWED = 4
 
 
 class Update(NamedTuple):
@@ -59,6 +60,18 @@ class Updates:
         rows = self.view.database.read(query, (earlier.sequence, later.sequence))
         return Update(earlier, later, *rows[0]) if rows else None
 
+    def towards(self, earlier: Fact, later: Fact) -> Update | None:
+        """Its own link, or else the steps that lead to the last word on it."""
+        latest = self.latest(earlier)
+        return self.between(earlier, later) or (latest if latest and latest.later.id == later.id else None)
+
+    def likely(self, fact: Fact, bar: float = 0.5) -> list[Update]:
+        """The statements that themselves change it, wholly or in part, the likeliest first."""
+        query = "SELECT id, relation, chance FROM updates JOIN memories ON sequence = later"
+        wanted = "memory = ? AND chance >= ? ORDER BY chance DESC LIMIT ?"
+        rows = self.view.database.read(f"{query} WHERE {wanted}", (fact.sequence, bar, MOST_FOLLOWED))
+        return [Update(fact, later, row[1], row[2]) for row in rows for later in self.view.facts([row[0]])]
+
     def _onward(self, fact: Fact, way: str) -> Update | None:
         rows = self.view.database.read(LATER.format(visible=self.view.visible, way=way), (fact.sequence,))
         return next((Update(fact, later, row[1]) for row in rows for later in self.view.facts([row[0]])), None)
@@ -72,15 +85,30 @@ def uncompared(journal: Journal, limit: int, only: Iterable[int] | None = None) 
     return journal.all.select(Fact, condition, *given, limit)
 
 
-def store(journal: Journal, fact: Fact, updates: Iterable[Update]) -> None:
+def store(journal: Journal, fact: Fact, rivals: Iterable[Fact], updates: Iterable[Update]) -> None:
     """Finish a fact's comparison. One that was erased meanwhile is no longer queued, and gets none."""
     with journal.database.transaction() as connection:
         if connection.execute("DELETE FROM uncompared WHERE memory = ?", (fact.sequence,)).rowcount:
+            for rival in rivals:
+                pair = rival.sequence, fact.sequence
+                if connection.execute("DELETE FROM updates WHERE memory = ? AND later = ?", pair).rowcount:
+                    revise(journal.database, rival)
             for earlier, later, relation, chance in updates:
                 row = earlier.sequence, later.sequence, relation, chance
                 connection.execute("INSERT OR REPLACE INTO updates VALUES (?, ?, ?, ?)", row)
-                if relation != "adds":
+                if relation != "amends":
                     revise(journal.database, earlier)  # so that Neo4j learns of it
+
+
+def still_holds(view: View, fact: Fact) -> None:
+    """Its owner overrules whatever was taken to change it. That is kept with the fact, so it is exported too."""
+    with view.database.transaction() as connection:
+        later = view.select(Fact, "sequence IN (SELECT later FROM updates WHERE memory = ?)", fact.sequence)
+        note = fact.annotation or Annotation()
+        despite = (*note.despite, *(each.id for each in later))
+        revise(view.database, fact, annotation=note.model_copy(update={"despite": despite}), outdated_by=None)
+        sequences = among(each.sequence for each in later)
+        connection.execute(f"DELETE FROM updates WHERE memory = ? AND later {AMONG}", (fact.sequence, sequences))
 
 
 def unlink(journal: Journal, memory: Memory) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from importlib import import_module
 
 from daemon.language import protocols
-from daemon.language.data import Phrases, Prompts, Vocabulary, read, read_phrases
+from daemon.language.data import Phrases, Prompts, Vocabulary, read, read_medicines, read_phrases
 from daemon.language.weights import Weights
 
 
@@ -19,7 +19,7 @@ class Language:
     sounds: protocols.Sounds
     statements: protocols.Statements
     questions: protocols.Questions
-    gathering: protocols.Gathering
+    amounts: protocols.Amounts
     entities: protocols.Entities
     people: protocols.People
     dates: protocols.Dates
@@ -47,12 +47,17 @@ class Language:
 
     def name_other_medicines(self, one: str, other: str) -> bool:
         """Whether each text names a common medicine, and they have none in common."""
-        ones, others = (self._medicines.intersection(self.tokens.content_words(text)) for text in (one, other))
+        ones, others = map(self._medicines_in, (one, other))
         return bool(ones and others) and ones.isdisjoint(others)
+
+    def _medicines_in(self, text: str) -> frozenset[str]:
+        """Chinese words may be cut anywhere, so those names are looked for in the whole text."""
+        words = set(self.tokens.content_words(text))
+        return frozenset(name for name in self._medicines if name in (words if name.isascii() else text))
 
     @cached_property
     def _medicines(self) -> frozenset[str]:
-        return frozenset(self.hearing.medicines() if self.hearing else ())
+        return frozenset(read_medicines(self.code))
 
 
 def load_language(code: str) -> Language:

@@ -17,6 +17,10 @@ def read_items(code: str) -> list[str]:
     return (files(__package__) / code / "items.txt").read_text(encoding="utf-8").splitlines()
 
 
+def read_medicines(code: str) -> list[str]:
+    return (files(__package__) / code / "medicines.txt").read_text(encoding="utf-8").split()
+
+
 class Phrases(SimpleNamespace):
     """All that the box says in its own words, by name. The user's words go only into the {blanks}."""
 
@@ -64,6 +68,12 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     denials: list[str]
     measures: list[str]
     doses: list[str]
+    money: dict[str, str]
+    units: dict[str, str]
+    parts: dict[str, str]
+    inexact: list[str]
+    operations: dict[str, str]
+    sum_words: list[str]
     relatives: list[list[str]]
     rings: list[str]
     for_good: list[str]

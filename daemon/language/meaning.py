@@ -10,6 +10,13 @@ from dateutil.relativedelta import relativedelta
 
 ME = "me"  # the entity for whoever is speaking
 EntityKind = Literal["person", "animal", "place", "thing"]
+# `training/readings/README.md` says what each of these means.
+StatementKind = Literal["state", "deed", "denied", "ended", "planned", "wished", "hearsay"]
+Form = Literal[
+    "one", "set", "count", "total", "most", "least", "trend", "last", "since", "times", "earlier", "told", "sum"
+]
+GATHERED: tuple[Form, ...] = ("set", "count", "total", "most", "least")  # several statements answer these together
+OF_DEEDS: tuple[Form, ...] = ("last", "since", "times")
 
 
 class FirstPerson(IntEnum):
@@ -29,13 +36,13 @@ class Dated(NamedTuple):
 class Wanted(Enum):
     """The kind of thing that would answer a question."""
 
-    PLACE = auto()
-    PERSON = auto()
-    DAY = auto()
-    CLOCK = auto()
-    NUMBER = auto()
-    YES_OR_NO = auto()
-    THING = auto()
+    PLACE = "place"
+    PERSON = "person"
+    DAY = "day"
+    CLOCK = "clock"
+    NUMBER = "number"
+    YES_OR_NO = "yesno"
+    THING = "thing"
 
 
 class Part(Enum):
@@ -96,18 +103,15 @@ class Referent:
 class Question:
     lead_in: str  # "I'm at the shop"
     core: str  # "what size is Sam"
-    wanted: Wanted
+    wanted: Wanted = Wanted.THING
+    form: Form = "one"
+    several: float = 0  # the chance that its form is one of GATHERED
+    part: Part | None = None  # of a recipe or a manual, if it asks for an instruction or for ingredients
     day: date | None = None  # a day that it names
     days: tuple[date, date] | None = None  # the first and the last that it is about, if it is about the past
     when: str = ""  # the words that name those
     past: bool = False
-    history: Literal["", "last", "since", "count"] = ""  # "when did she last", "how long since", "how many times"
     how_many: int = 1  # "the last three readings"
-    how_to: bool = False  # it asks for an instruction
-    about_telling: bool = False  # "what did I tell you..."
-    earlier: bool = False  # "what was it before"
-    plural: bool = False  # its form asks for several things
-    single: bool = False  # its form asks for one
     leans: bool = False  # it needs the last turn to make sense
     instead: str | None = None  # "what about X" gives X; "the other one" gives ""
     after: str = ""  # the question before, if this leans on it
@@ -115,6 +119,18 @@ class Question:
     spoken: bool = False  # so its words, and those it is matched with, may be misheard
     about: tuple[Referent, ...] = ()  # once its references have been resolved
     as_asked: str = ""  # its text before that
+
+    @property
+    def is_gathered(self) -> bool:
+        return self.form in GATHERED
+
+    @property
+    def may_be_several(self) -> bool:
+        """As "what does Tom like" may, though its words do not say so."""
+        is_open = (
+            self.form == "one" and self.wanted in (Wanted.THING, Wanted.PERSON, Wanted.PLACE) and self.instead != ""
+        )
+        return self.is_gathered or (is_open and self.part is not Part.STEPS)
 
     @property
     def names(self) -> dict[int, str]:
@@ -139,18 +155,6 @@ class Question:
     @property
     def undated(self) -> str:
         return " ".join(self.text.replace(self.when, "", 1).split()).replace(" ?", "?")
-
-
-class Cues(NamedTuple):
-    """What a statement's wording says about its place among the others."""
-
-    changes: bool  # "now", "moved to"
-    adds: bool  # "as well"
-    removes: bool  # "take it off"
-    leans: bool  # "and she..."
-    negative: bool
-    important: bool
-    past: bool  # it tells of something that has happened
 
 
 class Word(NamedTuple):

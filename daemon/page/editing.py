@@ -9,6 +9,7 @@ from daemon.control.results import Entry, Erased, InDoubt
 from daemon.control.session import Session
 from daemon.errors import CHANGED, MynahError
 from daemon.hearing.mending import annotation_for, places_of
+from daemon.journal import updates
 from daemon.journal.export import Text
 from daemon.journal.facts import sentences_of
 from daemon.journal.hearings import Hearings
@@ -44,6 +45,15 @@ class Editing(Session):
             if not self._view.replaced_by(corrected := self._standing(id)):
                 raise MynahError(CHANGED)
             self._app.storage.eraser.retract(corrected, self._clock.now())
+        return {}
+
+    @method
+    def still_holds(self, id: str) -> dict[str, Any]:
+        """Nothing that has been told so far changes it."""
+        with self._app.journal.transaction():
+            if not isinstance(fact := self._standing(id), Fact):
+                raise MynahError("Only a fact can have been changed by a later one.")
+            updates.still_holds(self._view, fact)
         return {}
 
     @method

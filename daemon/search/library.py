@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from daemon.documents.outline import unmarked
 from daemon.documents.passages import parts_of
-from daemon.encoders import Chooser
+from daemon.encoders.chooser import Chooser
 from daemon.graph import Graph
 from daemon.graph.dictionary import Dictionary
 from daemon.journal.records import Document, Kind, Passage

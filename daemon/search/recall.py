@@ -1,13 +1,14 @@
 """Finds memories by their words, their meaning, their place in the graph and their time."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Generic
 
-from daemon.encoders import Chooser
+from daemon.encoders.chooser import Chooser
 from daemon.graph import Graph
 from daemon.graph.dictionary import Dictionary
 from daemon.journal.records import Fact, in_one_breath
@@ -73,11 +74,9 @@ class Recall:
         self._dictionary = dictionary
         self._cores = cores
 
-    def search(self, query: str, limit: int, now: datetime, reranked: int = RERANKED) -> list[Hit[Fact]]:
+    def search(self, query: str, limit: int, now: datetime) -> list[Hit[Fact]]:
         """The best live memories. There are always some, if any exist: whether one answers is decided later."""
-        hits = self._gather(query, max(POOL, limit), now)
-        self._spill(hits)
-        ranked = _best_first(list(hits.values()))[: max(limit, min(reranked, 3 * limit))]
+        ranked = self.unread(query, max(limit, min(RERANKED, 3 * limit)), now)
         texts = [self._dictionary.in_terms_of(self._language.retelling.tidy(hit.memory.text), query) for hit in ranked]
         for hit, relevance in zip(ranked, self._cores.map(partial(self._chooser.relevance, query), texts), strict=True):
             hit.signals["chooser"] = relevance
@@ -85,6 +84,17 @@ class Recall:
             hit.signals["recency"] = max(RECENCY_FLOOR, 0.5 ** (age / HALF_LIFE))
             hit.signals["importance"] = min(hit.memory.emphasis, 3)
         return _best_first(ranked)[:limit]
+
+    def unread(self, query: str, limit: int, now: datetime) -> list[Hit[Fact]]:
+        """The best before the chooser has read them."""
+        hits = self._gather(query, max(POOL, limit), now)
+        self._spill(hits)
+        return _best_first(list(hits.values()))[:limit]
+
+    def among(self, ids: Collection[str], query: str, limit: int) -> list[Fact]:
+        """The nearest of these in meaning."""
+        cosines = self._vectors.search(query, limit, only=ids) if len(ids) > limit else dict.fromkeys(ids, 0.0)
+        return sorted(self._view.facts(cosines), key=lambda fact: (cosines[fact.id], fact.order), reverse=True)
 
     def nearest(self, query: str, limit: int) -> list[Fact]:
         """By words and meaning alone, which is quick, and asks no server."""

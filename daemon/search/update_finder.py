@@ -1,4 +1,4 @@
-"""Compares each new statement with those that stand, and stores which of them it replaces, ends or adds to."""
+"""Compares each new statement with those that stand, and stores which of them it replaces, ends or amends."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from daemon.encoders import Floats
-from daemon.encoders.relations import UpdateModel
+from daemon.encoders.relations import Relation, UpdateModel
 from daemon.errors import SaveError
 from daemon.graph.entities import Entities
 from daemon.graph.rewording import is_part_of
 from daemon.journal import updates
 from daemon.journal.journal import Journal
-from daemon.journal.records import Fact, Message, in_one_breath
-from daemon.journal.updates import Update
+from daemon.journal.readings import Readings
+from daemon.journal.records import Fact, Message, Reading, in_one_breath
+from daemon.journal.updates import Update, Updates
 from daemon.language import Language
 from daemon.llm import Stop, never
 from daemon.search.keywords import Keywords
@@ -33,6 +34,7 @@ MOST_IN_A_TURN = 50
 class UpdateFinder:
     journal: Journal
     model: UpdateModel
+    readings: Readings
     vectors: Vectors
     embed: Callable[[str], Floats]
     _working: threading.Lock = field(default_factory=threading.Lock)
@@ -56,19 +58,25 @@ class UpdateFinder:
                 self._compare(fact, never)
 
     def _compare(self, fact: Fact, stop: Stop) -> None:
-        found = []
-        for other in self._rivals(fact):
+        # Any that it was once taken to change are judged again.
+        found, rivals = [], list(dict.fromkeys([*self._rivals(fact), *Updates(self.journal.all).before(fact)]))
+        for other in rivals:
             if stop():
                 return
-            earlier, later = sorted((other, fact), key=lambda each: each.order)
-            chances = self.model.relate(self._wording(earlier), self._wording(later))
-            changes = (chances["replaces"] + chances["ends"]) * self._may_change(earlier, later)
-            changes = max(changes, MOVES_IT * self._moves(earlier, later))
-            if changes >= WORTH_STORING:
-                found.append(Update(earlier, later, "ends" if chances["ends"] > changes / 2 else "replaces", changes))
-            elif chances["adds"] > chances["unrelated"]:
-                found.append(Update(earlier, later, "adds", chances["adds"]))
-        updates.store(self.journal, fact, found)
+            if (update := self._update(*sorted((other, fact), key=lambda each: each.order))).chance >= WORTH_STORING:
+                found.append(update)
+        updates.store(self.journal, fact, rivals, found)
+
+    def _update(self, earlier: Fact, later: Fact) -> Update:
+        if not self._may_change(earlier, later):
+            return Update(earlier, later, "unrelated", 0)
+        chances = self.model.relate(self._wording(earlier), self._wording(later))
+        whole = max(chances["replaces"] + chances["ends"], MOVES_IT * self._moves(earlier, later))
+        relation: Relation = "ends" if chances["ends"] > whole / 2 else "replaces"
+        # A statement is hidden only if the whole of it is likely to have gone.
+        if whole < 0.5 < whole + chances["amends"] or chances["amends"] > whole:
+            relation = "amends"
+        return Update(earlier, later, relation, min(1, whole + chances["amends"]) if relation == "amends" else whole)
 
     def _moves(self, earlier: Fact, later: Fact) -> bool:
         """Whether the intent model read one as an event, and the other as a new time for the same."""
@@ -78,22 +86,26 @@ class UpdateFinder:
         return set(terms(old.subject)) == set(terms(new.subject)) != set()
 
     def _may_change(self, earlier: Fact, later: Fact) -> bool:
-        """A second medicine does not replace the first, unless something in the words says so."""
-        language = self.journal.language
-        bridging, cues = language.statements.bridging_terms, language.statements.cues(later.text)
-        if _are_two_events(earlier, later, language):
+        """A doubt or a wish ends nothing. Nor does a second medicine replace the first, unless its words say so."""
+        language, reading = self.journal.language, self.readings.of(later)
+        bridging = language.statements.bridging_terms
+        if (
+            earlier.holds_despite(later)
+            or not reading.is_vouched_for
+            or _are_two_events(earlier, later, reading, language)
+        ):
             return False
         people = language.tokens.terms(" ".join(name for group in language.vocabulary.relatives for name in group))
         shared = bridging(earlier.text) & bridging(later.text)
         is_a_second = (shared and shared.issubset(people)) or language.name_other_medicines(earlier.text, later.text)
-        return not is_a_second or cues.changes or cues.removes or cues.negative
+        return not is_a_second or reading.may_change
 
     def _rivals(self, fact: Fact) -> list[Fact]:
         """The nearest of those that have had their own turn and are unchanged, so 200 updates cost no more than 2."""
         view, language, keywords = self.journal.all, self.journal.language, Keywords(self.journal.all)
         said, bridging = self._wording(fact), language.statements.bridging_terms
         before = view.neighbours([fact], 1).get(fact.sequence - 1)
-        leans_on = [before] if before and in_one_breath(fact, before) and language.statements.cues(said).leans else []
+        leans_on = [before] if before and in_one_breath(fact, before) and language.statements.leans(said) else []
         alike = [*keywords.search_settled(bridging(said), POOL), *self.vectors.search(said, POOL)]
         mentioned = (each.entity for each in self._entities.wording(fact).mentions if each.entity and each.is_a_being)
         alike += [other.id for other in self._entities.statements(mentioned, POOL)]
@@ -124,13 +136,13 @@ class UpdateFinder:
         return Entities(self.journal.view(at_the_box=False))
 
 
-def _are_two_events(earlier: Fact, later: Fact, language: Language) -> bool:
+def _are_two_events(earlier: Fact, later: Fact, reading: Reading, language: Language) -> bool:
     """The vet at four does not end the doctor at ten, and no event of another calendar ends one of its others."""
     old, new = earlier.annotation, later.annotation
     if not (old and new and old.role in ("event", "moved") and (new.role == "event" or new.about)):
         return False
     one, other = (language.statements.bridging_terms(note.subject) for note in (old, new))
-    says_so = new.role == "event" and language.statements.cues(later.text).changes
+    says_so = new.role == "event" and reading.changes
     return bool(new.schedule) or not (says_so or one <= other or other <= one)
 
 

@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -80,10 +80,13 @@ class Vectors:
             with suppress(MynahError, OSError):  # the writer reports it, and keywords still answer
                 self.advance()
 
-    def search(self, text: str, limit: int, hidden: Sequence[str] = ()) -> dict[str, float]:
+    def search(self, text: str, limit: int, hidden: Sequence[str] = (), only: Collection[str] = ()) -> dict[str, float]:
         """The cosine of the nearest memories, by id. Some may be stale: check them against the journal."""
         query = qdrant.Query.Nearest(self._embedder.embed(text).tolist())
-        allowed = qdrant.Filter(must_not=[qdrant.HasIdCondition({*hidden})]) if hidden else None
+        allowed = qdrant.Filter(
+            must=[qdrant.HasIdCondition({*only})] if only else None,
+            must_not=[qdrant.HasIdCondition({*hidden})] if hidden else None,
+        )
         request = qdrant.QueryRequest(query=query, filter=allowed, limit=limit)
         with self._lock, suppress(IndexDamagedError), self._watched():
             points = self._shard.query(request) if self._shard else []

@@ -54,7 +54,7 @@ def is_a_task_to_remind_of(slots: Slots) -> bool:
     language, said = slots.language, slots.text.casefold()
     for opening in held(language.vocabulary.reminding, said, language):
         before, _, task = said.partition(opening)
-        is_first = not (language.statements.bridging_terms(before) or language.statements.cues(before).negative)
+        is_first = not (language.statements.bridging_terms(before) or language.tokens.is_negative(before))
         if is_first and held(language.vocabulary.rings, task, language):
             return True
     return False

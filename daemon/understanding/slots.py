@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from daemon.encoders.tagger import Slot, Tagging
+from daemon.journal.readings import reading_in
 from daemon.journal.records import Annotation
 from daemon.language import Language
 from daemon.language.meaning import Wanted, as_person
@@ -88,7 +89,7 @@ class Slots:
 
     def _says_something(self, words: str) -> bool:
         statements = self.language.statements
-        return bool(statements.bridging_terms(words)) or statements.cues(words).negative
+        return bool(statements.bridging_terms(words)) or self.language.tokens.is_negative(words)
 
     @cached_property
     def list_name(self) -> str:
@@ -107,6 +108,9 @@ class Slots:
 
     def annotation(self, label: str) -> Annotation:
         """What is stored beside a statement."""
+        return self._as_an_event(label).model_copy(update={"reading": reading_in(self.tagging)})
+
+    def _as_an_event(self, label: str) -> Annotation:
         said, language = self.wording or self.text, self.language
         match label:
             case "tell.event" if self["what"] and self.when:
@@ -116,7 +120,7 @@ class Slots:
             case "tell.cancelled" if self["what"]:
                 return Annotation(role="cancelled", wording=self.wording, subject=self["what"])
         dated = language.dates.find_day(said, self.at)
-        if dated and dated.day > self.at.date() and not language.statements.cues(said).negative:
+        if dated and dated.day > self.at.date() and not language.tokens.is_negative(said):
             return Annotation(role="dated", wording=self.wording, subject=said, when=(dated.words,))
         return Annotation(wording=self.wording)
 

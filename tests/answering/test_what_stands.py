@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from daemon.journal.updates import Updates
+from daemon.journal.updates import Updates, compare_again, still_holds
 
 
 def settle(app):
@@ -121,9 +121,54 @@ def test_a_second_medicine_ends_none_and_answers_for_none(talk):
     )
     assert not talk("how much aspirin does mom take").known
     assert "five milligrams" in talk.answer("how much amlodipine does mom take")
-    assert not talk.app.journal.database.read("SELECT 1 FROM updates WHERE relation != 'adds'")
+    assert not talk.app.journal.database.read("SELECT 1 FROM updates WHERE chance >= 0.5")
 
 
 def test_a_change_to_one_medicine_leaves_another_standing(talk):
     talk.tell("dad takes atenolol fifty milligrams each morning", "dad's metformin is now five hundred milligrams")
     assert "fifty" in talk.answer("what's dad's atenolol dose")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "i'm toying with keeping the tent in the van",
+        "somebody said the tent is at judy's but i doubt it",
+        "the tent isn't in the garage",
+        "the tent has a new groundsheet now",
+    ],
+)
+def test_a_wish_a_doubt_or_a_remark_ends_nothing(talk, remark):
+    told = talk("the tent is in the loft").sources[0]
+    talk.tell(remark)
+    assert "loft" in talk.answer("where's the tent")
+    assert Updates(talk.app.journal.all).latest(told) is None
+
+
+def test_a_change_to_one_attribute_leaves_the_other(talk):
+    talk.tell("pilates is at the scout hut on tuesday evenings", "pilates has moved to thursdays")
+    assert "thursday" in talk.answer("what day is pilates")
+    assert "scout hut" in talk.answer("where is pilates")
+    assert "scout hut" in talk.answer("what do you know about pilates")
+
+
+def test_what_its_owner_says_still_holds_is_not_changed_again(talk):
+    old, new = (talk(f"the mop is in the {place}").sources[0] for place in ("cellar", "porch"))
+    settle(talk.app)
+    updates = Updates(talk.app.journal.all)
+    assert updates.latest(old)
+    still_holds(talk.app.journal.all, old)
+    compare_again(talk.app.journal, new)
+    settle(talk.app)
+    assert updates.latest(old) is None
+    assert "cellar" in talk.answer("what do you know about the mop")
+
+
+def test_the_reading_is_stored_and_an_older_fact_gains_one(talk):
+    fact = talk("i might take up the cello").sources[0]
+    assert fact.annotation.reading.kind == "wished"
+    talk.app.storage.facts.annotate(fact, fact.annotation.model_copy(update={"reading": None, "place": "kept"}))
+    while talk.app.annotator.advance():
+        pass
+    (stored,) = talk.app.journal.all.facts([fact.id])
+    assert (stored.annotation.reading.kind, stored.annotation.place) == ("wished", "kept")

@@ -72,13 +72,6 @@ def test_a_decoder_is_used_again_but_not_for_ever(app):
     assert max(Counter(map(id, lent)).values()) == MOST_USES
 
 
-def test_memories_are_read_ahead_once_each(app):
-    Talk(app).tell("um the hose is in the shed", "the kite is in the loft")
-    assert [app.answering.comparer.read_ahead(never) for _ in range(3)] == [True, True, False]
-    app.answering.comparer.embed("the hose is in the shed")
-    assert app.answering.comparer.embed.cache_info()[:2] == (1, 2)
-
-
 @pytest.mark.parametrize(
     ("reply", "first"),
     [

@@ -55,3 +55,10 @@ def test_in_chinese(home, environ):
         talk = Talk(app)
         talk.tell("梯子在车库里。大门密码是三七一九。")
         assert "梯子" not in talk("忘掉大门密码").reply and standing(talk) == ["梯子在车库里。"]
+
+
+def test_a_yes_to_forgetting_all_about_someone_takes_what_was_offered(talk):
+    talk.tell("Idris has a key. The boiler is due in May.", "the bins go out on friday")
+    assert "1" in talk("forget everything about idris").reply
+    talk.then("yes")
+    assert [fact.text for fact in talk.app.journal.all.unerased() if fact.live] == ["the bins go out on friday"]

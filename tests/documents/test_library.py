@@ -194,7 +194,7 @@ def test_facts_then_documents_then_summaries_compete_for_the_prompt(talk):
     add(talk.app, "/recipes.txt", "Cook the lentils with cumin.")
     talk.tell("the lentils are in the cellar")
     talk.now += MONDAY - MONDAY.replace(hour=0)
-    question = en.questions.parse_question("what could i cook with lentils", talk.now)
+    question = talk.app.answering.readings.question("what could i cook with lentils", talk.now)
     notes = talk.app.answering.scope_of(None).guesser._notes(question, talk.now)
     assert [memory and memory.kind for memory in notes.values()] == [Kind.FACT, Kind.PASSAGE, None]
     assert list(within_budget(dict.fromkeys(["a" * 300, "b" * 30, "c"]))) == ["a" * 300]

@@ -17,6 +17,7 @@ from tests.rig.commands import export, run
 from tests.rig.processes import chat, exported, mynah
 
 FIXTURES = ROOT / "tests/fixtures"
+EXPORT_OF = {5: 4, 6: 5}  # for each journal whose number is not that of its export
 AS_A_RULE = {"week 1 0": "FREQ=WEEKLY;BYDAY=MO"}
 
 
@@ -29,6 +30,7 @@ def assert_holds_the_sample(version):
     for held, wanted in zip(export("--user", "ann")[1:], records(version), strict=True):
         if repeat := wanted.pop("repeat", None):
             assert held["schedule"].endswith(AS_A_RULE[repeat])
+        assert held.pop("annotation", {}).items() >= wanted.pop("annotation", {}).items()
         assert held.items() >= wanted.items()
     assert "blue pot" in chat("where's the spare key")[0]["reply"]
 
@@ -40,7 +42,7 @@ def test_a_journal_of_each_version_opens(version, home):
         closing(sqlite3.connect(home / "journal.db")) as copy,
     ):
         fixture.backup(copy)
-    assert_holds_the_sample(min(version, EXPORT_VERSION))
+    assert_holds_the_sample(EXPORT_OF.get(version, version))
 
 
 @pytest.mark.parametrize("version", range(1, EXPORT_VERSION + 1))

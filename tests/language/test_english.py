@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from daemon.encoders.null_models import ExactWords
+from daemon.journal.readings import Readings
 from daemon.language.meaning import Wanted
 from tests.rig.languages import en
 
@@ -102,15 +104,15 @@ def test_entities_merge_aliases_and_are_never_dates():
 
 
 def test_taking_an_item_off_leaves_the_others():
-    assert en.gathering.without_item("we need eggs milk and bread", {"milk"}) == "we need eggs and bread"
-    assert en.gathering.without_item("we need eggs, milk and bread", {"bread"}) == "we need eggs, milk"
-    assert en.gathering.without_item("we need eggs milk bread", {"milk"}) == "we need eggs bread"
-    assert en.gathering.without_item("add milk to the list", {"milk"}) == ""
+    assert en.statements.without("milk", "we need eggs, milk and bread") == "we need eggs, bread"
+    assert en.statements.without("bread", "we need eggs, milk and bread") == "we need eggs, milk"
+    assert en.statements.without("milk", "we need eggs milk bread") == "we need eggs bread"
+    assert en.statements.without("tent", "pack the tent and the stove") == "pack the stove"
 
 
 @given(talk | st.text(max_size=60))
 def test_any_text_can_be_understood_and_retelling_it_adds_no_fact(text):
-    assert en.questions.parse_question(text, WEDNESDAY).text.endswith("?")
+    assert Readings(ExactWords(en), en).question(text, WEDNESDAY).text.endswith("?")
     assert not any(character.isascii() and character.isdigit() for character in en.speech.speakable(text))
     retold = en.dates.with_dates(en.retelling.retell(text), WEDNESDAY, date(2026, 4, 1))
     added = set(en.tokens.terms(retold)) - set(en.tokens.terms(" ".join([text, *en.vocabulary.computed, "today"])))

@@ -145,6 +145,16 @@ def test_older_memories_come_once_on_a_slow_link_and_a_search_gives_just_its_mat
     expect(phone.cards).to_have_count(50)
 
 
+def test_the_owner_sees_what_changed_a_fact_and_can_say_that_it_still_holds(served, open_phone):
+    served.linked(MOVED)
+    served.app.answering.update_finder.catch_up()
+    phone = open_phone("graph/dad")
+    expect(phone.main.get_by_role("listitem").last).to_contain_text("Changed by: dad has moved to york")
+    phone.tap("It still holds: dad lives in leeds")
+    expect(phone.main).not_to_contain_text("Changed by")
+    expect(phone.cards).to_have_count(2)
+
+
 def test_what_has_changed_is_shown_as_past_and_a_corrections_old_words_can_be_asked_for(served, open_phone):
     served.linked(MOVED)
     served.app.answering.update_finder.catch_up()

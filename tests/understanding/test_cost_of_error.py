@@ -144,13 +144,13 @@ def test_what_patterns_remain_take_linear_time(code):
         started = time.thread_time()
         language.retelling.retell(text)
         language.retelling.substituted(text, text[:5])
-        language.statements.cues(text), language.statements.topic(text), language.statements.upshot(text)
+        language.statements.leans(text), language.statements.topic(text), language.statements.without("the", text)
         language.statements.clauses(text), language.statements.sentences(text)
-        language.questions.parse_question(text, MONDAY), language.questions.has_question_word(text)
+        language.questions.last_few(text), language.questions.has_question_word(text)
         language.dates.find_day(text, MONDAY), language.dates.find_end(text, MONDAY)
         language.times.parse_time(text, MONDAY), language.speech.in_phrases(text)
         language.people.said_of(text, "ann"), language.people.without_introduction(text, text)
-        language.gathering.removed_terms(text), language.sounds.mend_hearing(text, [])
+        language.amounts.in_figures(text), language.sounds.mend_hearing(text, [])
         return time.thread_time() - started
 
     joiner = " " if code == "en" else ""

@@ -30,7 +30,7 @@ def _meant(unclaimed: list[Memory], turn: Turn) -> Sequence[Memory]:
     sharing = [each for each in unclaimed if named.intersection(turn.language.tokens.terms(each.text))]
     match turn.request.intent:
         case intents.Ask(core=core):
-            found = turn.scope.answerer.answer(turn.language.questions.parse_question(core, turn.at), [], turn.at)
+            found = turn.scope.answerer.answer(turn.box.readings.question(core, turn.at), [], turn.at)
             return found.sources if found.known else [each for each in found.sources if each in sharing]
         case intents.Forget(about=about) | intents.Play(about=about) if about:
             return fitting_facts(about, turn)[:1] or sharing

@@ -23,7 +23,7 @@ def with_rest(response: Response, found: Answer, turn: Turn) -> Response:
 
 def instructions(question: Question, turn: Turn) -> Response | None:
     """What a document says to do, or to use, for a question that would otherwise not reach the documents."""
-    if not turn.language.papers.part_asked_for(question):
+    if not question.part:
         return None
     found = turn.scope.documents.answer(question, Answer(""))
     response = Response(found.text, found.sources, known=True, focus=Asked(question), trace=found.trace)

@@ -26,11 +26,11 @@ def emergency(intent: intents.Emergency, turn: Turn) -> Response:
         said = turn.scope.answerer.renderer.retell(fact, turn.at)
         day = near_day(fact.at.date(), turn.at.date(), language)
         response = response.then(language.retelling.sentence(phrases.you_told_me.format(when=day, said=said)))
-    if written := instructions(language.questions.parse_question(request.text, turn.at), turn):
+    if written := instructions(turn.box.readings.question(request.text, turn.at), turn):
         response = replace(response.then(written.reply), sources=(*facts, *written.sources), pending=written.pending)
     # What happened, and when, is what a doctor will ask. And a remark that was mistaken for a call must not be lost.
     named = language.statements.bridging_terms(request.text)
-    tells = len(named) >= WORTH_NOTING or (named and language.statements.cues(request.text).past)
+    tells = len(named) >= WORTH_NOTING or (named and language.dates.is_past(request.text))
     tells = tells and not language.questions.has_question_word(request.text)
     if (request.may_be_statement and not request.sure) or tells:
         kept = keep(turn)

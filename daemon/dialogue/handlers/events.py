@@ -90,7 +90,7 @@ def _taken_for_granted(event: Event, turn: Turn) -> str:
     if event.yearly:
         return phrases.comes_every_year
     if event.is_over(turn.at):
-        return "" if language.statements.cues(fact.text).past else phrases.event_has_passed.format(when=when)
+        return "" if language.dates.is_past(fact.text) else phrases.event_has_passed.format(when=when)
     spec = language.times.parse_time(" ".join(fact.annotation.when if fact.annotation else ()), turn.at)
     return phrases.event_taken_as.format(when=when) if event.timed and spec.either_half else ""
 

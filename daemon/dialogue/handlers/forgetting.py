@@ -31,7 +31,8 @@ RIVAL_SHARE = 0.9
 def forget(intent: intents.Forget, turn: Turn) -> Response:
     request, phrases = turn.request, turn.phrases
     about = intent.about if turn.language.tokens.terms(intent.about) else ""
-    if about and means_all(request.text.replace(about, ""), turn.language) and (response := _forget_all(about, turn)):
+    takes_all = bool(about) and means_all(request.text.replace(about, ""), turn.language)
+    if takes_all and not request.chosen and (response := _offer_all(about, turn)):
         return response
     fitting: Sequence[Memory] = request.chosen or _meant(about, turn)
     # The model may have missed what it is about, so the whole sentence is tried, and the box asks first.
@@ -43,7 +44,10 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     if not fitting:
         # Its words are never kept unasked: they may hold the very thing that was to go.
         return Response(phrases.nothing_to_forget) if request.sure else refuse(turn, phrases.nothing_to_forget)
-    parts = [_part_of(memory, about or (request.text if says_more else ""), turn) for memory in fitting]
+    # What was offered as all about someone goes whole, and what was offered by its sentence does not.
+    takes_all = takes_all and _ids(fitting) <= _ids(turn.scope.overviews.all_about(about, _entities(about, turn), -1))
+    words = "" if takes_all else about or (request.text if says_more else "")
+    parts = [_part_of(memory, words, turn) for memory in fitting]
     if request.chosen is None:
         if len(fitting) > 1:
             return offer(turn, fitting, [_said(part, turn) for part in parts])
@@ -56,19 +60,19 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
         if part is not memory and isinstance(memory, Fact):
             turn.box.facts.forget_sentences(memory, sentences_of(part.text, turn.language), turn.at)
     hidden = turn.box.eraser.forget(fitting, turn.at)
-    response = Response(phrases.forgotten.format(said=_all_said(parts, turn)), changed=Changed(removed=tuple(fitting)))
+    reply = phrases.forgotten_all_about if takes_all else phrases.forgotten.format(said=_all_said(parts, turn))
+    response = Response(reply, changed=Changed(removed=tuple(fitting)))
     return response.then(phrases.server_may_keep * turn.box.beyond_reach(hidden))
 
 
-def _forget_all(about: str, turn: Turn) -> Response | None:
+def _entities(about: str, turn: Turn) -> Sequence[int]:
+    return turn.request.entities or turn.scope.answerer.references.meant_by(about)
+
+
+def _offer_all(about: str, turn: Turn) -> Response | None:
     """ "Forget everything about Idris" takes his statements by any name, and always asks first. None if it has none."""
     request, phrases = turn.request, turn.phrases
-    if request.chosen:
-        turn.box.update_finder.catch_up(each for each in request.chosen if isinstance(each, Fact))
-        hidden = turn.box.eraser.forget(request.chosen, turn.at)
-        response = Response(phrases.forgotten_all_about, changed=Changed(removed=request.chosen))
-        return response.then(phrases.server_may_keep * turn.box.beyond_reach(hidden))
-    meant = request.entities or turn.scope.answerer.references.meant_by(about)
+    meant = _entities(about, turn)
     if meant[1:] and not request.entities:
         return ask_which(meant, turn)
     if not (facts := turn.scope.overviews.all_about(about, meant, limit=-1)):
@@ -223,9 +227,8 @@ def fitting_facts(about: str, turn: Turn) -> list[Fact]:
 def _is_word_for_word(about: str, memory: Memory, turn: Turn) -> bool:
     """ "Forget that", and then the whole statement. As a statement of its own, that would add nothing."""
     language, besides = turn.language, turn.request.text.replace(about, "")
-    is_bare = (
-        len(language.tokens.words(besides)) <= MOST_WORDS_OF_FORGETTING
-        and not language.statements.cues(besides).negative
+    is_bare = len(language.tokens.words(besides)) <= MOST_WORDS_OF_FORGETTING and not language.tokens.is_negative(
+        besides
     )
     return is_bare and language.tokens.terms(about) == language.tokens.terms(language.retelling.tidy(memory.text))
 

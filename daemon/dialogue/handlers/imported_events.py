@@ -16,7 +16,12 @@ def by_its_days(question: Question, found: Answer, turn: Turn) -> Answer | None:
     """In place of what recall `found`, if the question is one of when, or of which falls when."""
     source = found.sources[0] if found.sources else None
     note = source.annotation if isinstance(source, Fact) and source.annotation and source.annotation.schedule else None
-    if (found.known and not note) or question.earlier or question.about_telling or question.wanted is Wanted.NUMBER:
+    if (
+        (found.known and not note)
+        or question.form == "earlier"
+        or question.form == "told"
+        or question.wanted is Wanted.NUMBER
+    ):
         return None
     calendar, asks_when = Calendar(turn.view), question.wanted in (Wanted.DAY, Wanted.CLOCK)
     if (meant := asked_about(question, calendar.events(), turn.at, turn.language)) is None:

@@ -24,7 +24,7 @@ def add_items(intent: intents.AddItems, turn: Turn) -> Response:
     context, phrases = turn.context, turn.phrases
     is_on_a_list = isinstance(context.focus, Listed)
     # "Oh, and a torch" after a statement belongs with that statement.
-    follows_a_statement = context.cue == "told" and turn.language.gathering.is_afterthought(turn.request.text)
+    follows_a_statement = context.cue == "told" and turn.language.statements.is_afterthought(turn.request.text)
     if (intent.says_more and not is_on_a_list) or (follows_a_statement and not _names_a_list(turn)):
         return keep(turn)
     name = _list(intent.list_name, turn, adding=True)
@@ -123,7 +123,7 @@ def clear_list(intent: intents.ClearList, turn: Turn) -> Response:
 @handle.register
 def read_list(intent: intents.ReadList, turn: Turn) -> Response:
     phrases, language = turn.phrases, turn.language
-    is_of_a_place = language.questions.parse_question(turn.request.text, turn.at).wanted is Wanted.PLACE
+    is_of_a_place = turn.box.readings.question(turn.request.text, turn.at).wanted is Wanted.PLACE
     if is_of_a_place and (where := turn.instead(intents.Ask(turn.request.text))).known:  # a list on paper
         return replace(where, action="ask")
     name = _list(intent.list_name, turn)

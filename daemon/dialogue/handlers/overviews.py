@@ -22,7 +22,7 @@ MOST_ON = 6
 @handle.register
 def overview(intent: intents.Overview, turn: Turn) -> Response:
     """One that finds nothing is tried as any other question."""
-    if turn.language.questions.parse_question(turn.request.text, turn.at).about_telling and intent.when.has_day:
+    if turn.box.readings.question(turn.request.text, turn.at).form == "told" and intent.when.has_day:
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves

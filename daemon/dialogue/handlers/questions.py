@@ -6,6 +6,7 @@ from daemon.answering.answers import Answer
 from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
+from daemon.answering.sums import worked_out
 from daemon.dialogue.context import Alarmed, Asked, Choice, Name, Refused
 from daemon.dialogue.handlers.common import PART, ask_which, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
@@ -31,12 +32,14 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     question, focus, leans = _in_context(intent, turn)
     if isinstance(context.focus, Alarmed) and not telling_terms(question.core, language):  # "what do I do"
         return turn.instead(intents.Emergency())
+    if question.form == "sum" and (result := worked_out(turn.request.text, context.reply, language)):
+        return Response(result, category="command")
     if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
     found = scope.answerer.answer(question, focus, turn.at, turn.request.entities)
     if found.which:
         return ask_which(found.which, turn)
-    if question.earlier and leans and not found.known:
+    if question.form == "earlier" and leans and not found.known:
         found = _before_its_correction(focus, turn) or found
     if _must_ask_who(turn.request.text, found, turn):
         return Response(turn.phrases.ask_who, pending=Name(request=turn.request))
@@ -72,7 +75,7 @@ def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], 
     core, lead_in = intent.core, intent.lead_in
     if turn.request.heard and turn.box.hearings:
         core, lead_in = (as_learnt(part, turn.view, turn.scope.matcher.is_rare) for part in (core, lead_in))
-    asked = language.questions.parse_question(core, turn.at, lead_in)
+    asked = turn.box.readings.question(core, turn.at, lead_in)
     question = replace(asked, spoken=turn.request.heard is not None)
     if asked.leans and isinstance(context.focus, Asked):
         question = completed(question, context.focus.question, turn.scope.matcher, language)
@@ -159,7 +162,7 @@ def _as_it_now_stands(found: Answer, turn: Turn) -> Answer:
         return found
     calendar = Calendar(turn.view)
     event = next((event for event in calendar.events() if source in event.sources and event.sources[1:]), None)
-    if event is None or (found.trace and found.trace.question.earlier):
+    if event is None or (found.trace and found.trace.question.form == "earlier"):
         return found
     # "It's moved to half past three" leaves out the day.
     if source == event.sources[-1] and not source.annotation.schedule:
@@ -176,11 +179,11 @@ def _as_it_now_stands(found: Answer, turn: Turn) -> Answer:
 def _with_listed(found: Answer, question: Question, turn: Turn) -> Answer:
     """ "What do we need for the picnic" also gets the picnic list."""
     language, asked = turn.language, set(turn.language.tokens.terms(question.text))
-    if question.single or question.wanted not in (Wanted.THING, Wanted.PERSON):
+    if not question.may_be_several or question.wanted not in (Wanted.THING, Wanted.PERSON):
         return found
     named = (name for name in lists.names(turn.view) if asked.issuperset(lists.key(name, language)))
-    name = next((name for name in named if question.plural or not is_everyday(name, language)), None)
-    if name is None or not (question.plural or not found.known or _is_a_want(found, turn)):
+    name = next((name for name in named if question.is_gathered or not is_everyday(name, language)), None)
+    if name is None or not (question.is_gathered or not found.known or _is_a_want(found, turn)):
         return found
     items: list[Item] = lists.items(turn.view, name)
     listed = language.retelling.listed([language.retelling.retell(item.text) for item in items])

@@ -29,6 +29,8 @@ def tell(intent: intents.Tell, turn: Turn) -> Response:
         return answer
     if (event := changed_event(intent.annotation, turn)) and event.sources[0].private:
         turn = replace(turn, request=replace(turn.request, private=True))
+    if repaired := _repaired(turn):
+        return repaired
     if intent.misheard and intent.in_doubt:  # "his mum allergic to nuts" may well have been a question
         return keep(turn, annotation=intent.annotation, doubtful=True)
     kept = keep(turn, annotation=intent.annotation, corrects=restated(turn))
@@ -54,7 +56,7 @@ def keep(
     doubtful |= heard is not None and not name and (heard.gaps or heard.confidence < HEARD_WELL)
     repeated = [] if doubtful else _repeats(wording or text, turn)
     fact = Fact(text=text, at=turn.at, doubtful=doubtful, annotation=annotation)
-    fact = replace(fact, emphasis=language.statements.cues(text).important + sum(f.emphasis + 1 for f in repeated))
+    fact = replace(fact, emphasis=turn.box.readings.of(fact).important + sum(f.emphasis + 1 for f in repeated))
     if secret := next(
         (older for older in (*repeated, corrects, _secret_in_play(text, turn)) if older and older.private), None
     ):
@@ -202,6 +204,17 @@ def restated(turn: Turn) -> Fact | None:
     return focus.fact if bridging(language.retelling.tidy(said)) & bridging(focus.fact.text) else None
 
 
+def _repaired(turn: Turn) -> Response | None:
+    """ "Actually it's level four" names nothing of its own, so it goes into the last statement if it has a place there."""
+    focus, language = turn.context.focus, turn.language
+    said = language.retelling.tidy(turn.request.text)
+    opening = turn.request.text.removesuffix(said)
+    if not (isinstance(focus, Told) and held(language.vocabulary.repairs, opening, language)):
+        return None
+    text = language.retelling.substituted(language.retelling.tidy(focus.fact.without_slips), said)
+    return keep(turn, text, corrects=focus.fact) if text and language.statements.leans(said) else None
+
+
 def _adds_nothing(turn: Turn, answer: Response) -> bool:
     """Whether it only repeats words of its answer."""
     terms = turn.language.tokens.terms
@@ -214,19 +227,20 @@ def _secret_in_play(text: str, turn: Turn) -> Fact | None:
     if not (isinstance(focus, Told) and focus.fact.private):
         return None
     shares_a_word = statements.bridging_terms(text) & statements.bridging_terms(focus.fact.text)
-    return focus.fact if shares_a_word or statements.cues(text).leans or statements.cues(text).changes else None
+    return focus.fact if shares_a_word or statements.leans(text) or turn.box.readings.of(text).may_change else None
 
 
 def _repeats(text: str, turn: Turn) -> list[Fact]:
     """The same words, unless they speak of another day or deed: "I took my tablet" is news each time."""
     language = turn.language
+    is_a_deed = turn.box.readings.of(text).kind == "deed" or language.dates.is_past(text)
 
     def gist(said: str, when: datetime) -> object:
         dated = language.dates.find_day(said, when)
-        is_another_deed = language.statements.cues(said).past and abs(turn.at - when) > ONE_OCCASION
+        is_another_deed = is_a_deed and abs(turn.at - when) > ONE_OCCASION
         return language.tokens.words(language.retelling.tidy(said)), dated and dated.day, is_another_deed
 
-    if language.statements.cues(text).leans:  # "it's in the drawer" may be about anything
+    if language.statements.leans(text):  # "it's in the drawer" may be about anything
         return []
     alike = turn.view.facts(turn.scope.keywords.search(language.tokens.terms(text), COMPARED))
     return [

@@ -2,9 +2,9 @@
 
 from daemon.language import Language
 from daemon.language.en import (
+    amounts,
     dates,
     entities,
-    gathering,
     hearing,
     papers,
     people,
@@ -18,6 +18,6 @@ from daemon.language.en import (
 )
 
 LANGUAGE = Language(
-    "en", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech,
+    "en", tokens, sounds, statements, questions, amounts, entities, people, dates, timespec, retelling, speech,
     papers, hearing,
 )  # fmt: skip

@@ -82,6 +82,10 @@ def asked_about(name: str) -> str:
     return f"what do i know about {name}"
 
 
+def which_is(description: str, is_a_being: bool) -> str:
+    return f"{'who' if is_a_being else 'what'} is {description}?"
+
+
 def is_pronoun(words: str) -> bool:
     return words.casefold() in THIRD_PERSON | {"there", "himself", "herself", "that", "this"}
 

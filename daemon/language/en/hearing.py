@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cache
-from importlib.resources import files
 
 from num2words import num2words
 
@@ -40,10 +39,6 @@ def figures(text: str) -> list[str]:
 
 
 @cache
-def medicines() -> list[str]:
-    return (files(__package__) / "medicines.txt").read_text(encoding="utf-8").split()
-
-
 def _with_units(written: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     """ "5 mg" is read as one, and so is "Dr Hale"."""
     joined: list[tuple[str, float]] = []

@@ -6,20 +6,8 @@ from itertools import product
 
 from daemon.language.en.numbers import CARDINALS
 from daemon.language.en.tokens import terms
-from daemon.language.meaning import Part, Question, Wanted
+from daemon.language.meaning import Part
 
-ASKS_FOR = {
-    Part.INGREDIENTS: re.compile(
-        r"\bingredients\b|^what (?:\w+ )?(?:do|does|will|would) \w+ need (?:for|to (?:make|bake|cook))\b"
-        r"|^what (?:goes|go|is|do \w+ put) in(?:to)?\b"
-    ),
-    Part.STEPS: re.compile(
-        r"\bhow (?:to|(?:do|does|can|should|would|shall) (?:i|we|you|one))\b|\bhow is .+ (?:made|done|cooked)\b"
-        r"|\bwhat (?:to do|(?:do|should|shall|must) (?:i|we|you) (?:have to |need to )?do)\b"
-        r"|\b(?:steps|first step|instructions|directions|method|procedure|recipe)\b"
-        r"|\b(?:talk|walk|take) (?:me|us) through\b"
-    ),
-}
 NAMES = {
     Part.INGREDIENTS: re.compile(r"(?i)\bingredients?\b|\byou(?: will|'ll|’ll)? need\b"),
     Part.STEPS: re.compile(
@@ -41,12 +29,6 @@ KINDS = frozenset(terms("document file pdf manual guide leaflet letter recipe ph
 LETTERS = {"ee": "e", "eff": "f", "ef": "f", "see": "c", "sea": "c", "dee": "d", "bee": "b", "aitch": "h", "oh": "o",
            "you": "u", "el": "l", "pee": "p", "are": "r"}  # fmt: skip
 LONGEST_CODE = 5  # words
-
-
-def part_asked_for(question: Question) -> Part | None:
-    if question.wanted is not Wanted.THING:
-        return None
-    return next((part for part, pattern in ASKS_FOR.items() if pattern.search(question.core)), None)
 
 
 def part_named(heading: str) -> Part | None:

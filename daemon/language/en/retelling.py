@@ -98,6 +98,11 @@ def substituted(statement: str, correction: str) -> str | None:
     said = statement.rstrip(".").split()
     fix = re.sub(r"^(?:it|that)(?: is| was|'s) ", "", correction.lower()).split() or [""]
     value = fix[1:] if fix[0] in PREPOSITIONS else fix
+    if len(fix) > 1 and said.count(fix[0]) == 1 and all(_class_of(word) == "number" for word in fix[1:]):
+        start = said.index(fix[0]) + 1  # in "level four", the label says which number is meant
+        end = next((i for i in range(start, len(said)) if _class_of(said[i]) != "number"), len(said))
+        if end > start:
+            return " ".join([*said[:start], *fix[1:], *said[end:]])
     kind = _class_of(value[0]) if value else None
     unit = list(dropwhile(lambda word: _class_of(word) == kind, value)) if kind == "number" else []
     if unit:  # in "two ml", the unit says which number is meant

@@ -1,11 +1,9 @@
 """A statement's clauses, and the words that tie it to other statements."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
-from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS, is_past
-from daemon.language.en.gathering import ADDS, REMOVES
+from daemon.language.en.dates import ONLY_A_TIME, PAST_VERBS
 from daemon.language.en.numbers import is_number
 from daemon.language.en.retelling import tidy, value_class
 from daemon.language.en.tokens import (
@@ -15,27 +13,20 @@ from daemon.language.en.tokens import (
     PREPOSITIONS,
     SUBJECTS,
     WH_WORDS,
+    any_of,
     content_words,
     expanded,
     is_light,
-    is_negative,
     stem,
     terms,
     word_set,
     words,
 )
-from daemon.language.meaning import Cues
 
-CHANGES = re.compile(
-    r"\b(?:(?<!just )now|any ?more|no longer|instead|after all|these days|as of|from (?:here on|today|tomorrow"
-    r"|next)|actually"
-    r"|mov(?:ed|ing)|chang(?:ed|ing)|switch(?:ed|ing)|swapp(?:ed|ing)|shift(?:ed|ing)|reset|replaced|relocated|new"
-    r"|extended|lent|borrowed|(?:taken|took) (?:\w+ ){1,4}out|rescheduled|postponed|pushed|bumped|raised"
-    r"|lowered|increased|reduced|doubled|halved|upped|dropped|outgr\w+"
-    r"|(?:up|down|back|forward) to|(?:gone|went|going) (?:up|down)|make (?:that|it)|turns out|starting"
-    r"|taken over|took over)\b"
+# These say that something changed, and not what did.
+OF_CHANGE = word_set(
+    "anymore instead actually moved moving changed changing switched switching swapped reset replaced new starting"
 )
-IMPORTANCE = re.compile(r"(?<!not )\b(?:important|crucial|vital|whatever you do)\b")
 JOINERS = word_set("and but so because though")
 # After these, a pronoun goes on with the same clause.
 BINDS = (
@@ -51,24 +42,28 @@ ORDERS = word_set("add note")
 SENTENCE_END = re.compile(
     r"(?:(?<=[.!?])|(?<=[.!?][\"'”’)]))(?<!\b\w\.)(?<!\b(?:Dr|Mr|Ms|St|No|vs)\.)(?<!\bMrs\.) (?=[\"'“‘(]?[A-Z\d])"
 )
+LEANING = word_set("he she it they his her their that")
 LEAN_REACH = 4  # words from the start
+BARE_ITEM_WORDS = 5
 
 
-@lru_cache(maxsize=1024)
-def cues(text: str) -> Cues:
-    said = expanded(text)
-    joined = " ".join(said)
-    opening = said[:LEAN_REACH]
-    return Cues(
-        changes=bool(CHANGES.search(joined.removeprefix("now "))),
-        adds=bool(ADDS.search(joined)),
-        removes=bool(REMOVES.search(joined)),
-        leans=opening[:1] in (["and"], ["also"])
-        or not word_set("he she it they his her their that").isdisjoint(opening),
-        negative=is_negative(text),
-        important=bool(IMPORTANCE.search(joined)),
-        past=is_past(text),
-    )
+def leans(text: str) -> bool:
+    """Whether it opens as if it went on from the last remark."""
+    opening = expanded(tidy(text))[:LEAN_REACH]
+    return opening[:1] in (["and"], ["also"], ["plus"]) or not LEANING.isdisjoint(opening)
+
+
+def is_afterthought(text: str) -> bool:
+    """Whether it is only one more item: "oh, and a torch"."""
+    said = [word for word in expanded(text) if word not in ("oh", "too", "as", "well")]
+    is_bare = len(said) <= BARE_ITEM_WORDS and (AUXILIARIES | SUBJECTS).isdisjoint(said)
+    return is_bare and said[:1] in (["and"], ["also"], ["plus"], ["or"])
+
+
+def without(item: str, text: str) -> str:
+    """The text less one of the things that it lists, and the word that joined that to the others."""
+    whole = rf"(?:\b{any_of(DETERMINERS)} )?\b{re.escape(item)}\b"
+    return " ".join(re.sub(rf"(?i),? and {whole}|{whole}(?:,| and\b)?", "", text, count=1).split())
 
 
 def clauses(text: str) -> list[tuple[int, int]]:
@@ -110,7 +105,7 @@ def bridging_terms(text: str) -> set[str]:
     return {
         term
         for word in content_words(text)
-        if not (value_class(word) or ONLY_A_TIME.fullmatch(word) or CHANGES.fullmatch(word) or word in PAST_VERBS)
+        if not (value_class(word) or ONLY_A_TIME.fullmatch(word) or word in OF_CHANGE or word in PAST_VERBS)
         for term in terms(word)
         if not is_light(term)
     }
@@ -160,11 +155,6 @@ def modifiers(text: str) -> dict[str, str]:
 def is_whole(text: str) -> bool:
     """Whether the words have a subject and a verb of their own, as far as can be seen."""
     return any(word in COMMON_VERBS or word.endswith("'s") for word in expanded(text)[:-1])
-
-
-def upshot(text: str) -> str:
-    """What follows the reason: "the hall is shut so choir is at the school"."""
-    return re.split(r",? so (?=(?:the|my|our|\w+'s|\w+ is) )(?!it|that|he|she|they)", text)[-1]
 
 
 def topic(text: str) -> str:

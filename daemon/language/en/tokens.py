@@ -138,8 +138,3 @@ def is_light(term: str) -> bool:
 def claims(text: str) -> set[str]:
     """The pieces that carry meaning. An answer may hold none that its sources lack."""
     return set(terms(text)) | ({"not"} if is_negative(text) else set())
-
-
-def share_of(word: str, text: str) -> float:
-    """How much of a word that the text lacks is there all the same. English letters mean nothing by themselves."""
-    return 0.0

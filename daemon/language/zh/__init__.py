@@ -2,9 +2,9 @@
 
 from daemon.language import Language
 from daemon.language.zh import (
+    amounts,
     dates,
     entities,
-    gathering,
     papers,
     people,
     questions,
@@ -17,5 +17,5 @@ from daemon.language.zh import (
 )
 
 LANGUAGE = Language(
-    "zh", tokens, sounds, statements, questions, gathering, entities, people, dates, timespec, retelling, speech, papers
+    "zh", tokens, sounds, statements, questions, amounts, entities, people, dates, timespec, retelling, speech, papers
 )

@@ -95,6 +95,8 @@ def find_past_days(text: str, now: datetime) -> tuple[tuple[date, date] | None, 
         return (dated.day, dated.day), dated.words
     if match := re.search(rf"{SHIFT}(?P<unit>{WEEK}|月)", text):
         return calendar_span(now.date(), "month" if match["unit"] == "月" else "week", SHIFTS[match["shift"]]), match[0]
+    if (match := re.search(rf"(?<![个每])({COUNT})月份?(?![底初中])", text)) and 1 <= value(match[1]) <= 12:
+        return calendar_span(now.date(), "month", -((now.month - value(match[1])) % 12)), match[0]
     return None, ""
 
 
@@ -112,3 +114,7 @@ def with_dates(text: str, at: datetime, today: date) -> str:
     for said, day in days:
         text = text.replace(said, day, 1)
     return text
+
+
+def is_past(text: str) -> bool:
+    return any(sign in text for sign in ("刚", "已经", "了", "过", "昨", "前天"))

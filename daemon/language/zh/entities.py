@@ -43,6 +43,10 @@ def asked_about(name: str) -> str:
     return f"{name}怎么样"
 
 
+def which_is(description: str, is_a_being: bool) -> str:
+    return f"{description}是{'谁' if is_a_being else '什么'}?"
+
+
 def is_pronoun(words: str) -> bool:
     return words.removesuffix("们") in ("他", "她", "它", "那儿", "那里", "那边", "人家")
 

@@ -5,14 +5,10 @@ from collections.abc import Callable
 
 import cn2an
 
-from daemon.language.meaning import Part, Question
+from daemon.language.meaning import Part
 from daemon.language.zh.numbers import digits_in
 from daemon.language.zh.tokens import standard, terms
 
-ASKS_FOR = {
-    Part.INGREDIENTS: re.compile(r"[材配原用]料|食材|要准备什么"),
-    Part.STEPS: re.compile(r"怎么(?!样|回事)|怎样|如何|步骤|做法"),
-}
 NAMES = {
     Part.INGREDIENTS: re.compile(r"[材配原用主]料|食材"),
     Part.STEPS: re.compile(r"^(?:做法|步骤|(?:制作|操作)(?:方法|步骤))"),
@@ -21,10 +17,6 @@ FRAMING = frozenset(terms("材料，配料，原料，用料，食材，准备�
 MEASURES = frozenset(terms("意思，多久，多长时间，时间"))
 KINDS = frozenset(terms("文件，文档，说明书，手册，菜谱，照片，图片，通知"))
 CODE = re.compile(r"(?i)(?<![a-z])([a-z]{1,2}) ?([\d零幺一二两三四五六七八九十百]{1,5})")
-
-
-def part_asked_for(question: Question) -> Part | None:
-    return next((part for part, pattern in ASKS_FOR.items() if pattern.search(question.core)), None)
 
 
 def part_named(heading: str) -> Part | None:

@@ -1,17 +1,13 @@
 """A statement's clauses, and the words that tie it to other statements."""
 
 import re
-from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from daemon.language.meaning import Cues
-from daemon.language.zh.gathering import ADDS, REMOVES
-from daemon.language.zh.retelling import DAY, NUMBER, tidy
-from daemon.language.zh.tokens import NEGATION, content_words, cut, is_light, is_number, standard, terms
+from daemon.language.zh.retelling import NUMBER, tidy
+from daemon.language.zh.tokens import content_words, cut, is_light, is_number, standard, terms
 
-CHANGES = re.compile(
-    r"现在|以后|往后|今后|如今|不再|改|换(?:[成到]|地方)|[挪搬移调涨降减加](?:[到成了价]|上去)|推迟|提前到|转手|还差|还剩|只剩|[又先]还|[拿放锁收]到.*了|起$|从.{2,4}起"
-)
+LEANING = ("他", "她", "它", "那他", "那她", "那它", "还有", "另外", "再")
+BARE_ITEM = 10  # characters
 CHANGE_WORDS = re.compile(r"改.?|换成|换到|[挪搬调涨降减].?|往后|今后")
 A_TIME = re.compile(r"[每上下这]?个?周.?|[上下中]午|[早晚]上|.{0,2}月|[今明去每][年天]")
 ENDS_A_CLAUSE = re.compile(rf"(?:[里上下边面头中内旁后的了]|{NUMBER}\w{{0,2}})$")
@@ -21,14 +17,18 @@ MIN_HALF, SUBJECT_REACH = 4, 4  # characters, and words
 MAX_TOPIC_WORDS = 2
 
 
-@lru_cache(maxsize=1024)
-def cues(text: str) -> Cues:
-    said = standard(tidy(text))
-    leans = re.match(r"(?:那|还有|另外)?[他她它]|还有|另外|再", said)
-    found = CHANGES.search(said), ADDS.search(said), REMOVES.search(said), leans, NEGATION.search(said)
-    return Cues(
-        *map(bool, (*found, re.search(r"(?<!不)重要|千万", said), re.search(r"刚|已经|[了过]|[今昨前][天早晚]", said)))
-    )
+def leans(text: str) -> bool:
+    return standard(tidy(text)).startswith(LEANING)
+
+
+def is_afterthought(text: str) -> bool:
+    said = standard(text).lstrip("哦啊").removeprefix("对了")
+    return said.startswith(("还有", "还要", "再加", "另外")) and len(said) <= BARE_ITEM
+
+
+def without(item: str, text: str) -> str:
+    joint, item = "(?:还有|以及|和|跟|、)", re.escape(item)
+    return re.sub(f"{joint}{item}|{item}{joint}?", "", text, count=1)
 
 
 def bridging_terms(text: str) -> set[str]:
@@ -62,17 +62,8 @@ def clauses(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in re.finditer(r"[^，,。；;！？]+[，,。；;！？]*", text)]
 
 
-def upshot(text: str) -> str:
-    """Without the value that it takes back: 以后不是周三了改周日."""
-    return re.sub(
-        rf"不是(?:{DAY}|{NUMBER})\w{{0,3}}?了|(?:从|由)(?:{DAY}|{NUMBER})\w{{0,3}}?(?=[改换涨降减加调])", "", text
-    )
-
-
 def halves(text: str) -> list[tuple[str, str]]:
     """A second fact shows by going over a word of the first again, a little after its own start."""
-    if cues(text).changes:  # what changes a fact is one fact
-        return []
     said = cut(text)
     starts = [0, *accumulate(map(len, said))]
     again = [i for i, word in enumerate(said) if any(_echoes(word, earlier) for earlier in said[: max(0, i - 1)])]

@@ -89,7 +89,5 @@ def claims(text: str) -> set[str]:
     return {character for character in plain(text).casefold() if character.isalnum()} - set("我你俺咱们")
 
 
-def share_of(word: str, text: str) -> float:
-    """A character carries meaning: 跳舞 is half there in 舞蹈课."""
-    held = standard(text)
-    return 1.0 if word in held else 0.8 * sum(character in held for character in set(word) - EMPTY) / len(set(word))
+def is_negative(text: str) -> bool:
+    return bool(NEGATION.search(standard(text)))

@@ -30,6 +30,7 @@ export function card(memory, { dated = false, apartFrom } = {}) {
     "div",
     { class: "actions" },
     isFact && [action(t("Details"), toggle, { "aria-expanded": "false" }), action(t("Correct"), correct)],
+    memory.until && action(t("It still holds"), stillHolds),
     memory.pictured && action(t("Check the text"), () => checkText(memory.id)),
     action(t("Forget"), forget, { class: "quiet danger" }),
   );
@@ -43,6 +44,11 @@ export function card(memory, { dated = false, apartFrom } = {}) {
     const shown = await call("show", { id: memory.id });
     reveal(true, history(shown), !memory.triples && linksFrom(shown.triples));
     for (const wording of shown.history) watch(inTheOpen(wording.id), () => reveal(false));
+  }
+
+  async function stillHolds() {
+    await send("still_holds", { id: memory.id });
+    notice(t("It stands again."));
   }
 
   function correct() {
@@ -78,7 +84,8 @@ export function card(memory, { dated = false, apartFrom } = {}) {
 
   const links = memory.triples && linksFrom(memory.triples, apartFrom);
   const footer = html("div", { class: "row" }, about, actions);
-  return html("li", { class: "card" }, words(text), doubts(memory), links, footer, details);
+  const change = memory.changed_by && soft(t("Changed by: {0}", memory.changed_by));
+  return html("li", { class: "card" }, words(text), change, doubts(memory), links, footer, details);
 }
 
 function howErased({ not_yet_from: later, beyond_reach: never }) {

@@ -1,0 +1,91 @@
+"""The third stage, and the one judge of what stands: whether a later statement changes what an earlier one answered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from daemon.answering.features import scaled
+from daemon.answering.matching import weight
+from daemon.answering.scoring import Candidate
+from daemon.answering.subjects import Subjects
+from daemon.journal.updates import Updates
+from daemon.journal.view import View
+from daemon.language.meaning import Question
+from daemon.language.weights import log_odds
+
+BEARS_ON_IT = 0.35  # low, since giving an outdated answer costs more than giving a related one
+PLAINLY = 0.9
+NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
+
+
+@dataclass(frozen=True)
+class Standing:
+    view: View
+    subjects: Subjects
+
+    def now(self, chosen: Candidate, candidates: Sequence[Candidate], question: Question) -> Candidate:
+        """The last word on a single value."""
+        later = [other for other in candidates if self.changes(other, chosen, question)]
+        newest = max(later, key=lambda candidate: candidate.memory.order, default=None)
+        return self.now(newest, candidates, question) if newest else chosen
+
+    def before(self, current: Candidate, candidates: Sequence[Candidate], question: Question) -> Candidate | None:
+        """The value that it took the place of."""
+        older = [c for c in candidates if self.changes(current, c, question) and not c.features["wrong_kind"]]
+        stored = Updates(self.view).before(current.memory)
+        return max(older, key=lambda other: (other.memory in stored, other.odds), default=None)
+
+    def taken_off(self, old: Candidate, candidates: Sequence[Candidate], question: Question) -> dict[str, Candidate]:
+        """Of a set's members that it gave, those that no longer stand, each with the statement that says so."""
+        terms, updates = self.view.language.statements.bridging_terms, Updates(self.view)
+        asked, gone = terms(question.text), dict[str, Candidate]()
+        members = old.members or (old.text,)
+        for new in (each for each in candidates if self._may_change(each, old, question)):
+            update = updates.towards(old.memory, new.memory)
+            # "There's one in the loft" reads like a move, unless the question is for all that there are.
+            is_one_more = question.form in ("set", "count", "total") and new.odds > 0 and not new.reading.may_change
+            is_stored = update is not None and update.chance >= 0.5 and not (is_one_more and update.relation != "ends")
+            named = [words for words in members if terms(words) & terms(new.text) - asked]
+            withdraws = new.reading.kind == "ended" or (new.reading.kind == "denied" and not new.members)
+            if named and (is_stored or (withdraws and new.odds > 0)):
+                gone |= dict.fromkeys(named, new)
+            elif update and is_stored and update.relation != "amends" and not new.reading.adds:
+                gone |= dict.fromkeys(members, new)
+        return gone
+
+    def changes(self, new: Candidate, old: Candidate, question: Question) -> bool:
+        """What has plainly ended is said to have ended, whatever the question."""
+        if (measures := self.measures(new, old, question)) is None:
+            return False
+        update = Updates(self.view).between(old.memory, new.memory)
+        if update and update.relation == "ends" and update.chance >= PLAINLY:
+            return True
+        return self.view.language.weights.chances("change", [measures])[0] > BEARS_ON_IT
+
+    def measures(self, new: Candidate, old: Candidate, question: Question) -> dict[str, float] | None:
+        """The signs that it changes what was asked: a lesson may change its day and keep its room."""
+        if not self._may_change(new, old, question):
+            return None
+        update = Updates(self.view).towards(old.memory, new.memory)
+        if update is None and self.view.language.name_other_medicines(old.text, new.text):
+            return None
+        ends = bool(update and update.relation == "ends")
+        return {
+            "stored": log_odds(min(update.chance if update else NO_SIGN, 1 - NO_SIGN)) / 4,
+            "comparer": scaled(new.odds),
+            "comparer_gap": min(0, scaled(new.odds - old.odds)),
+            "chooser": new.features["chooser"],
+            "shares": weight(new.matched & old.matched) / (weight(old.matched) or 1),
+            "changes": new.reading.changes,
+            "adds": new.reading.adds,
+            "denies": new.reading.kind == "denied" and not ends,
+            "several": question.several,
+            "wrong_kind": new.features["wrong_kind"] and not ends,
+        }
+
+    def _may_change(self, new: Candidate, old: Candidate, question: Question) -> bool:
+        is_news = new.memory.order > old.memory.order and new.reading.is_vouched_for and not new.memory.doubtful
+        if not is_news or old.memory.holds_despite(new.memory):
+            return False
+        # A role may pass to someone else, but then the update model says so.
+        is_anothers = self.subjects.are_of_another(question, [new.memory, *filter(None, [new.support])])
+        return not is_anothers or new.memory in [update.later for update in Updates(self.view).likely(old.memory)]
