@@ -16,7 +16,7 @@ from tokenizers import Tokenizer, pre_tokenizers
 from torch import Tensor, nn
 from transformers import BertModel
 
-from daemon.encoders.tagger import GROUPS, QUESTION_MARKS, READING, STATEMENT_MARKS
+from daemon.encoders.tagger import GROUPS, QUESTION_MARKS, READING, STATEMENT_MARKS, WANTS
 from training.adapters import (
     QUICK,
     adapt,
@@ -57,6 +57,7 @@ MAX_TOKENS = 128
 TWICE = ("emergency", "forget", "private", "share", "list.add", "message.leave")
 PUBLIC_SHARE = 0.35
 ANY_SLOTS = frozenset(("when", "what", "lead", "slip", "item", "list"))
+TOLD = (*STATEMENTS.split(), "list.add", "list.remove", "correct", "detail", "important", "reminder.done")
 QUESTIONS = ("ask", "ask.next", "ask.until", "ask.about", "list.read")
 
 
@@ -172,9 +173,10 @@ def notes(language: str) -> Iterator[Example]:
 
 
 def read(language: str) -> Iterator[Example]:
-    """The readings. Many are fragments, so they teach no label, unless they are sums."""
+    """The readings. Many are fragments, so each may have any of several labels, or a question any at all."""
     for text, reading in readings(language):
-        yield Example((("", text),), ("ask",) * ("sum" in reading), "", ANY_SLOTS, reading)
+        labels = ("ask",) * ("sum" in reading) if reading[0] in WANTS else TOLD
+        yield Example((("", text),), labels, "", ANY_SLOTS, reading)
 
 
 def of_years(language: str) -> Iterator[Example]:

@@ -51,7 +51,9 @@ class Miner:
                     both = ". ".join(self._random.sample([texts[place], other], 2))
                     yield Pair(question, both, ("answers",), tuple(asked.answers[place]))
                 count = self._rivals * (1 + (asked.reading[1] in GATHERED))
-                wrong = self._screened(question, others)[:count] if self._chooser else self._drawn(question, others, count)
+                wrong = (
+                    self._screened(question, others)[:count] if self._chooser else self._drawn(question, others, count)
+                )
                 # Without these, any place would do for any "where".
                 alike = [n for other in year.asked if other.reading == asked.reading for n in other.answers]
                 wrong += [texts[n] for n in self._random.sample(alike, len(alike)) if n not in asked.answers][:1]
@@ -77,7 +79,9 @@ class Miner:
             return float(self._embed(text) @ self._embed(other)) + SHARED_WORD * min(2, shared)
 
         nearest = sorted(others, key=nearness, reverse=True)
-        waits = [self._random.expovariate(FALLING ** (rank * steepness) + ANY**steepness) for rank in range(len(nearest))]
+        waits = [
+            self._random.expovariate(FALLING ** (rank * steepness) + ANY**steepness) for rank in range(len(nearest))
+        ]
         return [nearest[rank] for rank in np.argsort(waits)[:count]]
 
     def _screened(self, question: str, others: list[str]) -> list[str]:

@@ -23,6 +23,7 @@ from daemon.language.meaning import OF_DEEDS, Question, Wanted
 SURE = 0.6
 WORTH_OFFERING = 0.35  # of the notes that are offered with a doubt, at least half must be right
 WORTH_A_DOUBT = 0.15
+CLEARLY = 0.1
 MOST_TRIED = 3
 MOST_RECOUNTED = 3
 
@@ -55,7 +56,8 @@ class Answerer:
             # In "who is the plumber" and "who sings alto", the description is the very thing that is asked.
             if plain.steps and not chosen and (plain.wanted is Wanted.PERSON or plain.is_gathered):
                 as_asked = self._answer(self.references.as_asked(question, plain), focus, now)
-                if as_asked.known and (as_asked.chance >= answer.chance or set(as_asked.sources) > set(answer.sources)):
+                is_better = as_asked.chance > answer.chance + CLEARLY or set(as_asked.sources) > set(answer.sources)
+                if as_asked.known and is_better:
                     return as_asked
             options = answer.trace.options if answer.trace and not (answer.known or chosen) else ()
             guessed = self.references.borne_out(question, plain, options[0].answer.sources[0]) if options else None

@@ -9,6 +9,7 @@ from daemon.language import Language
 
 PLACES = 2
 CENTS = 100
+FLUID_OUNCES = "imperial_fluid_ounce", "US_fluid_ounce"
 
 
 class Quantity(NamedTuple):
@@ -65,6 +66,8 @@ def converted(amount: Quantity, unit: str, language: Language, way: int = 0) -> 
     if not all(sizes):
         return None
     given, wanted = (each[way % len(each)] for each in sizes)
+    if "ounce" in (given, wanted) and any(_registry().Quantity(1, each).check("[volume]") for each in (given, wanted)):
+        given, wanted = (each.replace("ounce", FLUID_OUNCES[way]) for each in (given, wanted))
     quantity = _registry().Quantity(float(amount.value), given)
     return (
         Quantity(Decimal(f"{quantity.to(wanted).magnitude:.9g}"), unit) if quantity.is_compatible_with(wanted) else None

@@ -94,5 +94,10 @@ class Renderer:
         """As much of the statement as the question needs."""
         if question.part is Part.STEPS:
             return candidate.text
+        language, asked = self._language, {term.stem for term in candidate.matched}
+        upshot, is_dose = language.statements.upshot(candidate.text), holds_a_dose(candidate.text, language)
+        has_it_all = asked & {*language.tokens.terms(candidate.text)} <= {*language.tokens.terms(upshot)}
+        if upshot != candidate.text and has_it_all and not is_dose and any(w in upshot for w in candidate.members[-1:]):
+            return upshot
         is_short = len(candidate.text.split()) <= SHORT_WORDS
         return self.compounds.half(candidate, question) or (candidate.text if is_short else self.gist(candidate))

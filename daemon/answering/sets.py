@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import reduce
 from typing import NamedTuple
 
 from daemon.answering.answers import Answer
@@ -48,9 +49,6 @@ class Sets:
             only_ends = each.reading.kind == "ended" or not self._is_new(each, ended)
             if (each in found.endings and (only_ends or not each.members)) or (only_ends and not each.members):
                 continue
-            is_one_value = not (question.is_gathered or each.members[1:])
-            if is_one_value and self.standing.now(each, candidates, question) is not each:
-                continue
             gone = self.standing.taken_off(each, candidates, question)
             found.endings.extend(new for new in gone.values() if new not in found.endings)
             ended += [each] * bool(gone)
@@ -62,8 +60,11 @@ class Sets:
 
     def measures(self, question: Question, best: Candidate, candidate: Candidate) -> dict[str, float]:
         is_best = candidate is best
-        own = {name: candidate.features.get(name, 0) for name in ("chooser", "cosine", "covers", "lacks_thing")}
-        return own | {  # type: ignore[return-value]
+        return {
+            "chooser": candidate.features["chooser"],
+            "cosine": candidate.features["cosine"],
+            "covers": candidate.features["covers"],
+            "lacks_thing": candidate.features["lacks_thing"],
             "comparer": scaled(candidate.odds),
             "comparer_gap": scaled(candidate.odds - best.odds),
             "is_best": is_best,
@@ -114,7 +115,11 @@ class Sets:
 
     def _without(self, candidate: Candidate, gone: Sequence[str]) -> Candidate | None:
         """None if nothing is left of it."""
-        left, text = tuple(words for words in candidate.members if words not in gone), candidate.text
-        for words in gone:
-            text = self.view.language.statements.without(words, text)
+        if candidate.text in gone:
+            return None
+        without, bridging = self.view.language.statements.without, self.view.language.statements.bridging_terms
+        text, *members = (
+            reduce(lambda left, item: without(item, left), gone, each) for each in (candidate.text, *candidate.members)
+        )
+        left = tuple(words for words in members if bridging(words) or not gone)
         return replace(candidate, text=text, members=left) if left or not gone else None

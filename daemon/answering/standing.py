@@ -11,9 +11,12 @@ from daemon.journal.updates import Updates
 from daemon.journal.view import View
 from daemon.language.meaning import Question
 from daemon.language.weights import log_odds
+from daemon.understanding.choices import held
 
 BEARS_ON_IT = 0.35  # low, since giving an outdated answer costs more than giving a related one
 PLAINLY = 0.9
+SAME_PART = -1.5  # below these log odds, what it amends is another part than was asked for
+RELATED = -2.5  # the log odds at which a statement is about the set at all
 NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
 
 
@@ -35,22 +38,42 @@ class Standing:
         return max(older, key=lambda other: (other.memory in stored, other.odds), default=None)
 
     def taken_off(self, old: Candidate, candidates: Sequence[Candidate], question: Question) -> dict[str, Candidate]:
-        """Of a set's members that it gave, those that no longer stand, each with the statement that says so."""
-        terms, updates = self.view.language.statements.bridging_terms, Updates(self.view)
-        asked, gone = terms(question.text), dict[str, Candidate]()
-        members = old.members or (old.text,)
+        """Its words for the members that no longer stand, or all its text, each with the statement that says so."""
+        gone, has_several = dict[str, Candidate](), self._has_several(old)
+        if not (question.is_gathered or has_several):  # it may well be a single value
+            current = self.now(old, candidates, question)
+            return {} if current is old else {old.text: current}
         for new in (each for each in candidates if self._may_change(each, old, question)):
-            update = updates.towards(old.memory, new.memory)
+            update = Updates(self.view).towards(old.memory, new.memory)
             # "There's one in the loft" reads like a move, unless the question is for all that there are.
             is_one_more = question.form in ("set", "count", "total") and new.odds > 0 and not new.reading.may_change
-            is_stored = update is not None and update.chance >= 0.5 and not (is_one_more and update.relation != "ends")
-            named = [words for words in members if terms(words) & terms(new.text) - asked]
-            withdraws = new.reading.kind == "ended" or (new.reading.kind == "denied" and not new.members)
-            if named and (is_stored or (withdraws and new.odds > 0)):
-                gone |= dict.fromkeys(named, new)
-            elif update and is_stored and update.relation != "amends" and not new.reading.adds:
-                gone |= dict.fromkeys(members, new)
+            relation = update.relation if update and update.chance >= 0.5 else None
+            relation = None if is_one_more and relation != "ends" else relation
+            withdraws = new.reading.kind in ("ended", "denied") and new.reading.kind != old.reading.kind
+            items = self._named_in(new, old, question) if relation or (withdraws and new.odds > RELATED) else []
+            if items and has_several:
+                gone |= dict.fromkeys(items, new)
+            elif items or (relation in ("replaces", "ends") and not new.reading.adds):
+                gone[old.text] = new
         return gone
+
+    def _has_several(self, candidate: Candidate) -> bool:
+        """Items that run together with no comma may have been marked as one."""
+        language = self.view.language
+        is_joined = held(language.vocabulary.joiners, candidate.text, language)
+        return bool(candidate.members[1:] or (is_joined and candidate.members))
+
+    def _named_in(self, new: Candidate, old: Candidate, question: Question) -> list[str]:
+        """The old one's members that the new one names, or the words of them that it does."""
+        language = self.view.language
+        bridging, found = language.statements.bridging_terms, []
+        named = bridging(new.text) - bridging(question.text)
+        for member in old.members or (old.text,):
+            own = list(filter(bridging, language.tokens.words(member)))
+            words = [word for word in own if bridging(word) & named]
+            is_whole = 2 * len(words) >= len(own) and not held(language.vocabulary.joiners, member, language)
+            found += [member] if words and is_whole else words
+        return found
 
     def changes(self, new: Candidate, old: Candidate, question: Question) -> bool:
         """What has plainly ended is said to have ended, whatever the question."""
@@ -68,6 +91,8 @@ class Standing:
         update = Updates(self.view).towards(old.memory, new.memory)
         if update is None and self.view.language.name_other_medicines(old.text, new.text):
             return None
+        if update and update.relation == "amends" and new.odds < SAME_PART:
+            update = None
         ends = bool(update and update.relation == "ends")
         return {
             "stored": log_odds(min(update.chance if update else NO_SIGN, 1 - NO_SIGN)) / 4,

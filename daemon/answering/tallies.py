@@ -24,6 +24,8 @@ class Tallies:
         if question.form == "count":
             return self._count(question, found, now)
         language = self.entities.view.language
+        if question.form in ("most", "least") and not found.sure[1:]:  # a comparison needs two
+            found = found._replace(sure=[*found.sure, *found.doubted[:1]], doubted=found.doubted[1:])
         given = [(each, quantity_in(words, language)) for each in found.sure for words in each.members]
         amounts = in_one_unit([amount for _, amount in given], language)
         if len(amounts) < 2 or not all(each.members for each in found.sure):

@@ -26,8 +26,8 @@ from daemon.settings import PageSettings
 # Not `identify`, so the page browses as the household does, and sees nothing private.
 METHODS = frozenset(
     "say marks search find memories show correct undo_correction still_holds forget forget_sentences doubts"
-    " mend_at undo_mending entities around neighbourhood rename split stats status pulse index_passages lists add_item tick"
-    " scheduled schedule leave_message reschedule undo_schedule".split()
+    " mend_at undo_mending entities around neighbourhood rename split stats status pulse index_passages lists"
+    " add_item tick scheduled schedule leave_message reschedule undo_schedule".split()
 )
 CODE = ("index", "static", "words")
 OPEN_TO_ALL = (*CODE, "pair")

@@ -24,6 +24,7 @@ en, zh = load_language("en"), load_language("zh")
         (en, "what's two hundred celsius in fahrenheit", "200 celsius is 392 fahrenheit."),
         (en, "what is eleven stone four in kilos", "11.29 stone is 71.67 kilos."),
         (en, "two pints in litres", "2 pints is 1.14 litres, or 0.946 litres in American measures."),
+        (en, "how many ounces in a cup", "1 cup is 8.8 ounces, or 8 ounces in American measures."),
         (zh, "十二乘以七等于多少", "12乘以7等于84。"),
         (zh, "三斤是多少克", "3斤等于1500克。"),
     ],

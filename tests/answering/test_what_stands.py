@@ -32,7 +32,7 @@ def test_what_has_ended_is_said_to_have_ended(talk):
     assert "off the amlodipine" in talk.answer("how much amlodipine does gran take")
 
 
-def test_a_set_has_all_that_stand_and_a_long_one_comes_in_parts(talk):
+def test_a_set_has_all_that_stand_and_a_long_one_is_said_briefly(talk):
     dishes = [
         "a fish pie",
         "some lentil soup",
@@ -44,9 +44,8 @@ def test_a_set_has_all_that_stand_and_a_long_one_comes_in_parts(talk):
     ]
     talk.tell(*(f"there's {dish} in the freezer" for dish in dishes), "there's a trifle in the fridge")
     talk.tell("we've eaten the fish pie from the freezer")
-    first = talk.answer("what's in the freezer")
-    said = f"{first} {talk.then('go on').reply.lower()}"
-    assert "go on" in first and all(dish in said for dish in dishes[1:])
+    said = talk.answer("what's in the freezer")
+    assert len(said.split()) <= 40 and all(dish.split()[-1] in said for dish in dishes[1:])
     assert "trifle" not in said and "fish pie" not in said
 
 
@@ -172,3 +171,11 @@ def test_the_reading_is_stored_and_an_older_fact_gains_one(talk):
         pass
     (stored,) = talk.app.journal.all.facts([fact.id])
     assert (stored.annotation.reading.kind, stored.annotation.place) == ("wished", "kept")
+
+
+def test_a_long_set_of_doses_comes_whole_and_in_parts(talk):
+    medicines = ["ramipril", "metformin", "bisoprolol", "sertraline", "amlodipine", "furosemide"]
+    talk.tell(*(f"mum takes {n + 2} milligrams of {name} every morning" for n, name in enumerate(medicines)))
+    first = talk.answer("what medicines does mum take")
+    said = f"{first} {talk.then('go on').reply.lower()}"
+    assert "go on" in first and all(f"{n + 2} milligrams of {name}" in said for n, name in enumerate(medicines))

@@ -343,7 +343,7 @@ def test_play_what_i_said(environ, person, clips):
 
 
 def test_a_general_question_gets_an_announced_guess_that_is_not_stored(talk):
-    response = talk("how many ounces in a cup")
+    response = talk("why is the sky blue")
     assert "my guess" in response.reply and not response.known
     assert any(character.isalpha() for character in " ".join(response.more))
     assert talk.app.journal.all.after() == []

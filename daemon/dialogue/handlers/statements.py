@@ -205,7 +205,7 @@ def restated(turn: Turn) -> Fact | None:
 
 
 def _repaired(turn: Turn) -> Response | None:
-    """ "Actually it's level four" names nothing of its own, so it goes into the last statement if it has a place there."""
+    """ "Actually it's level four" names nothing of its own, so it goes into the last statement if it fits there."""
     focus, language = turn.context.focus, turn.language
     said = language.retelling.tidy(turn.request.text)
     opening = turn.request.text.removesuffix(said)

@@ -157,6 +157,11 @@ def is_whole(text: str) -> bool:
     return any(word in COMMON_VERBS or word.endswith("'s") for word in expanded(text)[:-1])
 
 
+def upshot(text: str) -> str:
+    """What follows the reason: "the hall is shut so choir is at the school"."""
+    return re.split(r",? so (?=(?:the|my|our|\w+'s|\w+ is) )(?!it|that|he|she|they)", text)[-1]
+
+
 def topic(text: str) -> str:
     """What a statement or a question is about: its first run of words that name something."""
     run: list[str] = []

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate, pairwise
 
-from daemon.language.zh.retelling import NUMBER, tidy
+from daemon.language.zh.retelling import DAY, NUMBER, tidy
 from daemon.language.zh.tokens import content_words, cut, is_light, is_number, standard, terms
 
 LEANING = ("他", "她", "它", "那他", "那她", "那它", "还有", "另外", "再")
@@ -60,6 +60,13 @@ def modifiers(text: str) -> dict[str, str]:
 
 def clauses(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in re.finditer(r"[^，,。；;！？]+[，,。；;！？]*", text)]
+
+
+def upshot(text: str) -> str:
+    """Without the value that it takes back: 以后不是周三了改周日."""
+    return re.sub(
+        rf"不是(?:{DAY}|{NUMBER})\w{{0,3}}?了|(?:从|由)(?:{DAY}|{NUMBER})\w{{0,3}}?(?=[改换涨降减加调])", "", text
+    )
 
 
 def halves(text: str) -> list[tuple[str, str]]:
