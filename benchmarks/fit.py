@@ -9,6 +9,7 @@ import json
 import logging
 from collections import defaultdict
 from datetime import datetime
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -88,9 +89,14 @@ def shares_a_member(event, one, other):
 
 def change_cases(event, choice, question, options, now):
     """For each likely candidate and each later one: is the later one the update that was asked for?"""
-    if question.form == "earlier" or event["type"] in ("list", "followup"):
+    if question.form == "earlier" or event["type"] in ("count", "followup"):
         return
     candidates = [candidate for option in options for candidate in option.candidates]
+    if event["type"] == "list":  # no member changes another
+        members = [each for each in candidates if each.odds > 0 and is_member(event, each.text)]
+        pairs = (pair for pair in permutations(members, 2) if not shares_a_member(event, *pair))
+        yield from (("change", [(m, False)]) for pair in pairs if (m := choice.standing.measures(*pair, question)))
+        return
     right = [judge(event, choice.renderer.answer(c, question, now).text, True) == "right" for c in candidates]
     chances = choice.language.weights.chances("answer", [c.features for c in candidates])
     for old, old_right, chance in zip(candidates, right, chances, strict=True):

@@ -57,7 +57,9 @@ class Answerer:
             if plain.steps and not chosen and (plain.wanted is Wanted.PERSON or plain.is_gathered):
                 as_asked = self._answer(self.references.as_asked(question, plain), focus, now)
                 is_better = as_asked.chance > answer.chance + CLEARLY or set(as_asked.sources) > set(answer.sources)
-                if as_asked.known and is_better:
+                terms = self.view.language.tokens.terms
+                asks_only_who = set(terms(plain.core)) <= set(terms(plain.steps[0].name))
+                if as_asked.known and (is_better or asks_only_who):
                     return as_asked
             options = answer.trace.options if answer.trace and not (answer.known or chosen) else ()
             guessed = self.references.borne_out(question, plain, options[0].answer.sources[0]) if options else None
@@ -133,6 +135,10 @@ class Answerer:
             return (
                 Option(self.renderer.answer(first, question, now), (), found.chance) if question.is_gathered else None
             )
+        has_amounts = question.form in ("total", "most", "least")
+        if has_amounts and (later := self.sets.standing.amending(found.sure, trace.candidates, question)):
+            whole = [replace(each, members=()) for each in (*found.sure, *later)]
+            return Option(self.sets.said(found._replace(sure=whole, doubted=[]), now), (), found.chance)
         answer = self.tallies.worked_out(question, found, now) if question.is_gathered else None
         return Option(answer or self.sets.said(found, now), tuple(found.sure), found.chance)
 

@@ -33,6 +33,7 @@ class CompoundStatements:
             for first, second in self._pairs(candidate, question)
             for half, rest in ((first, second), (second, first))
             if half is first or self._has_its_subject(second, first, question)
+            if question.instead or not candidate.members or any(words not in rest for words in candidate.members)
         }
 
     def _has_its_subject(self, half: str, rest: str, question: Question) -> bool:
@@ -69,7 +70,6 @@ class CompoundStatements:
         return {
             "names_nothing": own.isdisjoint(term.stem for term in candidate.matched),
             "read_here": bool(candidate.members) and all(words in half for words in candidate.members),
-            "read_there": any(words in rest for words in candidate.members),
             "named_here": min(1, weight(here)),
             "named_there": min(1, weight(there)),
             # The second half leaves out what it shares with the first, so any word of its own points to it.

@@ -9,12 +9,12 @@ from daemon.answering.scoring import Candidate
 from daemon.answering.subjects import Subjects
 from daemon.journal.updates import Updates
 from daemon.journal.view import View
-from daemon.language.meaning import Question
+from daemon.language.meaning import Question, Wanted
 from daemon.language.weights import log_odds
 from daemon.understanding.choices import held
 
 BEARS_ON_IT = 0.35  # low, since giving an outdated answer costs more than giving a related one
-PLAINLY = 0.9
+PLAINLY, PERHAPS = 0.9, 0.25
 SAME_PART = -1.5  # below these log odds, what it amends is another part than was asked for
 RELATED = -2.5  # the log odds at which a statement is about the set at all
 NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
@@ -40,6 +40,7 @@ class Standing:
     def taken_off(self, old: Candidate, candidates: Sequence[Candidate], question: Question) -> dict[str, Candidate]:
         """Its words for the members that no longer stand, or all its text, each with the statement that says so."""
         gone, has_several = dict[str, Candidate](), self._has_several(old)
+        is_negative = self.view.language.tokens.is_negative
         if not (question.is_gathered or has_several):  # it may well be a single value
             current = self.now(old, candidates, question)
             return {} if current is old else {old.text: current}
@@ -49,13 +50,34 @@ class Standing:
             is_one_more = question.form in ("set", "count", "total") and new.odds > 0 and not new.reading.may_change
             relation = update.relation if update and update.chance >= 0.5 else None
             relation = None if is_one_more and relation != "ends" else relation
-            withdraws = new.reading.kind in ("ended", "denied") and new.reading.kind != old.reading.kind
-            items = self._named_in(new, old, question) if relation or (withdraws and new.odds > RELATED) else []
+            withdraws = new.reading.kind == "ended" or is_negative(new.text) > is_negative(old.text)
+            items = self._named_in(new, old, question) if relation or (withdraws and self._only_bears_on(new)) else []
             if items and has_several:
                 gone |= dict.fromkeys(items, new)
-            elif items or (relation in ("replaces", "ends") and not new.reading.adds):
+            elif items or relation == "ends" or (relation == "replaces" and new.odds > 0 and not new.reading.adds):
                 gone[old.text] = new
         return gone
+
+    def amending(
+        self, members: Sequence[Candidate], candidates: Sequence[Candidate], question: Question
+    ) -> list[Candidate]:
+        """The other statements that may have changed a member's amount, which then can't be added or compared."""
+        updates, told = Updates(self.view), {each.memory for each in members}
+        return [
+            new
+            for new in candidates
+            if new.memory not in told and self.view.language.questions.holds(new.text, Wanted.NUMBER)
+            if any(
+                self._may_change(new, old, question)
+                and (update := updates.between(old.memory, new.memory))
+                and update.chance > PERHAPS
+                for old in members
+            )
+        ]
+
+    def _only_bears_on(self, new: Candidate) -> bool:
+        """It is about the set. "Tilly can't have sesame either" is a member of it, for all its "not"."""
+        return new.odds > RELATED and (new.reading.kind in ("ended", "denied") or not (new.members and new.odds > 2))
 
     def _has_several(self, candidate: Candidate) -> bool:
         """Items that run together with no comma may have been marked as one."""
@@ -104,6 +126,7 @@ class Standing:
             "adds": new.reading.adds,
             "denies": new.reading.kind == "denied" and not ends,
             "several": question.several,
+            "is_open": question.may_be_several and question.wanted is not Wanted.PLACE and not new.reading.changes,
             "wrong_kind": new.features["wrong_kind"] and not ends,
         }
 

@@ -32,7 +32,7 @@ class Readings:
         marks = {name for name, chance in tagging.reading.items() if chance > EVEN}
         lead_in, core = language.questions.plain(lead_in), language.questions.plain(text) or text
         wants, form = _likeliest(tagging, WANTS[::-1]), _likeliest(tagging, get_args(Form))
-        past = "past" in marks or form in OF_DEEDS
+        past = "past" in marks or form in (*OF_DEEDS, "trend")
         named = language.dates.find_day(f"{lead_in} {core}" if form == "told" else core, now, past or form == "told")
         days, when = language.dates.find_past_days(core, now) if past else (None, "")
         return Question(

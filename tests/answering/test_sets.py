@@ -70,3 +70,10 @@ def test_a_sum_is_worked_out_and_not_kept(talk):
     talk.answer("how much does the parcel weigh")
     assert talk.then("what's that in kilos").reply == "3 pounds is 1.36 kilos."
     assert len(talk.app.journal.all.unerased()) == 1
+
+
+def test_no_total_is_given_from_an_amount_that_was_put_right(talk):
+    talk.tell("i spent 120 pounds on tiles for the bathroom", "i spent 45 pounds on paint for the bathroom")
+    talk.tell("actually the tiles were 140 not 120")
+    said = talk.answer("how much have i spent on the bathroom altogether")
+    assert "165" not in said and ("140" in said or "185" in said)

@@ -155,8 +155,9 @@ def find_past_days(text: str, now: datetime) -> tuple[tuple[date, date] | None, 
         return (day, day), match[0]
     if match := re.search(r"(?<!the )\b(this|last) (week|month|year)\b", text):
         return calendar_span(now.date(), match[2], -(match[1] == "last")), match[0]
-    if match := re.search(rf"\b(?:in|for|during|last) ({MONTH})\b", text):
-        return calendar_span(now.date(), "month", -((now.month - 1 - MONTHS.index(match[1])) % 12)), match[0]
+    if match := re.search(rf"\b(in|for|during|last|since) ({MONTH})\b", text):
+        first, last = calendar_span(now.date(), "month", -((now.month - 1 - MONTHS.index(match[2])) % 12))
+        return (first, now.date() if match[1] == "since" else last), match[0]
     return None, ""
 
 

@@ -63,7 +63,8 @@ def is_afterthought(text: str) -> bool:
 def without(item: str, text: str) -> str:
     """The text less one of the things that it lists, and the word that joined that to the others."""
     whole = rf"(?:\b{any_of(DETERMINERS)} )?\b{re.escape(item)}\b"
-    return " ".join(re.sub(rf"(?i),? and {whole}|{whole}(?:,| and\b)?", "", text, count=1).split())
+    last = rf"and (?:\w+ ){{0,3}}{re.escape(item)}$"  # with any words that describe it
+    return " ".join(re.sub(rf"(?i),? {last}|,? and {whole}|{whole}(?:,| and\b)?", "", text, count=1).split())
 
 
 def clauses(text: str) -> list[tuple[int, int]]:
