@@ -53,14 +53,8 @@ class Answerer:
         torn = next((each for each in twins if not self.references.is_a_misheard_name(each, plain)), None)
         if torn is None or chosen:
             answer = self._answer(plain, focus, now)
-            # In "who is the plumber" and "who sings alto", the description is the very thing that is asked.
-            if plain.steps and not chosen and (plain.wanted is Wanted.PERSON or plain.is_gathered):
-                as_asked = self._answer(self.references.as_asked(question, plain), focus, now)
-                is_better = as_asked.chance > answer.chance + CLEARLY or set(as_asked.sources) > set(answer.sources)
-                terms = self.view.language.tokens.terms
-                asks_only_who = set(terms(plain.core)) <= set(terms(plain.steps[0].name))
-                if as_asked.known and (is_better or asks_only_who):
-                    return as_asked
+            if not chosen and (as_asked := self._as_asked(question, plain, answer, focus, now)):
+                return as_asked
             options = answer.trace.options if answer.trace and not (answer.known or chosen) else ()
             guessed = self.references.borne_out(question, plain, options[0].answer.sources[0]) if options else None
             if guessed and (second := self._answer(guessed, focus, now)).known:
@@ -75,6 +69,24 @@ class Answerer:
         if len({found[entity].sources[0] for entity in rivals}) > 1:
             return replace(found[rivals[0]], known=False, which=tuple(rivals))
         return self._answer(plain, focus, now)
+
+    def _as_asked(
+        self, question: Question, plain: Question, found: Answer, focus: list[Fact], now: datetime
+    ) -> Answer | None:
+        """In "who is the plumber" and "who sings alto", the description is the very thing that is asked."""
+        if not (plain.steps and (plain.wanted is Wanted.PERSON or plain.is_gathered)):
+            return None
+        other, terms = (
+            self._answer(self.references.as_asked(question, plain), focus, now),
+            self.view.language.tokens.terms,
+        )
+        more = {each.sequence for each in other.sources if each not in found.sources} - {
+            each.via for each in plain.steps
+        }
+        has_more = more and set(other.sources) > set(found.sources)
+        is_surer = plain.wanted is Wanted.PERSON and other.chance > found.chance + CLEARLY
+        asks_only_who = set(terms(plain.core)) <= set(terms(plain.steps[0].name))
+        return other if other.known and (has_more or is_surer or asks_only_who) else None
 
     def _answer(self, question: Question, focus: list[Fact], now: datetime) -> Answer:
         candidates = self.scorer.score(question, self.retriever.retrieve(question, now), focus)
@@ -109,7 +121,8 @@ class Answerer:
         best = self._gathered(trace, now) or next((replace(each, chance=each.chance / rest) for each in own), None)
         if (best is None or best.chance < SURE) and options and options[0] not in own and options[0].chance >= SURE:
             return _hedged(phrases.not_sure, options[0].answer)  # the link may be what is wrong
-        if best is None or best.chance < WORTH_OFFERING:
+        has_every_word = best is not None and any(each.features["covers"] >= 1 for each in best.candidates)
+        if best is None or (best.chance < WORTH_OFFERING and not has_every_word):
             return Answer(phrases.not_found if best and best.chance >= WORTH_A_DOUBT else phrases.not_told)
         facts = [source for source in best.answer.sources if isinstance(source, Fact)]
         if facts[0].outdated_by:

@@ -14,7 +14,7 @@ from daemon.language.weights import log_odds
 from daemon.understanding.choices import held
 
 BEARS_ON_IT = 0.35  # low, since giving an outdated answer costs more than giving a related one
-PLAINLY, PERHAPS = 0.9, 0.25
+PLAINLY = 0.9
 SAME_PART = -1.5  # below these log odds, what it amends is another part than was asked for
 RELATED = -2.5  # the log odds at which a statement is about the set at all
 NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
@@ -67,12 +67,7 @@ class Standing:
             new
             for new in candidates
             if new.memory not in told and self.view.language.questions.holds(new.text, Wanted.NUMBER)
-            if any(
-                self._may_change(new, old, question)
-                and (update := updates.between(old.memory, new.memory))
-                and update.chance > PERHAPS
-                for old in members
-            )
+            if any(self._may_change(new, old, question) and updates.between(old.memory, new.memory) for old in members)
         ]
 
     def _only_bears_on(self, new: Candidate) -> bool:

@@ -72,6 +72,9 @@ class UpdateFinder:
             return Update(earlier, later, "unrelated", 0)
         chances = self.model.relate(self._wording(earlier), self._wording(later))
         whole = max(chances["replaces"] + chances["ends"], MOVES_IT * self._moves(earlier, later))
+        bridging = self.journal.language.statements.bridging_terms
+        if bridging(earlier.text) <= bridging(later.text):  # it has no other part
+            whole, chances = min(1, whole + chances["amends"]), chances | {"amends": 0}
         relation: Relation = "ends" if chances["ends"] > whole / 2 else "replaces"
         # A statement is hidden only if the whole of it is likely to have gone.
         if whole < 0.5 < whole + chances["amends"] or chances["amends"] > whole:

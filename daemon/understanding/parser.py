@@ -222,6 +222,7 @@ class Parser:
         elif kind != "ask" or not is_asked:
             says_something = len(self.language.tokens.content_words(slots.text)) > 1
             is_garbled = chance < UNDERSTOOD and says_something and kinds["tell"] >= WORTH_KEEPING
+            is_garbled |= kind == "other" and kinds["tell"] >= PERHAPS_NEWS  # refusing it would do nothing at all
             kind = "tell" if (kinds["tell"] >= KEEP or is_garbled) and kind not in ASK_FIRST else kind
         label = max((label for label in chances if _kind(label) == kind), key=chances.__getitem__, default=kind)
         if label.startswith(ABOUT_RINGING) and is_a_task_to_remind_of(slots):

@@ -148,7 +148,7 @@ def test_a_change_to_one_attribute_leaves_the_other(talk):
     talk.tell("pilates is at the scout hut on tuesday evenings", "pilates has moved to thursdays")
     assert "thursday" in talk.answer("what day is pilates")
     assert "scout hut" in talk.answer("where is pilates")
-    assert "scout hut" in talk.answer("what do you know about pilates")
+    assert not any(map(Updates(talk.app.journal.all).latest, talk.app.journal.all.after()))
 
 
 def test_what_its_owner_says_still_holds_is_not_changed_again(talk):

@@ -22,7 +22,7 @@ def test_a_households_day_in_clips(app, person):
         (9, "my wallet is in the garden", "Got it"),
         (10, "this is mary", "Hello, Mary"),
         (10, "my wallet is in the office", "Got it"),
-        (10, "where is my passport", "not sure"),
+        (10, "where is my passport", "haven't told me"),
         (11, "where is my wallet", "Who is speaking"),
         (11, "this is david", "garden"),
         (11, "what do you know about mary", "office"),

@@ -33,7 +33,7 @@ def test_all_but_triples_and_guesses_works():
         {"settle": True},
         "where is the spare key",
         "what's on the shopping list",
-        "how many ounces in a cup",
+        "why is the sky blue",
         "how are you",
     ]
     *_, key, shopping, general, health = chat(*said)

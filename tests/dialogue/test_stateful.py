@@ -134,7 +134,7 @@ class Conversations(RuleBasedStateMachine):
         said = self.said[pick % len(self.said)]
         response = self.say(f"where is the {said.thing}")
         if said.teller == self.speaker and not said.recipient:
-            assert NUMBER.findall(response.reply) == [said.number]
+            assert NUMBER.findall(response.reply) == [said.number], (said, response.reply)
             self.last = said
 
     @rule(words=st.sampled_from(["what's on the shopping list", "what's on this week", "what are my reminders"]))

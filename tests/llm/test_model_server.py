@@ -19,7 +19,7 @@ from tests.rig.languages import en
 from tests.rig.talk import Talk
 
 KEY = "only-for-tests"
-GENERAL = "how many ounces in a cup"
+GENERAL = "why is the sky blue"
 
 
 @pytest.fixture(scope="module")

@@ -23,7 +23,7 @@ try:
         assert (
             "garden" in call("hear", audio=base64.b64encode(wav(person.says("where is the ladder"))).decode())["reply"]
         )
-        call("say", say="how many ounces in a cup")
+        call("say", say="why is the sky blue")
         assert b"Neo4j: up to date" in mynah("doctor", check=False, command=MYNAH).stdout
 finally:
     neo4j.kill()

@@ -67,7 +67,7 @@ def test_a_word_of_the_time_that_is_in_no_slot_is_not_lost(talk):
 
 @pytest.mark.parametrize(("chance", "guesses"), [(0.95, True), (0.8, False)])
 def test_it_guesses_only_at_what_is_surely_harmless(talk, chance, guesses):
-    assert ("guess" in read_as(talk, "how many ounces in a cup", ask_general=chance, ask=1 - chance).reply) == guesses
+    assert ("guess" in read_as(talk, "why is the sky blue", ask_general=chance, ask=1 - chance).reply) == guesses
 
 
 def test_an_order_that_it_cannot_serve_is_kept_only_on_request(talk):

@@ -22,7 +22,8 @@ MOST_ON = 6
 @handle.register
 def overview(intent: intents.Overview, turn: Turn) -> Response:
     """One that finds nothing is tried as any other question."""
-    if turn.box.readings.question(turn.request.text, turn.at).form == "told" and intent.when.has_day:
+    is_of_own_words = intent.when.has_day and turn.language.people.first_person(turn.request.text)
+    if is_of_own_words and turn.box.readings.question(turn.request.text, turn.at).form == "told":
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves

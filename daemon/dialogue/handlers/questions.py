@@ -6,7 +6,6 @@ from daemon.answering.answers import Answer
 from daemon.answering.follow_ups import completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
-from daemon.answering.standing import RELATED
 from daemon.answering.sums import worked_out
 from daemon.dialogue.context import Alarmed, Asked, Choice, Name, Refused
 from daemon.dialogue.handlers.common import PART, ask_which, recite
@@ -219,7 +218,7 @@ def _must_ask_who(asked: str, found: Answer, turn: Turn) -> bool:
     ):
         return False
     likeliest = found.sources or [
-        each.memory for each in (found.trace.candidates if found.trace else ()) if each.odds > RELATED
+        each.memory for each in (found.trace.candidates if found.trace else ()) if each.matched
     ]
     told, named = set(terms(" ".join(memory.text for memory in likeliest))), set(terms(asked))
     return any(told.issuperset(name) and not named.issuperset(name) for name in map(terms, known) if name)

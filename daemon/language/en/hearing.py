@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cache
 
 from num2words import num2words
 
@@ -38,7 +37,6 @@ def figures(text: str) -> list[str]:
     return ["zero" if w == "oh" else w for w in words(text) if w in NUMBER_WORDS or w in ORDINALS or w == "oh"]
 
 
-@cache
 def _with_units(written: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     """ "5 mg" is read as one, and so is "Dr Hale"."""
     joined: list[tuple[str, float]] = []
