@@ -15,7 +15,9 @@ IN_A_CODE = re.compile(r"(?i)(?<=\b[a-z])(?=\d)")  # between the E and the 18 of
 def has_other_values(question: Question, sources: Sequence[Memory], language: Language) -> bool:
     """Whether they have another number in the place of the question's own, or another medicine."""
     told = " ".join(memory.text for memory in sources)
+    one = {" ".join(language.tokens.terms("1"))}
     wanted, given = _numbered(question.undated, language), _numbered(told, language)
+    wanted = {thing: rest for thing, numbers in wanted.items() if (rest := numbers - one)}  # as often a pronoun
     # A question for a number may hold a word that only looks like one, as 一共 does.
     wanted = {k: v for k, v in wanted.items() if question.wanted is not Wanted.NUMBER or "".join(v).isascii()}
     has_another = any(thing in given and given[thing].isdisjoint(numbers) for thing, numbers in wanted.items())
@@ -44,7 +46,7 @@ def _numbered(text: str, language: Language) -> dict[str, set[str]]:
     words = tokens.content_words(IN_A_CODE.sub(" ", text))
     for is_number, run in groupby(words, lambda word: language.questions.holds(word, Wanted.NUMBER)):
         terms = tokens.terms(" ".join(run))
-        if is_number and before and terms != tokens.terms("1"):  # "one" is as often a pronoun
+        if is_number and before:
             found.setdefault(before, set()).add(" ".join(terms))
         before = "".join(terms[-1:])
     return found

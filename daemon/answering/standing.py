@@ -14,7 +14,7 @@ from daemon.language.weights import log_odds
 from daemon.understanding.choices import held
 
 BEARS_ON_IT = 0.35  # low, since giving an outdated answer costs more than giving a related one
-PLAINLY = 0.9
+LIKELY = 0.5
 SAME_PART = -1.5  # below these log odds, what it amends is another part than was asked for
 RELATED = -2.5  # the log odds at which a statement is about the set at all
 NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
@@ -48,7 +48,7 @@ class Standing:
             update = Updates(self.view).towards(old.memory, new.memory)
             # "There's one in the loft" reads like a move, unless the question is for all that there are.
             is_one_more = question.form in ("set", "count", "total") and new.odds > 0 and not new.reading.may_change
-            relation = update.relation if update and update.chance >= 0.5 else None
+            relation = update.relation if update and update.chance >= LIKELY else None
             relation = None if is_one_more and relation != "ends" else relation
             withdraws = new.reading.kind == "ended" or is_negative(new.text) > is_negative(old.text)
             items = self._named_in(new, old, question) if relation or (withdraws and self._only_bears_on(new)) else []
@@ -93,11 +93,11 @@ class Standing:
         return found
 
     def changes(self, new: Candidate, old: Candidate, question: Question) -> bool:
-        """What has plainly ended is said to have ended, whatever the question."""
+        """What has ended is said to have ended, whatever the question."""
         if (measures := self.measures(new, old, question)) is None:
             return False
         update = Updates(self.view).between(old.memory, new.memory)
-        if update and update.relation == "ends" and update.chance >= PLAINLY:
+        if update and update.relation == "ends" and update.chance >= LIKELY:
             return True
         return self.view.language.weights.chances("change", [measures])[0] > BEARS_ON_IT
 

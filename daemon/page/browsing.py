@@ -24,7 +24,8 @@ class Browsing(Session):
         if not typed:
             return {"memories": []}
         nearest = self.search(query=query, limit=NEAREST, explain=True)["sources"]
-        ids = [each["id"] for each in nearest if each["why"].get("keywords") or each["why"]["chooser"] > 0]
+        by_meaning = not any(map(str.isdigit, query))  # to the chooser, one number is much like another
+        ids = [e["id"] for e in nearest if e["why"].get("keywords") or (by_meaning and e["why"]["chooser"] > 0)]
         ids += Keywords(view).search_as_typed(typed, MOST_LISTED)
         ids += Keywords(view, "passage_words").search_as_typed(typed, NEAREST)
         # A word may be spelt as it sounds, or typed with the wrong Chinese characters.
