@@ -19,7 +19,7 @@ from tests.rig.languages import en
 from tests.rig.talk import Talk
 
 KEY = "only-for-tests"
-GENERAL = "why is the sky blue"
+GENERAL = "what is the capital of france"
 
 
 @pytest.fixture(scope="module")
