@@ -69,7 +69,7 @@ def is_member(event, text):
 
 def member_cases(event, answerer, trace):
     """Which candidates have to be said? One that was taken off did belong, so it teaches nothing."""
-    own = answerer.of_its_subject(trace)
+    own = answerer.gatherer.of_its_subject(trace)
     if not (own and trace.question.may_be_several) or event["type"] in ("count", "update", "forgotten"):
         return
     best, updates = max(own, key=lambda each: each.odds), Updates(answerer.view)
@@ -79,7 +79,7 @@ def member_cases(event, answerer, trace):
         # A statement that only has a member's name again is neither needed nor wrong.
         is_repeated = belongs and any(other.odds > each.odds and shares_a_member(event, each, other) for other in own)
         if not (is_repeated or (was_taken_off and each.odds > 0) or updates.latest(each.memory)):
-            yield "member", [(answerer.sets.measures(trace.question, best, each), belongs)]
+            yield "member", [(answerer.gatherer.sets.measures(trace.question, best, each), belongs)]
 
 
 def shares_a_member(event, one, other):

@@ -1,7 +1,7 @@
 """Pairs from the years: each question or statement with the statements that a search puts beside it."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from daemon.encoders import Embedder
 from daemon.encoders.chooser import Chooser
+from daemon.encoders.relations import UpdateModel
 from daemon.language import load_language
 from daemon.language.meaning import GATHERED, Question
 from daemon.system.home import models_folder
@@ -20,16 +21,18 @@ HELD_OUT = 1  # years
 SHARED_WORD = 0.12  # is worth so much of a cosine
 FALLING = 0.85  # how much less often each is drawn than the one before
 ANY = 0.012  # however far off it is, against 1 for the nearest. A set's question is tried on all sorts
-SCREENED = 24
+SCREENED, READ_CLOSELY, SCREENED_UPDATES = 24, 6, 6
+MISLED = 0.1  # the chance that the update model gives a change where there is none
 MOST_ANSWERS = 5
 RUN_TOGETHER, SWAPPED = 0.08, 0.3
 
 
 class Miner:
-    def __init__(self, code: str, notes: Notes, seed: int, rivals: int, *, screens: bool) -> None:
-        """Each question gets so many wrong statements, or twice that for a set. The chooser may screen them first."""
+    def __init__(self, code: str, notes: Notes, seed: int, rivals: int, screens: Sequence[Role]) -> None:
+        """Each question gets so many wrong statements, or twice that for a set. Installed models may pick the worst."""
         self._rivals = rivals
-        self._chooser = Chooser(_model("ranker", code)) if screens else None
+        self._choosers = [Chooser(_model(role, code)) for role in screens if role != "updates"]
+        self._update_model = UpdateModel(_model("updates", code)) if "updates" in screens else None
         self._language, self._notes, self._random = load_language(code), notes, random.Random(seed)
         self._years = years(code)
         self._embed = cache(Embedder(_model("embedder", code)).embed)
@@ -51,9 +54,8 @@ class Miner:
                     both = ". ".join(self._random.sample([texts[place], other], 2))
                     yield Pair(question, both, ("answers",), tuple(asked.answers[place]))
                 count = self._rivals * (1 + (asked.reading[1] in GATHERED))
-                wrong = (
-                    self._screened(question, others)[:count] if self._chooser else self._drawn(question, others, count)
-                )
+                wrong = self._screened(question, others) if self._choosers else self._drawn(question, others, count)
+                wrong = wrong[:count]
                 # Without these, any place would do for any "where".
                 alike = [n for other in year.asked if other.reading == asked.reading for n in other.answers]
                 wrong += [texts[n] for n in self._random.sample(alike, len(alike)) if n not in asked.answers][:1]
@@ -70,6 +72,10 @@ class Miner:
                 # Most statements plainly change nothing, and there is more to learn from those that seem to.
                 count = 1 if told.reading in (("state",), ("deed",)) and not told.links else 2
                 yield from (Pair(vary(t), vary(later), ("unrelated",)) for t in self._drawn(later, standing, count, 4))
+                if model := self._update_model:
+                    near = self._drawn(later, standing, SCREENED_UPDATES, 2)
+                    misleading = (text for text in near if model.relate(text, later)["unrelated"] < 1 - MISLED)
+                    yield from (Pair(text, later, ("unrelated",)) for text in misleading)
 
     def _drawn(self, text: str, others: list[str], count: int, steepness: float = 1) -> list[str]:
         """Some of the nearest, and the nearest most often."""
@@ -85,9 +91,12 @@ class Miner:
         return [nearest[rank] for rank in np.argsort(waits)[:count]]
 
     def _screened(self, question: str, others: list[str]) -> list[str]:
-        """Those that the chooser likes best, roughly, since they are what the comparer will be given."""
+        """Those that each model likes best, roughly, of those that the one before it did."""
         drawn = self._drawn(question, others, SCREENED, 0.8)
-        return sorted(drawn, key=lambda text: -self._chooser.relevance(question, text) - self._random.gauss(0, 1))
+        for model in self._choosers:
+            odds = {text: model.relevance(question, text) + self._random.gauss(0, 1) for text in drawn}
+            drawn = sorted(drawn, key=odds.__getitem__, reverse=True)[:READ_CLOSELY]
+        return drawn
 
     def _split(self, held_out: bool) -> list[Year]:
         return self._years[:HELD_OUT] if held_out else self._years[HELD_OUT:]

@@ -122,12 +122,12 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=6e-4)
     parser.add_argument("--notes", type=float, default=1.0, metavar="SHARE", help="of the notes' pairs, each epoch")
     parser.add_argument("--rivals", type=int, default=3, help="wrong statements for each question of the years")
-    parser.add_argument("--screened", action="store_true", help="take those that the installed chooser likes best")
+    parser.add_argument("--screened", nargs="+", default=[], metavar="ROLE", help="installed models that pick them")
     options = parse_options(__doc__, 2, parser)
 
     name, shuffler = f"{options.job}-{options.language}", random.Random(options.seed)
     notes = Notes(options.language, options.seed)
-    miner = Miner(options.language, notes, options.seed, options.rivals, screens=options.screened)
+    miner = Miner(options.language, notes, options.seed, options.rivals, options.screened)
 
     def pairs(*, held_out: bool) -> list[Pair]:
         of = "updates" if options.job == "updates" else "questions"

@@ -6,15 +6,14 @@ from datetime import datetime
 
 from daemon.answering.answers import Answer, Option, Trace
 from daemon.answering.choosing import Options
+from daemon.answering.gathering import Gatherer
 from daemon.answering.guards import has_other_values, is_someone_elses
 from daemon.answering.occasions import Occasions
 from daemon.answering.references import References
 from daemon.answering.rendering import Renderer
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Candidate, Scorer
-from daemon.answering.sets import Sets
 from daemon.answering.steps import Steps
-from daemon.answering.tallies import Tallies
 from daemon.journal.records import Fact
 from daemon.journal.view import View
 from daemon.language.meaning import OF_DEEDS, Question, Wanted
@@ -37,8 +36,7 @@ class Answerer:
     scorer: Scorer
     options: Options
     renderer: Renderer
-    sets: Sets
-    tallies: Tallies
+    gatherer: Gatherer
     occasions: Occasions
 
     def answer(self, question: Question, last: list[Fact], now: datetime, chosen: Collection[int] = ()) -> Answer:
@@ -118,7 +116,9 @@ class Answerer:
         phrases, question, options = self.view.language.phrases, trace.question, list(trace.options)
         own = [option for option in options if not self._is_of_another(question, option)]
         rest = max(1e-6, 1 - sum(option.chance for option in options if option not in own))
-        best = self._gathered(trace, now) or next((replace(each, chance=each.chance / rest) for each in own), None)
+        best = self.gatherer.option(trace, now) or next(
+            (replace(each, chance=each.chance / rest) for each in own), None
+        )
         if (best is None or best.chance < SURE) and options and options[0] not in own and options[0].chance >= SURE:
             return _hedged(phrases.not_sure, options[0].answer)  # the link may be what is wrong
         has_every_word = best is not None and any(each.features["covers"] >= 1 for each in best.candidates)
@@ -129,46 +129,15 @@ class Answerer:
             return _hedged(phrases.not_sure_if_current, best.answer)
         is_unplaced = self.scorer.subjects.may_be_of_a_namesake(question, facts[0])
         is_hearsay = self.scorer.readings.of(facts[0]).kind == "hearsay"
-        if best.chance < SURE or facts[0].doubtful or is_unplaced or is_hearsay:
-            return _hedged(phrases.not_sure, best.answer)
+        is_misheard = facts[0].doubtful or any(each.support and each.support.doubtful for each in best.candidates)
+        if best.chance < SURE or best.is_partial or is_misheard or is_unplaced or is_hearsay:
+            return replace(_hedged(phrases.not_sure, best.answer), chance=best.chance)
         return replace(best.answer, known=True, chance=best.chance)
-
-    def _gathered(self, trace: Trace, now: datetime) -> Option | None:
-        """All that stand, if the answer is one of several, or has lost some of its members."""
-        question, own = trace.question, self.of_its_subject(trace)
-        if not (question.may_be_several and own):
-            return None
-        found = self.sets.gather(question, own)
-        if not found.sure:
-            ended = found.endings[-1:] if question.is_gathered and not found.doubted else []
-            return next((Option(self.renderer.answer(each, question, now), (), found.chance) for each in ended), None)
-        first = found.sure[0]
-        is_plain = not (found.sure[1:] or found.doubted or found.endings or first.members[1:])
-        if is_plain or not (question.is_gathered or found.sure[1:] or (found.endings and first not in own)):
-            return (
-                Option(self.renderer.answer(first, question, now), (), found.chance) if question.is_gathered else None
-            )
-        has_amounts = question.form in ("total", "most", "least")
-        if has_amounts and (later := self.sets.standing.amending(found.sure, trace.candidates, question)):
-            whole = [replace(each, members=()) for each in (*found.sure, *later)]
-            return Option(self.sets.said(found._replace(sure=whole, doubted=[]), now), (), found.chance)
-        answer = self.tallies.worked_out(question, found, now) if question.is_gathered else None
-        return Option(answer or self.sets.said(found, now), tuple(found.sure), found.chance)
-
-    def of_its_subject(self, trace: Trace) -> list[Candidate]:
-        """Less what was said of others. A statement that takes a member off need not name the set."""
-        question, subjects = trace.question, self.scorer.subjects
-        return [
-            each
-            for each in trace.candidates
-            if each.reading.kind == "ended"
-            or not subjects.are_of_another(question, [each.memory, *filter(None, [each.support])])
-        ]
 
     def _is_of_another(self, question: Question, option: Option) -> bool:
         """What it has replaced may name the thing for it."""
         sources, subjects = option.answer.sources, self.scorer.subjects
-        behind = [*sources, *(fact for each in option.candidates for fact in (each.memory, each.support) if fact)]
+        behind = [*sources, *(fact for each in option.candidates for fact in each.facts)]
         return subjects.are_of_another(question, behind) or has_other_values(question, sources, self.view.language)
 
     def _recount(self, question: Question, now: datetime) -> Answer | None:

@@ -30,6 +30,7 @@ class Option:
     answer: Answer
     candidates: tuple[Candidate, ...]
     chance: float
+    is_partial: bool = False  # the question shows that there is more to it than was found
 
 
 class ScoredLine(NamedTuple):

@@ -62,13 +62,12 @@ class References:
             lead_in=wording.text[:cut].strip() if lead_in else question.lead_in,
             core=wording.text[cut:].strip(),
             about=tuple(map(as_it_now_reads, referents)),
-            as_asked=question.text,
         )
 
     def as_asked(self, question: Question, plain: Question) -> Question:
         """With its descriptions left as they were said."""
         kept = (each for each in plain.about if not each.is_renamed)
-        return replace(question, about=tuple(kept), as_asked=question.text)
+        return replace(question, about=tuple(kept))
 
     def borne_out(self, question: Question, plain: Question, likeliest: Memory) -> Question | None:
         """With the linker's guess at a description, if the likeliest answer is about the very entity guessed."""

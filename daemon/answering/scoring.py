@@ -35,6 +35,10 @@ class Candidate:
     support: Fact | None = None  # the remark before it, if it answers better when read with that
 
     @property
+    def facts(self) -> list[Fact]:
+        return [self.memory, *filter(None, [self.support])]
+
+    @property
     def odds(self) -> float:
         """The comparer's log odds that it answers."""
         return (self.features["comparer"] + self.features.get("with_start", 0)) * LOG_ODDS_UNIT

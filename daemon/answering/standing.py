@@ -7,14 +7,13 @@ from daemon.answering.features import scaled
 from daemon.answering.matching import weight
 from daemon.answering.scoring import Candidate
 from daemon.answering.subjects import Subjects
-from daemon.journal.updates import Updates
+from daemon.journal.updates import LIKELY, Updates
 from daemon.journal.view import View
 from daemon.language.meaning import Question, Wanted
 from daemon.language.weights import log_odds
 from daemon.understanding.choices import held
 
 BEARS_ON_IT = 0.35  # low, since giving an outdated answer costs more than giving a related one
-LIKELY = 0.5
 SAME_PART = -1.5  # below these log odds, what it amends is another part than was asked for
 RELATED = -2.5  # the log odds at which a statement is about the set at all
 NO_SIGN = 0.02  # the chance of a change between two statements of which none is stored
@@ -130,5 +129,5 @@ class Standing:
         if not is_news or old.memory.holds_despite(new.memory):
             return False
         # A role may pass to someone else, but then the update model says so.
-        is_anothers = self.subjects.are_of_another(question, [new.memory, *filter(None, [new.support])])
+        is_anothers = self.subjects.are_of_another(question, new.facts)
         return not is_anothers or new.memory in [update.later for update in Updates(self.view).likely(old.memory)]

@@ -8,6 +8,7 @@ from daemon.answering.choosing import Options
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.documents import DocumentAnswers
 from daemon.answering.fallback import Guesser
+from daemon.answering.gathering import Gatherer
 from daemon.answering.matching import Matcher
 from daemon.answering.occasions import Occasions
 from daemon.answering.overviews import Overviews
@@ -81,8 +82,7 @@ class Answering:
             scorer,
             Options(language, standing, renderer),
             renderer,
-            sets,
-            Tallies(sets, entities),
+            Gatherer(sets, Tallies(sets, entities), subjects),
             Occasions(view, keywords, scorer, renderer),
         )
         documents = DocumentAnswers(

@@ -17,7 +17,8 @@ STANDING = "replaced_by IS NULL AND forgotten_at IS NULL"
 # The plus keeps SQLite from choosing the index of kinds. The items of a list speak for the note that ordered them.
 LIVE_FACT = f"""+kind = 'fact' AND {STANDING} AND json_extract(annotation, '$.role') IS NOT 'list'"""
 HIDDEN = "forgotten_at IS NOT NULL AND text != ''"  # forgotten, and not yet erased
-CHANGES = "relation != 'amends' AND chance >= 0.5"  # of a row of `updates`
+LIKELY = 0.5  # the chance from which one statement is taken to change another
+CHANGES = f"relation != 'amends' AND chance >= {LIKELY}"  # of a row of `updates`
 # A fact that has been compared with the others, and that no live one has changed since.
 SETTLED = f"""sequence NOT IN (SELECT memory FROM uncompared) AND NOT EXISTS (
     SELECT 1 FROM updates JOIN memories AS newer ON newer.sequence = later

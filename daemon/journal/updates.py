@@ -9,6 +9,7 @@ from daemon.encoders.relations import Relation
 from daemon.journal.journal import Journal
 from daemon.journal.records import Annotation, Fact, Memory
 from daemon.journal.rows import AMONG, CHANGES, LIVE_FACT, among, revise
+from daemon.journal.rows import LIKELY as LIKELY
 from daemon.journal.view import View
 
 # It passes through what is forgotten or hidden, so that a gap does not bring an old value back.
@@ -62,10 +63,12 @@ class Updates:
 
     def towards(self, earlier: Fact, later: Fact) -> Update | None:
         """Its own link, or else the steps that lead to the last word on it."""
+        if own := self.between(earlier, later):
+            return own
         latest = self.latest(earlier)
-        return self.between(earlier, later) or (latest if latest and latest.later.id == later.id else None)
+        return latest if latest and latest.later.id == later.id else None
 
-    def likely(self, fact: Fact, bar: float = 0.5) -> list[Update]:
+    def likely(self, fact: Fact, bar: float = LIKELY) -> list[Update]:
         """The statements that themselves change it, wholly or in part, the likeliest first."""
         query = "SELECT id, relation, chance FROM updates JOIN memories ON sequence = later"
         wanted = "memory = ? AND chance >= ? ORDER BY chance DESC LIMIT ?"

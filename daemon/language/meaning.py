@@ -2,11 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from enum import Enum, IntEnum, auto
 from typing import Literal, NamedTuple
-
-from dateutil.relativedelta import relativedelta
 
 ME = "me"  # the entity for whoever is speaking
 EntityKind = Literal["person", "animal", "place", "thing"]
@@ -118,7 +116,6 @@ class Question:
     already_said: str = ""  # the last reply, if this follows it
     spoken: bool = False  # so its words, and those it is matched with, may be misheard
     about: tuple[Referent, ...] = ()  # once its references have been resolved
-    as_asked: str = ""  # its text before that
 
     @property
     def is_gathered(self) -> bool:
@@ -166,12 +163,3 @@ class Word(NamedTuple):
 def as_person(name: str) -> str:
     """A name as the journal holds it."""
     return " ".join(name.casefold().split())
-
-
-def calendar_span(today: date, unit: str, shift: int) -> tuple[date, date]:
-    """The first and the last day of this "week", "month" or "year", or of one so many later."""
-    first = {"week": today - timedelta(today.weekday()), "month": today.replace(day=1)}.get(
-        unit, date(today.year, 1, 1)
-    )
-    step = {"week": relativedelta(weeks=1), "month": relativedelta(months=1)}.get(unit, relativedelta(years=1))
-    return first + step * shift, first + step * (shift + 1) - timedelta(1)

@@ -15,7 +15,7 @@ from daemon.journal import updates
 from daemon.journal.journal import Journal
 from daemon.journal.readings import Readings
 from daemon.journal.records import Fact, Message, Reading, in_one_breath
-from daemon.journal.updates import Update, Updates
+from daemon.journal.updates import LIKELY, Update, Updates
 from daemon.language import Language
 from daemon.llm import Stop, never
 from daemon.search.keywords import Keywords
@@ -77,7 +77,7 @@ class UpdateFinder:
             whole, chances = min(1, whole + chances["amends"]), chances | {"amends": 0}
         relation: Relation = "ends" if chances["ends"] > whole / 2 else "replaces"
         # A statement is hidden only if the whole of it is likely to have gone.
-        if whole < 0.5 < whole + chances["amends"] or chances["amends"] > whole:
+        if whole < LIKELY < whole + chances["amends"] or chances["amends"] > whole:
             relation = "amends"
         return Update(earlier, later, relation, min(1, whole + chances["amends"]) if relation == "amends" else whole)
 

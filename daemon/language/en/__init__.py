@@ -3,7 +3,7 @@
 from daemon.language import Language
 from daemon.language.en import (
     amounts,
-    dates,
+    days,
     entities,
     hearing,
     papers,
@@ -18,6 +18,6 @@ from daemon.language.en import (
 )
 
 LANGUAGE = Language(
-    "en", tokens, sounds, statements, questions, amounts, entities, people, dates, timespec, retelling, speech,
+    "en", tokens, sounds, statements, questions, amounts, entities, people, days, timespec, retelling, speech,
     papers, hearing,
 )  # fmt: skip

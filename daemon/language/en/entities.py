@@ -27,6 +27,7 @@ from daemon.language.meaning import ME
 RELATIONS = read("en", "prompts")["relations"]
 DENYING = ("dislikes", "can't have")
 TITLES = frozenset("mr mister mrs missus miss ms dr doctor".split())
+TITLED = {"mr": "man", "mister": "man", "mrs": "woman", "missus": "woman", "miss": "woman", "ms": "woman"}
 SHORTER_BY = 2  # letters
 NEGATION_REACH = 3  # words
 
@@ -62,6 +63,8 @@ def _titles() -> set[str]:
 
 def may_be_one_name(one: str, other: str) -> bool:
     """They share a word, or one may be short for the other. Jon and Joan are too much of a length for that."""
+    if len({TITLED.get(name.partition(" ")[0]) for name in (one, other)} - {None}) > 1:
+        return False  # Mr and Mrs Brennan
     pairs = [(first, second) for first in words(untitled(one)) for second in words(untitled(other))]
     return any(a == b or (a[:2] == b[:2] and abs(len(a) - len(b)) >= SHORTER_BY) for a, b in pairs)
 

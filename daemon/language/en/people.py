@@ -19,6 +19,8 @@ AS_A_NAME = {
     "mine": "'s",
     "i'm": " is",
     "i've": " has",
+    "im": " is",
+    "ive": " has",
     "i'll": " will",
     "i'd": " would",
 }

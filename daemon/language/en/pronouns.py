@@ -17,7 +17,11 @@ from daemon.language.en.tokens import (
     is_verbatim,
 )
 
-FORMS = FIRST_PERSON | {f"{who}'{verb}" for who in ("i", "we") for verb in ("ve", "d", "ll")} | {"i'm", "we're"}
+FORMS = (
+    FIRST_PERSON
+    | {f"{who}'{verb}" for who in ("i", "we") for verb in ("ve", "d", "ll")}
+    | {"i'm", "we're", "im", "ive"}
+)
 # Only a whole word between spaces: "Mine!2024" is not one.
 CANDIDATE = re.compile(rf"(?i)(?<![^\s(]){any_of(FORMS)}(?=[.,;:!?)]*(?:\s|$))")
 NEVER_AFTER_I = {"is", "has", "does", "are"}

@@ -11,6 +11,7 @@ from num2words import num2words
 
 from daemon.language.en.dates import MONTHS, WEEKDAYS, say_day
 from daemon.language.en.numbers import CARDINALS, ORDINAL, value
+from daemon.language.en.retelling import listed
 from daemon.language.en.tokens import HESITATIONS, any_of
 from daemon.times.recurrence import LAST, REAL_TIME, WORKDAYS, Outline, Pattern, Schedule
 from daemon.times.scanner import Link, Part, Reader, clock_of, every, scan, weekday_range
@@ -107,6 +108,7 @@ REWRITES = (
     (r" (\d\d?) and (?:a )?half(?= $| in | [ap]m)", r" \1:30"),
     (r"^ (?:more|less|minus|plus|with)(?= \d| a | half)", ""),
     (r"^ since (.*)", r" since \1until today "),
+    (rf"^ last (?={MONTH})", " "),
     (r" m (?:- )?f(?= )", " weekdays"),
     (r" o clock", " o'clock"),
     (r" (?:oh|o|0) (\d)(?= )", r" 0\1"),
@@ -363,10 +365,6 @@ def parse_time(text: str, now: datetime) -> TimeSpec:
     return replace(spec, event=spec.event.removeprefix("the "))
 
 
-def _listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
 def say_time(at: datetime) -> str:
     return f"{at.hour % 12 or 12}{f':{at:%M}' if at.minute else ''} {'am' if at.hour < 12 else 'pm'}"
 
@@ -374,7 +372,7 @@ def say_time(at: datetime) -> str:
 def say_duration(length: timedelta) -> str:
     minutes, seconds = divmod(round(length.total_seconds()), 60)
     counts = {"hour": minutes // 60, "minute": minutes % 60, "second": seconds}
-    return _listed([f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count] or ["0 seconds"])
+    return listed([f"{count} {unit}{'s' * (count != 1)}" for unit, count in counts.items() if count] or ["0 seconds"])
 
 
 def say_schedule(schedule: Schedule, now: datetime) -> str:
@@ -404,14 +402,14 @@ def _say_pattern(pattern: Pattern) -> str:
     often = f"every {unit}" if interval == 1 else f"every {interval} {unit}s"
     if unit in REAL_TIME:
         return often
-    names = _listed([WEEKDAYS[day].title() for day in pattern.weekdays] or [""])
+    names = listed([WEEKDAYS[day].title() for day in pattern.weekdays] or [""])
     names = "weekday" if pattern.weekdays == WORKDAYS else names
     if pattern.nth or pattern.monthdays:
         nth = ["last" if each == LAST else num2words(each, to="ordinal") for each in pattern.nth]
         days = ["last day" if each == LAST else num2words(each, to="ordinal_num") for each in pattern.monthdays]
-        which = f"on the {_listed(nth)} {names}" if nth else f"on the {_listed(days)}"
+        which = f"on the {listed(nth)} {names}" if nth else f"on the {listed(days)}"
         months = [MONTHS[month - 1].title() for month in pattern.months]
-        often = f"{often} {which} of {_listed(months)}" if months else f"{which} of {often}"
+        often = f"{often} {which} of {listed(months)}" if months else f"{which} of {often}"
     elif len(pattern.weekdays) == 6 and interval == 1:
         often = f"every day except {WEEKDAYS[21 - sum(pattern.weekdays)].title()}"
     elif names:
@@ -419,6 +417,6 @@ def _say_pattern(pattern: Pattern) -> str:
     times = [say_time(datetime.min + timedelta(minutes=each)) for each in pattern.times]
     if pattern.step and unit in ("day", "week") and interval == 1:
         step = "every hour" if pattern.step.seconds == 3600 else f"every {say_duration(pattern.step)}"
-        days_said = "" if unit == "day" else f" on {_listed([WEEKDAYS[day].title() + 's' for day in pattern.weekdays])}"
+        days_said = "" if unit == "day" else f" on {listed([WEEKDAYS[day].title() + 's' for day in pattern.weekdays])}"
         return f"{step} from {times[0]} to {times[-1]}" + (" on weekdays" if names == "weekday" else days_said)
-    return f"{often} at {_listed(times)}"
+    return f"{often} at {listed(times)}"

@@ -3,7 +3,7 @@
 from daemon.language import Language
 from daemon.language.zh import (
     amounts,
-    dates,
+    days,
     entities,
     papers,
     people,
@@ -17,5 +17,5 @@ from daemon.language.zh import (
 )
 
 LANGUAGE = Language(
-    "zh", tokens, sounds, statements, questions, amounts, entities, people, dates, timespec, retelling, speech, papers
+    "zh", tokens, sounds, statements, questions, amounts, entities, people, days, timespec, retelling, speech, papers
 )

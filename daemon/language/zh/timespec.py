@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 
 from daemon.language.zh.dates import NEAR_DAYS, SHIFTS, WEEKDAYS, say_day
 from daemon.language.zh.numbers import DIGITS
+from daemon.language.zh.retelling import listed
 from daemon.language.zh.tokens import plain
 from daemon.times.recurrence import LAST, REAL_TIME, WORKDAYS, Outline, Pattern, Schedule
 from daemon.times.scanner import Link, Part, Reader, clock_of, every, scan, weekday_range
@@ -265,4 +266,4 @@ def _say_pattern(pattern: Pattern) -> str:
     times = [say_time(datetime.min + timedelta(minutes=each)) for each in pattern.times]
     if pattern.step and pattern.unit in ("day", "week") and pattern.interval == 1:
         return f"{often}{times[0]}到{times[-1]}，每{say_duration(pattern.step)}一次"
-    return often + "和".join(filter(None, ["、".join(times[:-1]), times[-1]]))
+    return often + listed(times)
