@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.households.score import Outcome, judge, summarise
 from benchmarks.replay import TUNED_ON, UNSEEN, replay
 
-SWITCHES = ("triples", "embedder", "comparer", "ranker", "reader", "updates", "linker", "transcriber")
+SWITCHES = ("triples", "embedder", "comparer", "ranker", "reader", "updates", "linker", "frames", "transcriber")
 
 
 def evaluate(households, *, verbose=0, **options):

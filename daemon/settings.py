@@ -92,6 +92,7 @@ class ModelSettings(SettingsTable):
     reader: str = ""
     updates: str = ""
     linker: str = ""
+    frames: str = ""
     llm: str = ""
     extractor: str = ""
     transcriber: str = ""

@@ -14,7 +14,7 @@ from models import ModelError
 
 Role = Literal[
     "recognizer", "voice", "intents", "embedder", "comparer", "ranker", "reader", "updates", "linker",
-    "llm", "extractor", "transcriber",
+    "frames", "llm", "extractor", "transcriber",
 ]  # fmt: skip
 
 NONE = "none"  # as the setting of a role that may be turned off

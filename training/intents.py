@@ -5,6 +5,7 @@ The dialogue's context goes in as the token type.
 """
 
 import argparse
+import json
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from torch import Tensor, nn
 from transformers import BertModel
 
 from daemon.encoders.tagger import GROUPS, QUESTION_MARKS, READING, STATEMENT_MARKS, WANTS
+from training import frames
 from training.adapters import (
     QUICK,
     adapt,
@@ -29,7 +31,7 @@ from training.adapters import (
     save,
     surprise,
 )
-from training.augmentation import Augmenter
+from training.augmentation import WORDS, Augmenter
 from training.examples import (
     ABOUT_THE_CALENDAR,
     CONTEXTS,
@@ -179,6 +181,22 @@ def read(language: str) -> Iterator[Example]:
         yield Example((("", text),), labels, "", ANY_SLOTS, reading)
 
 
+def of_carers(language: str) -> Iterator[Example]:
+    """The frames' lines. An instruction about a medicine is a statement, and must not be taken for an order."""
+    for line in frames.lines(language, held_out=False):
+        kinds, text = [clause.kinds[0] for clause in line], WORDS[language]["space"].join(each.text for each in line)
+        if kinds[0] == "?other":
+            yield Example((("", text),), (*QUESTIONS, "ask.agenda"), "", ANY_SLOTS)
+        elif kinds[0].startswith("?"):
+            yield Example((("", text),), ("ask",), "", frozenset(("lead",)))
+        elif "retracts" in kinds:
+            yield Example((("", text),), ("tell", "correct"), "told", ANY_SLOTS)
+        elif kinds[0] in ("given", "did"):
+            yield Example((("", text),), ("tell", "reminder.done"), "", ANY_SLOTS | {"which"})
+        elif kinds != ["task"]:
+            yield Example((("", text),), tuple(STATEMENTS.split()), "", ANY_SLOTS)
+
+
 def of_years(language: str) -> Iterator[Example]:
     for year in years(language):
         for told in year.told:
@@ -190,6 +208,16 @@ def of_years(language: str) -> Iterator[Example]:
 
 def _saved_name(name: str) -> str:
     return name.removeprefix("bert.").replace("head.", "qa_outputs.")
+
+
+def _go_on_from(file: Path, model: Tagger) -> None:
+    """There may be labels that it lacks, so the rows of its head are placed by their names."""
+    load(model, file, _saved_name)
+    with np.load(file) as saved:
+        known = json.loads(str(saved["outputs"]))["labels"]
+        rows = [*map(model.labels.index, known), *range(len(model.labels), model.head.out_features)]
+        for name, parameter in model.head.named_parameters():
+            parameter.data.zero_()[rows] = torch.tensor(saved[f"qa_outputs.{name}"], dtype=parameter.dtype)
 
 
 def main() -> None:
@@ -209,6 +237,7 @@ def main() -> None:
         *households(options.language),
         *of_other_people(options.language),
         *read(options.language),
+        *of_carers(options.language),
         *(each for each in marked if each.labels[0] in TWICE),
     ]
     always += [each for name in options.again for each in utterances(options.language, "train", name)]
@@ -228,7 +257,7 @@ def main() -> None:
         options.bf16,
     )
     if options.start:
-        load(model, options.start, _saved_name)
+        _go_on_from(options.start, model)
     print(f"{len(epochs[0])} examples an epoch, {len(model.labels)} labels", flush=True)
     train(model, epochs, held_out, options.seed, options.rate)
     print(f"temperature {calibrate(model, held_out):.2f}")

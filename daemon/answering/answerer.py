@@ -92,7 +92,8 @@ class Answerer:
         trace = Trace(question, tuple(candidates), tuple(self.options.ranked(question, candidates, now)))
         found = self._judged(trace, now)
         if self._is_about_deeds(question, found):
-            found = self.occasions.answer(question, candidates, now) or found
+            deeds = self.occasions.answer(question, candidates, now)
+            found = deeds if deeds and (deeds.known or not self._held_then(found, question)) else found
         return replace(found, trace=trace)
 
     def _can_settle(self, candidate: Candidate, question: Question) -> bool:
@@ -103,6 +104,16 @@ class Answerer:
             return True
         dated = self.view.language.dates.find_day(candidate.text, candidate.memory.at)
         return (dated.day if dated else candidate.memory.at.date()) == question.day
+
+    def _held_then(self, found: Answer, question: Question) -> bool:
+        """ "What was the rent in March" is answered by a state that had begun by then."""
+        fact = found.sources[0] if found.known and question.as_of and question.form == "one" else None
+        return bool(
+            fact
+            and fact.at <= question.moment
+            and self.scorer.readings.of(fact).kind == "state"
+            and not self.view.language.dates.is_past(fact.text)
+        )
 
     def _is_about_deeds(self, question: Question, found: Answer) -> bool:
         if question.is_gathered:
@@ -127,6 +138,8 @@ class Answerer:
         facts = [source for source in best.answer.sources if isinstance(source, Fact)]
         if facts[0].outdated_by:
             return _hedged(phrases.not_sure_if_current, best.answer)
+        if facts[0].has_lapsed(question.moment) and not (question.past or question.wanted is Wanted.DAY):
+            return _hedged(phrases.not_sure_if_over, best.answer)
         is_unplaced = self.scorer.subjects.may_be_of_a_namesake(question, facts[0])
         is_hearsay = self.scorer.readings.of(facts[0]).kind == "hearsay"
         is_misheard = facts[0].doubtful or any(each.support and each.support.doubtful for each in best.candidates)

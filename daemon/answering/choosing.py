@@ -1,6 +1,6 @@
 """For a question with one answer: each candidate leads to what stands now, and their chances are added up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daemon.answering.answers import Answer, Option
@@ -35,9 +35,16 @@ class Options:
     def _follow(
         self, first: Candidate, candidates: list[Candidate], question: Question, now: datetime
     ) -> Answer | None:
-        current = self.standing.now(first, candidates, question)
-        wanted = self.standing.before(current, candidates, question) if question.form == "earlier" else current
-        return self.renderer.answer(wanted, question, now) if wanted else None
+        standing = self.standing
+        current = standing.now(standing.in_force(first, candidates, question), candidates, question)
+        if question.form == "earlier":
+            before = standing.before(current, candidates, question)
+            return self.renderer.answer(before, question, now) if before else None
+        answer = self.renderer.answer(current, question, now)
+        for each in standing.coming(current, candidates, question)[-1:] if question.moment >= now else ():
+            said = self.language.phrases.still_to_come.format(said=self.renderer.answer(each, question, now).text)
+            answer = replace(answer, text=f"{answer.text} {said}", sources=(*answer.sources, each.memory))
+        return answer
 
     def _is_another(self, answer: Answer, question: Question) -> bool:
         """ "What about Ann" is not answered by what was just said about Sam."""

@@ -1,10 +1,12 @@
 """Completes a question that leans on the last turn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from daemon.answering.matching import Matcher
+from daemon.journal.records import Fact, Memory
 from daemon.language import Language
-from daemon.language.meaning import Question
+from daemon.language.meaning import AboutDoses, Question, Wanted
 
 
 def completed(question: Question, last: Question, matcher: Matcher, language: Language) -> Question:
@@ -21,3 +23,26 @@ def completed(question: Question, last: Question, matcher: Matcher, language: La
     )
     core = " ".join(question.instead if word.startswith(swapped) else word for word in language.tokens.words(last.core))
     return replace(last, lead_in="", core=core, instead=question.instead)
+
+
+def about_doses(
+    question: Question, last: Question | None, sources: Sequence[Memory], language: Language
+) -> AboutDoses | None:
+    """ "And at night?" goes on with the last question on medicines, and "has he had it" with the last medicine."""
+    asked, before = question.doses, last.doses if last else None
+    told = [frame for each in sources if isinstance(each, Fact) for frame in each.frames if frame.medicine]
+    if asked is None:
+        is_only_a_time = before and question.as_of and question.instead is not None
+        return before._replace(when=question.instead or "") if before and is_only_a_time else None
+    is_unnamed = not asked.who or language.entities.is_pronoun(asked.who.partition("'")[0])
+    if before and question.instead is not None:
+        medicine = asked.medicine or before.medicine
+        return AboutDoses(before.kind, before.who if is_unnamed else asked.who, medicine, asked.when or before.when)
+    who = next(filter(None, [before and (before.meant or before.who), *(each.who for each in told)]), "")
+    only = {each.medicine for each in told}
+    means_it = not asked.medicine and set(language.tokens.words(question.core)).intersection(language.vocabulary.it)
+    wants_one = not asked.medicine and (question.form == "earlier" or question.wanted is not Wanted.THING)
+    medicine = (before and before.medicine) or (only.pop() if len(only) == 1 else "")
+    return asked._replace(
+        medicine=medicine if means_it or wants_one else asked.medicine, meant=who if is_unnamed else ""
+    )

@@ -2,24 +2,25 @@
 
 import math
 from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from daemon.answering.answers import Answer
 from daemon.answering.matching import telling_terms
 from daemon.answering.quantities import in_one_unit, quantity_in
 from daemon.answering.rendering import Renderer
 from daemon.answering.scoring import Candidate, Scorer
-from daemon.journal.records import Fact
+from daemon.journal.records import Fact, Frame
 from daemon.journal.view import View
 from daemon.language.meaning import OF_DEEDS, Question, Wanted
-from daemon.scheduling.wording import near_day
 from daemon.search.keywords import Keywords
+from daemon.timeline.log import NOT_DONE
+from daemon.timeline.timeline import Timeline
+from daemon.timeline.wording import near_day, say_ago
 
 LOOKED_AT = 400  # the newest facts that share a word with the deed
 MOST_WORDINGS = 24  # that the models read
 FITS = 0.0  # the comparer's log odds
 AS_GOOD = 4.0  # below the best
-DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Occasions:
             phrase = phrases.told_once if len(then) == 1 else phrases.told_times if is_all else phrases.told_at_least
             return Answer(phrase.format(count=len(then), said=newest), tuple(then[:1]), known=True)
         if question.form == "since":
-            return Answer(f"{self._ago(then[0], now)} {newest}", tuple(then[:1]), known=True)
+            return Answer(f"{self._ago(then[0], now)} {newest}".strip(), tuple(then[:1]), known=True)
         if question.form == "trend":
             return self._trend(question, then[:1] + (then[-1:] if question.days and then[1:] else every[1:2]), now)
         wanted = then[: question.how_many] if question.form == "last" else then if question.days else then[:1]
@@ -77,8 +78,20 @@ class Occasions:
         newest = self.view.facts(self.keywords.newest(asked, LOOKED_AT)) if asked else []
         # Those that differ only in their numbers and days are read once.
         wordings: dict[frozenset[str], list[Fact]] = {}
+        timeline = Timeline(self.view)
+        logged, done = (
+            {each.fact for each in entries}
+            for entries in (timeline.entries, [e for e in timeline.log if e.frame.kind != "retracts"])
+        )
+        taken_back = {fact for fact in logged - done if any(each.happened for each in fact.frames)}
+        undone = {each.fact for each in timeline.log if each.frame.kind in NOT_DONE} - {
+            each.fact for each in timeline.log if each.was_done
+        }
+        left_out = taken_back | (
+            undone if question.form in OF_DEEDS and not language.tokens.is_negative(question.core) else set()
+        )
         for fact in dict.fromkeys([*seeds, *sorted(newest, key=lambda fact: self._promise(fact, asked), reverse=True)]):
-            if self._may_be_one(question, fact):
+            if fact not in left_out and self._may_be_one(question, fact):
                 wordings.setdefault(frozenset(language.statements.bridging_terms(fact.text)), []).append(fact)
         read, unread = list(wordings.values())[:MOST_WORDINGS], list(wordings.values())[MOST_WORDINGS:]
         odds = {each.memory: each.odds for each in self._judged(question, [alike[0] for alike in read])}
@@ -106,17 +119,19 @@ class Occasions:
         return len(asked.intersection(self.view.language.tokens.terms(fact.text))), fact.order
 
     def _day(self, fact: Fact) -> date:
-        dated = self.view.language.dates.find_day(fact.text, fact.at, past=True)
-        return dated.day if dated else fact.at.date()
+        happened = next((each.happened for each in fact.frames if each.happened), None)
+        dated = None if happened else self.view.language.dates.find_day(fact.text, fact.at, past=True)
+        return dated.day if dated else (happened or fact.at).date()
 
     def _said(self, fact: Fact, now: datetime) -> str:
         return self.renderer.with_its_time(fact, now).text
 
     def _ago(self, fact: Fact, now: datetime) -> str:
-        language, past = self.view.language, now - fact.at
-        if self._day(fact) != fact.at.date() or not timedelta(0) <= past < 2 * DAY:
-            said = language.phrases.days_ago.format(count=(now.date() - self._day(fact)).days)
-        else:
-            minutes = timedelta(minutes=max(1, past // timedelta(minutes=1)))
-            said = language.phrases.ago.format(length=language.times.say_duration(minutes))
-        return language.retelling.sentence(said)
+        day = self._day(fact)
+        as_told = Frame(
+            kind="did",
+            words="",
+            when=str(day) * (day != fact.at.date()),
+            happened=datetime.combine(day, fact.at.time()),
+        )
+        return say_ago(next((each for each in fact.frames if each.happened), as_told), now, self.view.language)

@@ -12,8 +12,8 @@ from daemon.journal.updates import Updates
 from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import ME
-from daemon.scheduling.wording import near_day
 from daemon.search.keywords import Keywords
+from daemon.timeline.wording import near_day
 
 MOST_SUMMARIES = 3
 MOST_TOPICS = 4
@@ -47,7 +47,7 @@ class Overviews:
             said.append(language.retelling.sentence(filled))
         return said
 
-    def about(self, subject: str, entities: Sequence[int]) -> list[Fact]:
+    def about(self, subject: str, entities: Sequence[int], now: datetime) -> list[Fact]:
         """What still stands, the important and the newest first."""
         language = self.language
         if language.entities.entity(subject) == ME:
@@ -56,7 +56,7 @@ class Overviews:
         else:
             found = self.all_about(subject, entities)
         newest = sorted(found, key=lambda fact: (bool(fact.emphasis), fact.order), reverse=True)
-        return [fact for fact in newest[:MOST_KNOWN] if self.is_current(fact)]
+        return [fact for fact in newest[:MOST_KNOWN] if self.is_current(fact, now)]
 
     def all_about(self, subject: str, entities: Sequence[int], limit: int = CONSIDERED) -> list[Fact]:
         """The statements that mention these entities, or that have the subject's words and mean no other by them."""
@@ -71,5 +71,6 @@ class Overviews:
         holding = self.view.facts(self.keywords.search(set().union(*names), limit))
         return list(dict.fromkeys([*known.statements(entities, limit), *filter(has_the_words, holding)]))
 
-    def is_current(self, fact: Fact) -> bool:
-        return not (fact.doubtful or fact.outdated_by or Updates(self.view).latest(fact))
+    def is_current(self, fact: Fact, now: datetime) -> bool:
+        """Or is still to come."""
+        return not (fact.doubtful or fact.outdated_by or fact.has_lapsed(now) or Updates(self.view).at(fact, now))

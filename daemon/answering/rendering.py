@@ -8,9 +8,9 @@ from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.scoring import Candidate
 from daemon.graph.entities import Entities
-from daemon.journal.records import Memory
+from daemon.journal.records import Fact, Memory
 from daemon.language.meaning import Part, Question, Wanted
-from daemon.scheduling.wording import near_day, say_when
+from daemon.timeline.wording import near_day, say_spans, say_when
 
 SHORT_WORDS = 24
 
@@ -32,7 +32,7 @@ class Renderer:
 
         dated = language.dates.find_day(candidate.text, memory.at)
         end = language.dates.find_end(candidate.text, memory.at)
-        if end and not question.past and (dated is None or dated.day <= memory.at.date()):
+        if end and not (question.past or memory.is_bounded) and (dated is None or dated.day <= memory.at.date()):
             said = self.retell(memory, now, candidate.text)
             day = language.dates.say_day(end, today)
             return Answer(language.phrases.runs_out.format(day=day, said=said), sources)
@@ -57,10 +57,18 @@ class Renderer:
         return Answer(text, (memory,))
 
     def retell(self, memory: Memory, now: datetime, excerpt: str | None = None) -> str:
-        """The memory as the box says it today."""
-        return self._language.dates.with_dates(
-            self._language.retelling.retell(excerpt or self._entities.aloud(memory)), memory.at, now.date()
+        """The memory as the box says it today: an age with the day it was told, and a state with its span."""
+        language, today = self._language, now.date()
+        said = language.retelling.retell(excerpt or self._entities.aloud(memory))
+        said, frames = (
+            language.dates.with_dates(said, memory.at, today),
+            memory.frames if isinstance(memory, Fact) else (),
         )
+        if any(each.kind == "age" for each in frames) and memory.at.date() != today:
+            return language.phrases.you_told_me.format(when=near_day(memory.at.date(), today, language), said=said)
+        is_whole = isinstance(memory, Fact) and memory.is_bounded and len(excerpt or memory.text) * 2 > len(memory.text)
+        span = say_spans(memory, now, language) if isinstance(memory, Fact) and is_whole else ""
+        return language.phrases.with_span.format(said=said, span=span.rstrip(".。")) if span else said
 
     def gist(self, candidate: Candidate) -> str:
         """The clauses from the one that names its subject to the last that answers. In doubt, all of it."""

@@ -46,6 +46,8 @@ class Sets:
             is_an_afterthought = bool(found.sure) and self._only_adds(each, found.sure[-1])
             if (chances[each.memory] < PERHAPS and not is_an_afterthought) or each.memory.outdated_by:
                 continue
+            if each.memory.has_lapsed(question.moment) and not question.past:
+                continue
             only_ends = each.reading.kind == "ended" or not self._is_new(each, ended)
             if (each in found.endings and (only_ends or not each.members)) or (only_ends and not each.members):
                 continue

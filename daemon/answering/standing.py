@@ -26,9 +26,23 @@ class Standing:
 
     def now(self, chosen: Candidate, candidates: Sequence[Candidate], question: Question) -> Candidate:
         """The last word on a single value."""
-        later = [other for other in candidates if self.changes(other, chosen, question)]
+        later = [each for each in candidates if holds(each, question) and self.changes(each, chosen, question)]
         newest = max(later, key=lambda candidate: candidate.memory.order, default=None)
         return self.now(newest, candidates, question) if newest else chosen
+
+    def in_force(self, chosen: Candidate, candidates: Sequence[Candidate], question: Question) -> Candidate:
+        """What it has suspended or is to replace, if it has lapsed or has yet to begin."""
+        if holds(chosen, question) or question.wanted is Wanted.DAY:
+            return chosen
+        older = [each for each in candidates if holds(each, question) and self.changes(chosen, each, question)]
+        return max(older, key=lambda each: each.odds, default=chosen)
+
+    def coming(self, current: Candidate, candidates: Sequence[Candidate], question: Question) -> list[Candidate]:
+        """The changes to it that have yet to begin."""
+        later = (
+            each for each in candidates if any(f.starts and f.starts > question.moment for f in each.memory.frames)
+        )
+        return [each for each in later if not holds(each, question) and self.changes(each, current, question)]
 
     def before(self, current: Candidate, candidates: Sequence[Candidate], question: Question) -> Candidate | None:
         """The value that it took the place of."""
@@ -43,7 +57,7 @@ class Standing:
         if not (question.is_gathered or has_several):  # it may well be a single value
             current = self.now(old, candidates, question)
             return {} if current is old else {old.text: current}
-        for new in (each for each in candidates if self._may_change(each, old, question)):
+        for new in (each for each in candidates if holds(each, question) and self._may_change(each, old, question)):
             update = Updates(self.view).towards(old.memory, new.memory)
             # "There's one in the loft" reads like a move, unless the question is for all that there are.
             is_one_more = question.form in ("set", "count", "total") and new.odds > 0 and not new.reading.may_change
@@ -131,3 +145,10 @@ class Standing:
         # A role may pass to someone else, but then the update model says so.
         is_anothers = self.subjects.are_of_another(question, new.facts)
         return not is_anothers or new.memory in [update.later for update in Updates(self.view).likely(old.memory)]
+
+
+def holds(candidate: Candidate, question: Question) -> bool:
+    """By its own words, at the time that the question is about."""
+    fact, as_of = candidate.memory, question.as_of
+    is_later = as_of is not None and as_of < question.asked_at and fact.at > as_of and candidate.reading.changes
+    return fact.holds_at(question.moment) and not (is_later and not fact.is_bounded)

@@ -24,6 +24,7 @@ from daemon.hearing.listener import Listener
 from daemon.hearing.words import HouseholdWords
 from daemon.journal.hearings import Hearings
 from daemon.journal.journal import Journal
+from daemon.journal.readings import Readings
 from daemon.journal.writer import Job, Writer
 from daemon.language import load_language
 from daemon.llm import LanguageModel, Stop
@@ -92,8 +93,9 @@ class App:
 
     @once
     def annotator(self) -> Annotator:
-        storage = self.storage
-        return Annotator(Parser(self.engines.tagger, self.language), storage.facts, storage.lists, storage.eraser)
+        storage, tagger = self.storage, self.engines.tagger
+        readings = Readings(tagger, self.engines.framer, self.language)
+        return Annotator(Parser(tagger, self.language), readings, storage.facts, storage.lists, storage.eraser)
 
     @once
     def answering(self) -> Answering:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from daemon.answering.amendments import Amendments
 from daemon.answering.answerer import Answerer
+from daemon.answering.care import Care
 from daemon.answering.choosing import Options
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.documents import DocumentAnswers
@@ -53,7 +54,7 @@ class Answering:
         self._search = search
         self._engines = engines
         self._server = server
-        self.readings = Readings(engines.tagger, storage.journal.language)
+        self.readings = Readings(engines.tagger, engines.framer, storage.journal.language)
         self.update_finder = UpdateFinder(storage.journal, engines.updates, self.readings, search.vectors, search.embed)
         self.link_finder = LinkFinder(storage.journal, lru_cache(SPEAKERS_KEPT)(self._linker_for))
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
@@ -93,7 +94,18 @@ class Answering:
             Guesser(recall, library, overviews, model, language) if self._settings.memory.guesses and model else None
         )
         amendments = Amendments(view, keywords, matcher, engines.updates, readings, renderer)
-        return Scope(view, keywords, recall, matcher, answerer, documents, amendments, overviews, guesser)
+        return Scope(
+            view,
+            keywords,
+            recall,
+            matcher,
+            answerer,
+            Care(references, renderer),
+            documents,
+            amendments,
+            overviews,
+            guesser,
+        )
 
     def _linker_for(self, viewer: Viewer) -> Linker:
         journal = self._storage.journal

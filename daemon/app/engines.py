@@ -20,8 +20,9 @@ from audio.voice import Voice
 from daemon.app.once import once
 from daemon.encoders import Embedder, Reader
 from daemon.encoders.chooser import Chooser
+from daemon.encoders.framer import FrameModel
 from daemon.encoders.linker import LinkModel
-from daemon.encoders.null_models import ExactWords, NoLinks, NoReader, Restatements, SharedWords, WordEmbedder
+from daemon.encoders.null_models import ExactWords, NoFrames, NoLinks, NoReader, Restatements, SharedWords, WordEmbedder
 from daemon.encoders.relations import UpdateModel
 from daemon.encoders.tagger import IntentModel, Tagger
 from daemon.errors import MynahError
@@ -91,6 +92,10 @@ class Engines:
     @once
     def linker(self) -> LinkModel:
         return self.load("linker") or NoLinks()
+
+    @once
+    def framer(self) -> FrameModel:
+        return self.load("frames") or NoFrames()
 
     @once
     def extractor(self) -> OnDemand | None:
@@ -190,6 +195,7 @@ class Engines:
             "reader": Reader,
             "updates": UpdateModel,
             "linker": LinkModel,
+            "frames": FrameModel,
             "llm": self._llama,
             "extractor": self._llama,
             "transcriber": lambda path: Transcriber(path, self.threads),

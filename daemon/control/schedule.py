@@ -2,7 +2,6 @@
 
 import hashlib
 import threading
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Literal
 
@@ -17,7 +16,8 @@ from daemon.journal.records import Annotation, Memory, Message, Reminder, Timer
 from daemon.journal.reminders import pending, ringing_since
 from daemon.scheduling.calendar import Calendar, Event, is_an_anniversary, time_of
 from daemon.scheduling.history import History
-from daemon.scheduling.wording import near_day, say_repetition, say_timing, say_what, say_when, time_left
+from daemon.scheduling.wording import say_repetition, say_timing, time_left
+from daemon.timeline.wording import near_day, say_when
 from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
@@ -204,17 +204,12 @@ class ScheduleMethods(Base):
     def _change_reminder(
         self, reminder: Reminder, change: Change, spec: TimeSpec, what: str, scope: Scope | None
     ) -> Done:
-        storage, language, now = self._app.storage, self._app.language, self._clock.now()
         intent: intents.Intent
         match change:
             case "reword":
                 if not what:
                     raise MynahError("Say what it is about.")
-                with storage.journal.transaction():
-                    reworded = storage.journal.record(replace(reminder, id="", text=what, transcripts=None))
-                    storage.journal.supersede(reminder, reworded)
-                reply = language.phrases.reworded.format(what=say_what(reworded, language))
-                return self._noted(reply, Changed(added=(reworded,)))
+                intent = intents.Reword(what)
             case "snooze":
                 intent = intents.Snooze(spec)
             case "cancel":
@@ -227,7 +222,7 @@ class ScheduleMethods(Base):
                 intent = intents.ChangeTimer("reset", "", spec)
             case _:
                 intent = intents.ChangeReminder(change, "", spec, all_times=scope == "all")
-        return self._done(self._dialogue.perform(intent, now, chosen=(reminder,)))
+        return self._done(self._dialogue.perform(intent, self._clock.now(), chosen=(reminder,)))
 
     def _events(self) -> list[Event]:
         self._app.annotator.catch_up(self._app.language.vocabulary.calendar)

@@ -32,7 +32,8 @@ from daemon.language.meaning import Wanted
 from daemon.llm import Stop, never
 from daemon.system.clock import ConversationClock
 from daemon.understanding import nbest
-from daemon.understanding.intents import Agree, Ask, Choose, Intent, Introduce, Request
+from daemon.understanding.compounds import two_requests
+from daemon.understanding.intents import Agree, Ask, Choose, Intent, Introduce, Request, Tell
 from daemon.understanding.parser import Parser
 
 log = logging.getLogger(__name__)
@@ -60,6 +61,31 @@ class Dialogue:
         else:
             text, rival = nbest.rescore(said, self.scope_of(context.speaker).view, self.box.settings.memory.names)
             request = self.parser.understand(text, at, context.cue, said, rival)
+        halves = None if context.pending else two_requests(text, context.cue, self.parser.tagger, self.parser.language)
+        if halves is None and isinstance(request.intent, Ask):
+            halves = self.box.readings.told_and_asked(text)
+        if halves is None:
+            return self._carried_out(request, text, context, stop)
+        # The clip is of both, so it is kept for neither.
+        heard = request.heard and replace(request.heard, clip=b"")
+        first, second = (
+            self.parser.understand(half, at, cue, heard)
+            for half, cue in zip(halves, (context.cue, "none"), strict=True)
+        )
+        one = self._carried_out(replace(first, private=request.private), halves[0], context, stop)
+        if one.fault or (one.pending and not isinstance(one.pending, Rest)):
+            left = self.parser.language.phrases.not_yet_done.format(
+                what=self.parser.language.retelling.retell(halves[1])
+            )
+            return replace(one, reply=f"{left} {one.reply}", heard=text)
+        other = self._carried_out(replace(second, private=request.private), halves[1], self._context, stop)
+        self._context = replace(self._context, reply=(reply := f"{one.reply} {other.reply}"))
+        sources, plays = (*one.sources, *other.sources), (*one.plays, *other.plays)
+        is_known = all(each.known for each in (one, other) if each.category == "ask") and (one.known or other.known)
+        return replace(other, reply=reply, sources=sources, plays=plays, heard=text, known=is_known)
+
+    def _carried_out(self, request: Request, text: str, context: Context, stop: Stop) -> Response:
+        at = request.at
         request = replace(request, private=request.private or context.secrecy is not Secrecy.OFF)
         request = self._as_choice(request, text, context)
         try:
@@ -85,6 +111,8 @@ class Dialogue:
         request = self.parser.understand(so_far, at, context.cue)
         if isinstance(request.intent, Ask) and not stop():
             rehearse(request.intent, self._turn(request, context, stop))
+        elif isinstance(request.intent, Tell) and not stop():
+            self.box.readings.frames(request.wording or request.text, at)
 
     def perform(
         self, intent: Intent, at: datetime, text: str = "", chosen: tuple[Memory, ...] | None = None

@@ -12,7 +12,7 @@ from daemon.graph.entities import Entities
 from daemon.journal.records import Fact, Item, Memory, Message, Passage
 from daemon.journal.view import View
 from daemon.language import Language
-from daemon.language.meaning import Word
+from daemon.language.meaning import REGIMEN, Word
 from daemon.search.library import document_of, name_of
 
 log = logging.getLogger(__name__)
@@ -35,6 +35,9 @@ def checked(response: Response, request: str, view: View) -> Response:
     said = language.tokens.claims(response.reply)
     line = max(wrong.as_said.splitlines(), key=lambda line: len(said & language.tokens.claims(line)))  # of a passage
     words = language.retelling.sentence(line if isinstance(wrong, Passage) else wrong.as_said)
+    if isinstance(wrong, Fact) and any(each.kind in REGIMEN for each in wrong.frames) and not response.changed:
+        # Its own words may be of a dose that is over.
+        return replace(response, reply=f"{language.phrases.not_sure_which_event} {response.reply}", known=False)
     if response.known:
         return replace(response, reply=language.phrases.not_sure.format(said=words), known=False, sources=(wrong,))
     return response.then(language.phrases.exact_words.format(said=words))
@@ -63,6 +66,8 @@ def _clauses(memory: Memory, language: Language) -> list[list[Word]]:
     text, note = memory.without_slips, memory.annotation if isinstance(memory, Fact) else None
     times = " ".join([*(note.when if note else ()), *_days_in(text, memory.at, language)])
     timed = {word.key for clause in _words(times, language) for word in clause}
+    for frame in memory.frames if isinstance(memory, Fact) else ():  # the frame model has found where its clauses end
+        text = text.replace(frame.words, f"\n{frame.words}\n")
     clauses = _words(text, language)
     return [[word._replace(exact=word.exact and word.key not in timed) for word in clause] for clause in clauses]
 

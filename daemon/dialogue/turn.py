@@ -7,6 +7,7 @@ from functools import singledispatch
 
 from daemon.answering.amendments import Amendments
 from daemon.answering.answerer import Answerer
+from daemon.answering.care import Care
 from daemon.answering.documents import DocumentAnswers
 from daemon.answering.fallback import Guesser
 from daemon.answering.matching import Matcher
@@ -68,6 +69,7 @@ class Scope:
     recall: Recall
     matcher: Matcher
     answerer: Answerer
+    care: Care
     documents: DocumentAnswers
     amendments: Amendments
     overviews: Overviews

@@ -6,6 +6,7 @@ import numpy as np
 
 from daemon.encoders import Embedder, Floats, Reader, Span
 from daemon.encoders.chooser import Chooser, Verdict
+from daemon.encoders.framer import Clause, FrameModel
 from daemon.encoders.linker import LinkModel, Phrase
 from daemon.encoders.relations import Relation, UpdateModel
 from daemon.encoders.tagger import Tagging
@@ -82,6 +83,14 @@ class NoLinks(LinkModel):
         pass
 
     def phrases(self, text: str) -> list[Phrase]:
+        return []
+
+
+class NoFrames(FrameModel):
+    def __init__(self) -> None:
+        pass
+
+    def clauses(self, text: str) -> list[Clause]:
         return []
 
 

@@ -5,18 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, Protocol, get_args
+from typing import Protocol, get_args
 
 import numpy as np
 from tokenizers import pre_tokenizers
 
 from daemon.encoders import REMEMBERED_CALLS, Encoder, Floats, softmax
+from daemon.encoders.slots import Slot, SlotDecoder, words_of
 from daemon.errors import MynahError
 from daemon.language.meaning import Form, StatementKind
 
 # Of a longer utterance it reads the two ends, where people say what they want done with it.
 HEAD_TOKENS, TAIL_TOKENS = 96, 32
-FORBIDDEN = -1e4
 LEANING = 1.0  # log odds in favour of a subject going on: a word too many does less harm than a word too few
 
 WANTS = ("place", "person", "day", "clock", "number", "yesno", "how", "ingredients", "thing")
@@ -24,13 +24,6 @@ WANTS = ("place", "person", "day", "clock", "number", "yesno", "how", "ingredien
 GROUPS: tuple[tuple[str, ...], ...] = (get_args(StatementKind), WANTS, get_args(Form))
 STATEMENT_MARKS, QUESTION_MARKS = ("change", "adds", "important"), ("past", "leans", "swap", "other")
 READING = (*(name for group in GROUPS for name in group), *STATEMENT_MARKS, *QUESTION_MARKS)
-
-
-class Slot(NamedTuple):
-    name: str
-    start: int  # in characters
-    end: int
-    chance: float  # of its least likely token
 
 
 @dataclass(frozen=True)
@@ -58,11 +51,8 @@ class IntentModel(Encoder):
         if isolated := outputs.get("isolated"):  # a word that was cut off from its neighbours in training
             steps = [self._tokenizer.pre_tokenizer, pre_tokenizers.Split(isolated, "isolated")]
             self._tokenizer.pre_tokenizer = pre_tokenizers.Sequence(steps)
-        self._same_slot = np.array([[one[2:] == other[2:] for other in self._tags] for one in self._tags], np.float32)
-        # A slot goes on only from its own beginning.
-        inside = np.array([tag.startswith("I-") for tag in self._tags])
-        self._steps = np.where(inside & (self._same_slot == 0), FORBIDDEN, 0.0)
-        self._steps[:, self._tags.index("I-what")] += LEANING
+        self._decoder = SlotDecoder(self._tags)
+        self._decoder.steps[:, self._tags.index("I-what")] += LEANING
         self._tagged = lru_cache(REMEMBERED_CALLS)(self._tag)
 
     def tag(self, text: str, context: str) -> Tagging:
@@ -76,46 +66,15 @@ class IntentModel(Encoder):
         columns = np.cumsum([len(self._labels), len(self._tags)])
         of_labels, of_tags, of_reading = np.split(self._session.run(None, inputs)[0][0], columns, axis=1)
         chances = dict(zip(self._labels, softmax(of_labels.mean(axis=0)).tolist(), strict=True))
-        words = _words(text, offsets)
+        words = words_of(text, offsets)
         if not words:
             return Tagging(chances)
-        tags = softmax(of_tags[1:-1][[first for first, _, _ in words]])
-        path, of_slots = self._likeliest_path(np.log(tags + 1e-9)), tags @ self._same_slot
-        slots: list[Slot] = []
-        for (_, start, end), tag, chance in zip(words, path, of_slots[range(len(path)), path].tolist(), strict=True):
-            if self._tags[tag].startswith("B-"):
-                slots.append(Slot(self._tags[tag][2:], start, end, chance))
-            elif self._tags[tag].startswith("I-"):
-                slots[-1] = slots[-1]._replace(end=end, chance=min(chance, slots[-1].chance))
-        clarity, privacy = of_slots[range(len(path)), path].min(), of_slots[:, self._tags.index("B-private")].max()
-        return Tagging(chances, tuple(slots), float(clarity), float(privacy), _reading(of_reading.mean(axis=0)))
-
-    def _likeliest_path(self, log_chances: Floats) -> list[int]:
-        """Viterbi's algorithm."""
-        best, back = self._steps[self._tags.index("O")] + log_chances[0], []
-        for following in log_chances[1:]:
-            options = best[:, np.newaxis] + self._steps
-            back.append(options.argmax(axis=0))
-            best = options.max(axis=0) + following
-        path = [int(best.argmax())]
-        for came_from in reversed(back):
-            path.append(int(came_from[path[-1]]))
-        return path[::-1]
+        tags = softmax(of_tags[1:-1][[word.token for word in words]])
+        slots, clarity = self._decoder.decode(words, tags)
+        privacy = (tags @ self._decoder.same_slot)[:, self._tags.index("B-private")].max()
+        return Tagging(chances, tuple(slots), clarity, float(privacy), _reading(of_reading.mean(axis=0)))
 
 
 def _reading(logits: Floats) -> dict[str, float]:
     *groups, marks = np.split(logits, np.cumsum([len(group) for group in GROUPS]))
     return dict(zip(READING, np.concatenate([*map(softmax, groups), 1 / (1 + np.exp(-marks))]).tolist(), strict=True))
-
-
-def _words(text: str, offsets: list[tuple[int, int]]) -> list[tuple[int, int, int]]:
-    """The first token, the start and the end of each stretch that no slot may split, such as "o'clock" or "6:30"."""
-    words: list[tuple[int, int, int]] = []
-    for number, (start, end) in enumerate(offsets):
-        joint = text[max(0, start - 1) : start + 1]
-        is_closing = text[start:end] in ",.;:!?" and not text[end : end + 1].isalnum()
-        if words and words[-1][2] >= start and joint.isascii() and not ({" ", ","} & set(joint) or is_closing):
-            words[-1] = (*words[-1][:2], end)
-        elif text[start:end].strip():
-            words.append((number, start, end))
-    return words

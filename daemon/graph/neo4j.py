@@ -9,7 +9,7 @@ import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
 from daemon.graph import MAX_DEGREE, MOST_MENTIONING, Edge, GraphUnavailableError
-from daemon.journal.records import Change, Cursor, Memory
+from daemon.journal.records import Change, Cursor, Fact, Memory
 from daemon.settings import Neo4jSettings
 
 # The driver's own log lines quote queries' parameters, and repeat for as long as the server is down.
@@ -177,7 +177,13 @@ class Neo4jGraph:
 
     def _properties(self, change: Change) -> dict[str, Any]:
         memory = change.memory
+        spans = (
+            [each for each in memory.frames if each.starts] if isinstance(memory, Fact) and memory.is_bounded else []
+        )
+        ends = [each.ends for each in spans if each.ends]
         return {
+            "starts": min((each.starts for each in spans if each.starts), default=None),
+            "ends": max(ends) if spans and len(ends) == len(spans) else None,
             "utterance": memory.text,
             "at": memory.at,
             "on": self._day_of(memory) if change.triples or change.links else None,

@@ -59,4 +59,5 @@ def annotation_for(memory: Memory, text: str) -> Annotation | None:
     if not (isinstance(memory, Fact) and (old := memory.annotation)):
         return None
     wording, subject, *when = (carried_over(each, memory.text, text) for each in (old.wording, old.subject, *old.when))
-    return old.model_copy(update={"wording": wording, "subject": subject, "when": tuple(when), "reading": None})
+    unread = {"reading": None, "frames": None}
+    return old.model_copy(update={"wording": wording, "subject": subject, "when": tuple(when), **unread})

@@ -19,7 +19,7 @@ from daemon.journal.view import View
 from daemon.language.meaning import as_person
 from daemon.times.recurrence import Schedule
 
-EXPORT_VERSION = 5
+EXPORT_VERSION = 6
 HEADER_KEY = "mynah_export"
 MAX_NOTE_CHARACTERS = 10_000
 NOTE_NAMESPACE = uuid.UUID("5d0b0f0e-6c1b-4b7e-9a57-3f6d2c8e41a9")

@@ -7,13 +7,13 @@ from datetime import datetime
 from daemon.errors import MynahError
 from daemon.journal.erasure import Eraser
 from daemon.journal.journal import Journal
-from daemon.journal.records import Annotation, Fact, Kind, Memory, Reading
-from daemon.journal.rows import AMONG, STANDING, among, encoded, revise
+from daemon.journal.records import Annotation, Fact, Frame, Kind, Memory, Reading
+from daemon.journal.rows import AMONG, LIVE_FACT, STANDING, among, encoded, revise
 from daemon.journal.view import View
 from daemon.language import Language
 
-UNANNOTATED = """coalesce(annotation, '') NOT GLOB '*"reading":*' AND kind = 'fact' AND forgotten_at IS NULL"""
-MOST_EVENTS = 2000
+UNANNOTATED = """coalesce(annotation, '') NOT GLOB '*"frames":*' AND kind = 'fact' AND forgotten_at IS NULL"""
+MOST_EVENTS, MOST_STATES = 2000, 5000
 
 
 @dataclass(frozen=True)
@@ -74,15 +74,20 @@ class Facts:
         revise(self.journal.database, fact, emphasis=fact.emphasis + 1)
 
     def annotate(self, fact: Fact, annotation: Annotation) -> None:
-        """No derived store holds annotations, so this is no revision."""
+        """Of an annotation, only a span bears on a derived store, so only that makes this a revision."""
         with self.journal.database.transaction() as connection:
-            statement = "UPDATE memories SET annotation = ? WHERE id = ? AND text != ''"
-            connection.execute(statement, (encoded(annotation), fact.id))
+            statement = "UPDATE memories SET annotation = ? WHERE id = ? AND text = ?"
+            is_held = connection.execute(statement, (encoded(annotation), fact.id, fact.as_said)).rowcount
+            if is_held and any(each.has_a_span(fact.at) for each in annotation.frames or ()):
+                revise(self.journal.database, fact)
+                connection.execute("INSERT OR IGNORE INTO uncompared VALUES (?)", (fact.sequence,))
 
-    def add_reading(self, fact: Fact, reading: Reading) -> None:
-        with self.journal.database.transaction() as connection:
-            statement = "UPDATE memories SET annotation = json_set(annotation, '$.reading', json(?)) WHERE id = ?"
-            connection.execute(statement, (reading.model_dump_json(exclude_defaults=True), fact.id))
+    def add_reading(self, fact: Fact, reading: Reading, frames: tuple[Frame, ...]) -> None:
+        """To its annotation as that now stands."""
+        with self.journal.transaction():
+            for held in self.journal.all.get([fact.id], Fact):
+                if note := held.annotation:
+                    self.annotate(fact, note.model_copy(update={"reading": note.reading or reading, "frames": frames}))
 
     def unannotated(self, limit: int, only: Iterable[str] | None = None) -> list[Fact]:
         """The oldest first: any, or only those of these ids."""
@@ -118,6 +123,25 @@ def about_events(view: View) -> list[Fact]:
     """The facts that announce, move or cancel an event, in the order of telling."""
     wanted = f"""annotation GLOB '*"subject":*' AND {STANDING} ORDER BY sequence DESC LIMIT ?"""
     return sorted(view.select(Fact, wanted, MOST_EVENTS), key=lambda fact: fact.order)
+
+
+def with_states(view: View) -> list[Fact]:
+    """The facts that have a frame for a medicine, a habit or a span."""
+    wanted = f"""annotation GLOB '*"starts":*' AND {LIVE_FACT} ORDER BY sequence DESC LIMIT ?"""
+    return sorted(view.select(Fact, wanted, MOST_STATES), key=lambda fact: fact.order)
+
+
+def with_deeds(view: View, limit: int) -> list[Fact]:
+    """The newest first."""
+    return view.select(
+        Fact, f"""annotation GLOB '*"happened":*' AND {LIVE_FACT} ORDER BY sequence DESC LIMIT ?""", limit
+    )
+
+
+def told_between(view: View, first: datetime, last: datetime, limit: int) -> list[Fact]:
+    """The newest first."""
+    wanted = f"at >= ? AND at <= ? AND {LIVE_FACT} ORDER BY at DESC LIMIT ?"
+    return view.select(Fact, wanted, first.isoformat(), last.isoformat(), limit)
 
 
 def last_withdrawal(journal: Journal) -> int:

@@ -23,8 +23,10 @@ LATEST_MOMENT = "SELECT max(moment) FROM memories"
 MOMENT_BY = "SELECT moment FROM memories WHERE moment > at AND at <= ? ORDER BY moment DESC LIMIT 1"
 
 UNTIL = f"""
-    SELECT min(newer.at) FROM updates JOIN memories AS newer ON newer.sequence = later
-    WHERE memory = memories.sequence AND {rows.CHANGES}
+    SELECT min(iif(bounded, json_extract(newer.annotation, '$.frames[0].starts'), newer.at))
+    FROM updates JOIN memories AS newer ON newer.sequence = later
+    WHERE memory = memories.sequence AND relation != 'amends' AND chance >= {rows.LIKELY}
+        AND NOT (bounded AND newer.annotation GLOB '*"ends":*')
         AND newer.replaced_by IS NULL AND newer.forgotten_at IS NULL AND NOT newer.private
 """
 

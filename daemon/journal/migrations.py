@@ -219,6 +219,14 @@ MIGRATIONS = (
         WHERE kind = 'fact' AND coalesce(replaced_by, forgotten_at) IS NULL;
     DELETE FROM updates WHERE relation = 'adds';
     """,
+    """
+    DROP INDEX memories_unannotated;
+    CREATE INDEX memories_unannotated ON memories (sequence)
+        WHERE coalesce(annotation, '') NOT GLOB '*"frames":*' AND kind = 'fact' AND forgotten_at IS NULL;
+    CREATE INDEX memories_of_states ON memories (sequence) WHERE annotation GLOB '*"starts":*';
+    CREATE INDEX memories_of_deeds ON memories (sequence) WHERE annotation GLOB '*"happened":*';
+    ALTER TABLE updates ADD COLUMN bounded INTEGER NOT NULL DEFAULT 0;  -- the later one holds only for its span
+    """,
 )
 
 

@@ -1,13 +1,27 @@
 """What kind of statement a text is, and what a question asks for, as the intent model reads them."""
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import TypeVar, get_args
+from datetime import datetime, time
+from typing import TypeVar, cast, get_args
 
+from daemon.encoders.framer import FrameModel
 from daemon.encoders.tagger import WANTS, Tagger, Tagging
-from daemon.journal.records import Fact, Memory, Reading
+from daemon.journal.frames import frames_in, frames_of, words_in
+from daemon.journal.records import Fact, Frame, Memory, Reading
 from daemon.language import Language
-from daemon.language.meaning import GATHERED, OF_DEEDS, Form, Part, Question, StatementKind, Wanted
+from daemon.language.meaning import (
+    DOSES,
+    GATHERED,
+    OF_DEEDS,
+    REGIMEN,
+    AboutDoses,
+    DoseQuestion,
+    Form,
+    Part,
+    Question,
+    StatementKind,
+    Wanted,
+)
 
 T = TypeVar("T", bound=str)
 
@@ -19,6 +33,7 @@ PARTS = {"how": Part.STEPS, "ingredients": Part.INGREDIENTS}
 @dataclass(frozen=True)
 class Readings:
     tagger: Tagger
+    framer: FrameModel
     language: Language
 
     def of(self, told: Memory | str) -> Reading:
@@ -27,8 +42,24 @@ class Readings:
             return told.annotation.reading
         return reading_in(self.tagger.tag(told if isinstance(told, str) else told.without_slips, "none"))
 
+    def frames(self, text: str, at: datetime) -> tuple[Frame, ...]:
+        text = self.language.retelling.tidy(text)
+        return frames_in(self.framer.clauses(text), text, at, self.language)
+
+    def tasks(self, text: str) -> list[Frame]:
+        """Of a reminder's words, for whom and which medicine they name."""
+        return [frame for clause in self.framer.clauses(text) for frame in frames_of(clause, text, self.language)]
+
+    def told_and_asked(self, text: str) -> tuple[str, str] | None:
+        """ "She spat it out, should I give another" has something for the log before its question."""
+        *told, asked = self.framer.clauses(text) or [None]
+        is_news = any(sum(each.kinds[kind] for kind in (*REGIMEN, *DOSES)) > PLAINLY for each in told)
+        is_asked = asked and sum(chance for kind, chance in asked.kinds.items() if kind[0] == "?") > PLAINLY
+        return (text[: asked.start].strip(), text[asked.start :]) if asked and is_news and is_asked else None
+
     def question(self, text: str, now: datetime, lead_in: str = "") -> Question:
         language, tagging = self.language, self.tagger.tag(f"{lead_in} {text}".strip(), "none")
+        doses, about_time = self._of_doses(language.retelling.tidy(f"{lead_in} {text}".strip()))
         marks = {name for name, chance in tagging.reading.items() if chance > EVEN}
         lead_in, core = language.questions.plain(lead_in), language.questions.plain(text) or text
         wants, form = _likeliest(tagging, WANTS[::-1]), _likeliest(tagging, get_args(Form))
@@ -45,11 +76,35 @@ class Readings:
             day=named.day if named else None,
             days=days,
             when=when,
+            asked_at=now,
+            about_time=about_time or (named.words if named else when),
+            as_of=self._as_of(about_time or when, now, past),
+            doses=doses,
             past=past,
             how_many=language.questions.last_few(core),
             leans=bool(marks & {"leans", "swap", "other"}) or not language.tokens.content_words(f"{lead_in} {core}"),
             instead="" if "other" in marks else language.questions.swapped_in(core) if "swap" in marks else None,
         )
+
+    def _of_doses(self, text: str) -> tuple[AboutDoses | None, str]:
+        """What it asks about medicines, if it does, and the words for its time."""
+        clauses = self.framer.clauses(text)
+        slots = [slot for clause in clauses for slot in clause.slots]
+        asked = [{kind[1:]: chance for kind, chance in each.kinds.items() if kind[0] == "?"} for each in clauses]
+        kinds = max(asked, key=lambda each: sum(each.values()), default={"other": 1.0})
+        who = words_in("who", [each for each in slots if each.name == "who"][:1], text)
+        medicine, when = words_in("medicine", slots, text), words_in("when", slots, text)
+        if kinds.pop("other") >= sum(kinds.values()):
+            return None, when
+        return AboutDoses(cast(DoseQuestion, max(kinds, key=kinds.__getitem__)), who, medicine, when), when
+
+    def _as_of(self, words: str, now: datetime, past: bool) -> datetime | None:
+        """The end of a stretch that is over, or the start of one to come."""
+        spec = self.language.times.parse_time(words, now)
+        days = spec.days(now, past=past) if spec.has_day and not spec.recurs else None
+        if days is None or days[0] <= now.date() <= days[1]:
+            return None
+        return datetime.combine(days[1], time.max) if days[1] < now.date() else datetime.combine(days[0], time(12))
 
 
 def reading_in(tagging: Tagging) -> Reading:

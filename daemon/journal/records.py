@@ -7,9 +7,9 @@ from enum import StrEnum
 from pathlib import PurePath
 from typing import ClassVar, Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NaiveDatetime
 
-from daemon.language.meaning import EntityKind, StatementKind
+from daemon.language.meaning import EntityKind, FrameKind, StatementKind
 from daemon.times.recurrence import Schedule
 
 UNCLAIMED = "someone"  # owns what was made private by a speaker who gave no name
@@ -100,12 +100,43 @@ class Reading(BaseModel, frozen=True):
         return self.changes or self.kind in ("ended", "denied")
 
 
+class Frame(BaseModel, frozen=True):
+    """A clause that tells of a state with a span, a medicine, a habit or a deed. It quotes only its own statement."""
+
+    kind: FrameKind
+    words: str
+    in_doubt: bool = False  # the model was not sure of its kind, or its start could not be worked out
+    who: str = ""
+    medicine: str = ""
+    amount: str = ""
+    note: str = ""
+    what: str = ""
+    when: str = ""
+    since: str = ""
+    until: str = ""
+    starts: NaiveDatetime | None = None  # a state's. It is the time of telling, unless the words give another
+    ends: NaiveDatetime | None = None  # the first moment at which it no longer holds
+    happened: NaiveDatetime | None = None  # a deed's
+    about: str = ""  # the id of the statement that it takes back, where that is known
+
+    def has_a_span(self, told: datetime) -> bool:
+        return self.ends is not None or self.starts not in (None, told)
+
+    def has_begun(self, moment: datetime, told: datetime) -> bool:
+        """One that gave no start has, even if the clock has since run backwards."""
+        return self.starts is None or self.starts == told or self.starts <= moment
+
+    def holds_at(self, moment: datetime, told: datetime) -> bool:
+        return self.has_begun(moment, told) and (self.ends is None or moment < self.ends)
+
+
 class Annotation(BaseModel, frozen=True):
     """What the intent model made of a fact. It is made afterwards for one that comes without it."""
 
     # "dated" is any other statement that names a coming day. "list" is an order about a list, imported as a note.
     role: Literal["plain", "event", "dated", "moved", "cancelled", "list"] = "plain"
     reading: Reading | None = None
+    frames: tuple[Frame, ...] | None = None
     despite: tuple[str, ...] = ()  # the ids of later statements that, as its owner has said, do not change it
     wording: str = ""  # the text without a slip, if it had one
     subject: str = ""  # an event's
@@ -134,6 +165,23 @@ class Fact(Memory):
         return (
             self.annotation.wording if self.annotation and self.annotation.wording and not self.verbatim else self.text
         )
+
+    @property
+    def frames(self) -> tuple[Frame, ...]:
+        return (self.annotation and self.annotation.frames) or ()
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether all that it tells of has yet to begin when it is told, or has an end."""
+        states = [each for each in self.frames if each.starts]
+        return bool(states) and all(each.ends or not each.has_begun(self.at, self.at) for each in states)
+
+    def has_lapsed(self, moment: datetime) -> bool:
+        return self.is_bounded and all(each.ends and each.ends <= moment for each in self.frames if each.starts)
+
+    def holds_at(self, moment: datetime) -> bool:
+        """By its own words."""
+        return not self.is_bounded or any(each.holds_at(moment, self.at) for each in self.frames if each.starts)
 
     def holds_despite(self, later: Memory) -> bool:
         return self.annotation is not None and later.id in self.annotation.despite

@@ -18,7 +18,7 @@ STANDING = "replaced_by IS NULL AND forgotten_at IS NULL"
 LIVE_FACT = f"""+kind = 'fact' AND {STANDING} AND json_extract(annotation, '$.role') IS NOT 'list'"""
 HIDDEN = "forgotten_at IS NOT NULL AND text != ''"  # forgotten, and not yet erased
 LIKELY = 0.5  # the chance from which one statement is taken to change another
-CHANGES = f"relation != 'amends' AND chance >= {LIKELY}"  # of a row of `updates`
+CHANGES = f"relation != 'amends' AND chance >= {LIKELY} AND NOT bounded"  # of a row of `updates`
 # A fact that has been compared with the others, and that no live one has changed since.
 SETTLED = f"""sequence NOT IN (SELECT memory FROM uncompared) AND NOT EXISTS (
     SELECT 1 FROM updates JOIN memories AS newer ON newer.sequence = later

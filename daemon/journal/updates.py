@@ -45,6 +45,11 @@ class Updates:
         """The one until which it held."""
         return self._onward(fact, "ASC")
 
+    def at(self, fact: Fact, moment: datetime) -> Update | None:
+        """What has replaced or ended it at that time, for good or for a while."""
+        bounded = (each for each in self.likely(fact) if each.later.is_bounded and each.relation != "amends")
+        return self.latest(fact) or next((each for each in bounded if each.later.holds_at(moment)), None)
+
     def until(self, fact: Fact) -> datetime | None:
         """When it stopped holding, even if the statement that changed it has since been forgotten."""
         changes = [change.later] if (change := self.first(fact)) else []
@@ -97,8 +102,8 @@ def store(journal: Journal, fact: Fact, rivals: Iterable[Fact], updates: Iterabl
                 if connection.execute("DELETE FROM updates WHERE memory = ? AND later = ?", pair).rowcount:
                     revise(journal.database, rival)
             for earlier, later, relation, chance in updates:
-                row = earlier.sequence, later.sequence, relation, chance
-                connection.execute("INSERT OR REPLACE INTO updates VALUES (?, ?, ?, ?)", row)
+                row = earlier.sequence, later.sequence, relation, chance, later.is_bounded
+                connection.execute("INSERT OR REPLACE INTO updates VALUES (?, ?, ?, ?, ?)", row)
                 if relation != "amends":
                     revise(journal.database, earlier)  # so that Neo4j learns of it
 
@@ -117,7 +122,7 @@ def still_holds(view: View, fact: Fact) -> None:
 def unlink(journal: Journal, memory: Memory) -> None:
     """For an erasure. What it had changed stays changed by whatever came after it."""
     bridge = f"""
-        INSERT OR IGNORE INTO updates SELECT earlier.memory, next.later, next.relation, next.chance
+        INSERT OR IGNORE INTO updates SELECT earlier.memory, next.later, next.relation, next.chance, 0
         FROM (SELECT * FROM updates WHERE later = ?1 AND {CHANGES}) AS earlier,
             (SELECT * FROM updates WHERE memory = ?1 AND {CHANGES}) AS next
     """

@@ -45,19 +45,25 @@ class Language:
     def weights(self) -> Weights:
         return Weights(f"{__name__}.{self.code}")
 
-    def name_other_medicines(self, one: str, other: str) -> bool:
-        """Whether each text names a common medicine, and they have none in common."""
-        ones, others = map(self._medicines_in, (one, other))
-        return bool(ones and others) and ones.isdisjoint(others)
+    @cached_property
+    def medicines(self) -> frozenset[str]:
+        """The common ones."""
+        return frozenset(read_medicines(self.code))
 
-    def _medicines_in(self, text: str) -> frozenset[str]:
+    def medicines_in(self, text: str) -> frozenset[str]:
         """Chinese words may be cut anywhere, so those names are looked for in the whole text."""
         words = set(self.tokens.content_words(text))
-        return frozenset(name for name in self._medicines if name in (words if name.isascii() else text))
+        return frozenset(name for name in self.medicines if name in (words if name.isascii() else text))
 
-    @cached_property
-    def _medicines(self) -> frozenset[str]:
-        return frozenset(read_medicines(self.code))
+    def name_other_medicines(self, one: str, other: str) -> bool:
+        """Whether each text names a common medicine, and they have none in common."""
+        ones, others = map(self.medicines_in, (one, other))
+        return bool(ones and others) and ones.isdisjoint(others)
+
+    def is_a_sort_of_medicine(self, words: str) -> bool:
+        """As "water tablet" is."""
+        ending = "".join(self.tokens.words(words)).removesuffix("s")
+        return ending.endswith(tuple(self.vocabulary.medicine_forms)) and not self.medicines_in(words)
 
 
 def load_language(code: str) -> Language:

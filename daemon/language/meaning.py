@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from enum import Enum, IntEnum, auto
 from typing import Literal, NamedTuple
 
@@ -13,6 +13,15 @@ StatementKind = Literal["state", "deed", "denied", "ended", "planned", "wished",
 Form = Literal[
     "one", "set", "count", "total", "most", "least", "trend", "last", "since", "times", "earlier", "told", "sum"
 ]
+# `training/frames/README.md` says what each of these means.
+FrameKind = Literal[
+    "takes", "changes", "then", "extra", "stops", "given", "missed", "refused", "unsure", "retracts", "did", "undone",
+    "habit", "turn", "off", "age", "holds", "task", "other",
+]  # fmt: skip
+DoseQuestion = Literal["had", "last", "times", "missed", "takes", "changed", "due", "advice"]
+REGIMEN: tuple[FrameKind, ...] = ("takes", "changes", "then", "extra", "stops")
+DOSES: tuple[FrameKind, ...] = ("given", "missed", "refused", "unsure")
+DEEDS: tuple[FrameKind, ...] = (*DOSES, "retracts", "did", "undone")
 GATHERED: tuple[Form, ...] = ("set", "count", "total", "most", "least")  # several statements answer these together
 OF_DEEDS: tuple[Form, ...] = ("last", "since", "times")
 
@@ -97,6 +106,16 @@ class Referent:
         return 1 / (1 + math.exp(self.odds))
 
 
+class AboutDoses(NamedTuple):
+    """What a question on medicines asks, in its own words."""
+
+    kind: DoseQuestion
+    who: str = ""
+    medicine: str = ""
+    when: str = ""
+    meant: str = ""  # whom the last turn was about, if `who` names nobody
+
+
 @dataclass(frozen=True)
 class Question:
     lead_in: str  # "I'm at the shop"
@@ -108,6 +127,10 @@ class Question:
     day: date | None = None  # a day that it names
     days: tuple[date, date] | None = None  # the first and the last that it is about, if it is about the past
     when: str = ""  # the words that name those
+    asked_at: datetime = datetime.max
+    about_time: str = ""  # the words for the time that it is about
+    as_of: datetime | None = None  # the time that it is about, if that is not now
+    doses: AboutDoses | None = None
     past: bool = False
     how_many: int = 1  # "the last three readings"
     leans: bool = False  # it needs the last turn to make sense
@@ -116,6 +139,10 @@ class Question:
     already_said: str = ""  # the last reply, if this follows it
     spoken: bool = False  # so its words, and those it is matched with, may be misheard
     about: tuple[Referent, ...] = ()  # once its references have been resolved
+
+    @property
+    def moment(self) -> datetime:
+        return self.as_of or self.asked_at
 
     @property
     def is_gathered(self) -> bool:

@@ -13,7 +13,9 @@ from daemon.journal.records import Annotation, Fact
 from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import Wanted
-from daemon.scheduling.wording import near_day, say_repetition, say_when
+from daemon.scheduling.habits import Habit, habits
+from daemon.scheduling.wording import say_repetition
+from daemon.timeline.wording import near_day, say_when
 from daemon.times.recurrence import Schedule, on_the_wall
 
 SAME_SUBJECT = 0.5  # the share of a later statement's subject that an event must have
@@ -33,6 +35,7 @@ class Event:
     cancelled: bool = False
     schedule: Schedule | None = None  # all of its times, if it came from another calendar. `starts` is one of them
     days: int = 1
+    habit: Habit | None = None  # if it was only told
 
     @property
     def repeats(self) -> bool:
@@ -48,7 +51,7 @@ class Event:
     @property
     def is_only_dated(self) -> bool:
         """Whether it is just a statement that names a coming day, such as when a passport runs out."""
-        return all(fact.annotation and fact.annotation.role == "dated" for fact in self.sources)
+        return not self.habit and all(fact.annotation and fact.annotation.role == "dated" for fact in self.sources)
 
     def say_time(self, now: datetime, language: Language) -> str:
         today = now.date()
@@ -70,7 +73,10 @@ class Event:
             event = self.on_or_after(first)
             return [event] if first <= event.last_day and event.starts.date() <= last else []
         since = datetime.combine(first - timedelta(self.days - 1), time.min)
-        return [replace(self, starts=at) for at in self.schedule.between(since, datetime.combine(last, time.max), most)]
+        times = self.schedule.between(since, datetime.combine(last, time.max), most)
+        return [
+            replace(self, starts=at) for at in times if not (self.habit and self.habit.ends and at >= self.habit.ends)
+        ]
 
     def on_or_after(self, day: date) -> "Event":
         """A repeating event's next time. Any other is as it was."""
@@ -88,9 +94,14 @@ class Calendar:
 
     def events(self) -> list[Event]:
         """Cancelled ones too. It is worked out from what stands, so forgetting a statement undoes what it did."""
-        events: list[Event] = []
+        told = habits(self.view)
+        events = [
+            Event(h.title, h.schedule.start, h.timed, False, h.sources, h.terms, False, h.schedule, habit=h)
+            for h in told
+        ]
+        taken = {fact.id for each in told for fact in (*each.sources, *(fact for _, fact in each.off))}
         for fact in about_events(self.view):
-            if fact.annotation and not fact.doubtful:
+            if fact.annotation and not fact.doubtful and fact.id not in taken:
                 self._apply(fact, fact.annotation, events)
         return events
 
@@ -101,7 +112,8 @@ class Calendar:
 
     def announced_by(self, fact: Fact) -> Event | None:
         found: list[Event] = []
-        if fact.annotation and fact.annotation.role == "event" and not fact.doubtful:
+        is_a_habit = any(each.kind in ("habit", "turn") for each in fact.frames)
+        if fact.annotation and fact.annotation.role == "event" and not (fact.doubtful or is_a_habit):
             self._apply(fact, fact.annotation, found)
         return next(iter(found), None)
 
@@ -142,7 +154,7 @@ class Calendar:
             named = language.dates.find_day(fact.text, fact.at, past=False) if note.role == "cancelled" else None
             one = old.on_or_after(named.day if named else fact.at.date())
             events[place] = replace(old, schedule=old.schedule.skipping(one.starts))
-            events.append(old := replace(one, schedule=None, yearly=False, sources=(fact,)))
+            events.append(old := replace(one, schedule=None, habit=None, yearly=False, sources=(fact,)))
             place = len(events) - 1
         if note.role == "cancelled":
             if place is not None and old:
@@ -172,6 +184,7 @@ class Calendar:
             place: len(asked & event.terms) / len(asked)
             for place, event in enumerate(events)
             if event.on_or_after(at.date()).starts.date() >= at.date()
+            and (not event.habit or event.sources[0].at <= at)
         }
         best = max(shares, key=lambda place: (shares[place], -events[place].starts.timestamp()), default=None)
         return best if best is not None and shares[best] > SAME_SUBJECT else None

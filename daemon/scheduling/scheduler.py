@@ -10,9 +10,12 @@ from daemon.errors import SaveError
 from daemon.journal.records import Reminder, Timer
 from daemon.journal.reminders import Reminders, overdue_by, pending
 from daemon.journal.view import View
-from daemon.scheduling.wording import say_what, say_when
+from daemon.scheduling.tasks import Task
+from daemon.scheduling.wording import say_what
 from daemon.settings import ReminderSettings
 from daemon.system.clock import Clock
+from daemon.timeline.timeline import Timeline
+from daemon.timeline.wording import say_when
 
 JUST_NOW = timedelta(minutes=2)
 SNOOZABLE = timedelta(minutes=30)
@@ -164,6 +167,8 @@ class Scheduler:
             return phrases.private_reminder.format(name=name)
         if isinstance(reminder, Timer):
             phrase = phrases.time_is_up
+        elif said := Task(reminder, Timeline(self._journal.view(at_the_box=False))).in_place_of_the_order(due, now):
+            return said
         else:
             phrase = phrases.reminder_for if reminder.person and self._journal.all.people()[1:] else phrases.reminder
         said = phrase.format(what=say_what(reminder, language), name=name)

@@ -1,27 +1,16 @@
 """Reminders and their times, in words."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from daemon.journal.records import Reminder, Timer
 from daemon.journal.reminders import overdue_by
 from daemon.language import Language
-from daemon.times.recurrence import Schedule, on_the_wall
+from daemon.timeline.wording import say_when
+from daemon.times.recurrence import Schedule
 
 MINUTE = timedelta(minutes=1)
 TO_THE_SECOND = 5 * MINUTE
-
-
-def near_day(day: date, today: date, language: Language) -> str:
-    phrases = language.phrases
-    near = {-1: phrases.yesterday, 0: phrases.today, 1: phrases.tomorrow}.get((day - today).days)
-    return near or phrases.on_day.format(day=language.dates.say_day(day, today))
-
-
-def say_when(due: datetime, now: datetime, language: Language) -> str:
-    due = on_the_wall(due)
-    day = near_day(due.date(), now.date(), language)
-    return language.phrases.at_time.format(day=day, time=language.times.say_time(due))
 
 
 def say_schedule(reminder: Reminder, now: datetime, language: Language) -> str:

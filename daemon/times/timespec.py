@@ -435,7 +435,7 @@ class TimeSpec:
     def _is_weekly(self) -> bool:
         return bool(self.weekdays) and not (self.monthdays or self.nth or self.within or self.direction or self.ahead)
 
-    def _on(self, day: date) -> "TimeSpec":
+    def on(self, day: date) -> "TimeSpec":
         return replace(self, year=day.year, month=day.month, monthdays=(day.day,))
 
     def _from(self, event_at: datetime, now: datetime) -> "TimeSpec":
@@ -445,7 +445,7 @@ class TimeSpec:
             raise ValueError("an offset from an event happens once, and one in hours needs the event's time")
         if self.has_day and event_at.date() not in self._named_dates(now, past=False):
             raise ValueError("the event is on another day")
-        return replace(self._on(event_at), times=self.times or times, weekdays=(), within=None, ahead=None)
+        return replace(self.on(event_at), times=self.times or times, weekdays=(), within=None, ahead=None)
 
     def _amending(self, old: Outline, now: datetime, instead_of: TimeOfDay | None) -> "TimeSpec":
         """The spec with what it leaves unsaid taken from an earlier schedule."""
@@ -473,10 +473,10 @@ class TimeSpec:
             return spec
         if was is None:
             is_set = spec.has_day or (spec.offset and not is_shift) or (old.first.date() == now.date() and not is_shift)
-            return spec if is_set else spec._on(old.first)
+            return spec if is_set else spec.on(old.first)
         if len(old.patterns) > 1:
             raise ValueError("it is not clear which of the patterns is meant")
-        until = TimeSpec()._on(old.until) if old.until else None
+        until = TimeSpec().on(old.until) if old.until else None
         if until and old.until and old.until.time() != END_OF_DAY:
             until = replace(until, times=(TimeOfDay(old.until.hour * HOUR + old.until.minute),))
         kept = TimeSpec(spec.times, recurs=True, unit=was.unit, interval=was.interval, lasting=spec.lasting)
@@ -491,9 +491,9 @@ class TimeSpec:
         if spec._is_weekly() and was.unit in ("week", "month"):
             return replace(kept, weekdays=spec.weekdays, nth=was.nth)
         if spec.has_day or spec.offset:
-            return replace(kept, starting=replace(spec._on(old.first) if is_shift else spec, times=()))
+            return replace(kept, starting=replace(spec.on(old.first) if is_shift else spec, times=()))
         days: dict[str, Any] = {"weekdays": was.weekdays, "nth": was.nth, "monthdays": was.monthdays}
-        starting = spec.starting or (TimeSpec()._on(old.first) if old.says_start else None)
+        starting = spec.starting or (TimeSpec().on(old.first) if old.says_start else None)
         return replace(kept, **days, month=was.months[0] if was.months else 0, starting=starting)
 
 

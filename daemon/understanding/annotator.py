@@ -12,7 +12,7 @@ from daemon.journal import lists, messages
 from daemon.journal.erasure import Eraser
 from daemon.journal.facts import Facts
 from daemon.journal.lists import ListLimitError, Lists
-from daemon.journal.readings import reading_in
+from daemon.journal.readings import Readings, reading_in
 from daemon.journal.records import Annotation, Fact, Item, Reading
 from daemon.llm import Stop, never
 from daemon.search.keywords import Keywords
@@ -30,6 +30,7 @@ ATTENTION = timedelta(minutes=2)
 @dataclass
 class Annotator:
     parser: Parser
+    readings: Readings
     facts: Facts
     lists: Lists
     eraser: Eraser
@@ -71,8 +72,10 @@ class Annotator:
         """Gives the list that it changed, if any."""
         parser = self.parser
         slots = parser.slots(fact.text, fact.at, "list" if list_name else "none")
-        if fact.annotation:  # it lacks only its reading
-            self.facts.add_reading(fact, reading_in(slots.tagging))
+        is_imported_event = fact.annotation and fact.annotation.schedule
+        frames = () if is_imported_event else self.readings.frames(slots.wording or fact.without_slips, fact.at)
+        if fact.annotation:  # it lacks only its reading or its frames
+            self.facts.add_reading(fact, reading_in(slots.tagging), frames)
             return ""
         label = parser.choose_label(slots)
         names_a_list = held(parser.language.vocabulary.list_words, fact.text, parser.language)
@@ -81,9 +84,8 @@ class Annotator:
                 self._readdress(fact, slots)
             is_an_order = (names_a_list or list_name) and self.facts.journal.all.facts([fact.id])
             changed = self._replay(parser.intent(label, slots), fact, list_name) if is_an_order else ""
-            self.facts.annotate(
-                fact, Annotation(role="list", reading=Reading()) if changed else slots.annotation(label)
-            )
+            note = Annotation(role="list", reading=Reading()) if changed else slots.annotation(label)
+            self.facts.annotate(fact, note.model_copy(update={"frames": () if changed else frames}))
         return changed
 
     def _readdress(self, fact: Fact, slots: Slots) -> None:

@@ -61,6 +61,13 @@ class Overview(Intent):
 
 
 @dataclass(frozen=True)
+class Brief(Intent):
+    action = "ask"
+    what: str
+    when: TimeSpec
+
+
+@dataclass(frozen=True)
 class Cite(Intent):
     action = "ask"
 
@@ -253,6 +260,14 @@ class ChangeReminder(Intent):
     which: str
     when: TimeSpec
     all_times: bool = False  # a repeating one is to move for good, and not just once
+
+
+@dataclass(frozen=True)
+class Reword(Intent):
+    """Of the reminder that was chosen."""
+
+    action = "reminder.change"
+    what: str
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from daemon.encoders.tagger import Slot
+from daemon.encoders.slots import Slot
 from daemon.journal.lists import key
 from daemon.language import Language, load_language
 from daemon.language.data import read_items

@@ -11,7 +11,7 @@ from datetime import timedelta
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
-from daemon.encoders.tagger import Slot
+from daemon.encoders.slots import Slot
 from daemon.times.recurrence import REAL_TIME
 from daemon.times.timespec import TimeSpec
 from daemon.understanding.choices import held

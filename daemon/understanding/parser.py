@@ -115,6 +115,7 @@ def _old_and_new(slots: Slots) -> tuple[str, TimeSpec]:
 # By the whole label, or else by its first part. Each is given the slots and the last part of the label.
 BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "ask": lambda s, kind: intents.Overview(kind, s["what"], s.when) if kind != "ask" else _ask(s),
+    "ask.brief": lambda s, _: intents.Brief(s["what"], s.when),
     "ask.general": _ask,
     "ask.ideas": _ask,
     "source": lambda s, _: intents.Cite(),

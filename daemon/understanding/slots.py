@@ -7,7 +7,8 @@ from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 
-from daemon.encoders.tagger import Slot, Tagging
+from daemon.encoders.slots import Slot
+from daemon.encoders.tagger import Tagging
 from daemon.journal.readings import reading_in
 from daemon.journal.records import Annotation
 from daemon.language import Language

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.cli.access import owning
-from daemon.encoders.null_models import ExactWords
+from daemon.encoders.null_models import ExactWords, NoFrames
 from daemon.journal.readings import Readings
 from daemon.journal.records import Fact
 from daemon.search.keywords import Keywords
@@ -114,7 +114,7 @@ def test_a_name_is_found_by_its_pinyin_and_a_number_is_not(talk):
 @given(st.text("我你的在了是不每个周月号点半十二三0后天提醒忘掉哪吗呢，。 a(*", max_size=25))
 def test_no_text_breaks_it_and_retelling_adds_no_claim(text):
     assert all(half.strip("，") in text for pair in zh.statements.halves(text) for half in pair)
-    Readings(ExactWords(zh), zh).question(zh.dates.with_dates(text, MONDAY, date(2026, 4, 1)), MONDAY)
+    Readings(ExactWords(zh), NoFrames(), zh).question(zh.dates.with_dates(text, MONDAY, date(2026, 4, 1)), MONDAY)
     assert zh.tokens.claims(zh.retelling.retell(text)) <= zh.tokens.claims(text)
 
 

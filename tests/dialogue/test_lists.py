@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from daemon.encoders.tagger import Slot
+from daemon.encoders.slots import Slot
 from daemon.journal import lists
 from daemon.journal.records import Item
 from daemon.language import load_language

@@ -115,7 +115,6 @@ def test_an_answer_in_doubt_is_played_until_it_is_mended_and_the_name_is_then_kn
     assert "vasilenko" not in earlier["text"] and "vasilenko" in ann.box.show(earlier["id"])["text"]
 
 
-@pytest.mark.xfail(reason="the spoken request to play what was said plays nothing")
 def test_a_private_recording_is_its_owners_and_a_private_name_teaches_nobody(app, person):
     ann, bob = Speaker(app, person, "ann"), Speaker(app, person, "bob")
     secret = ann.says(CLEANER)["sources"][0]["id"]

@@ -17,7 +17,7 @@ from tests.rig.commands import export, run
 from tests.rig.processes import chat, exported, mynah
 
 FIXTURES = ROOT / "tests/fixtures"
-EXPORT_OF = {5: 4, 6: 5}  # for each journal whose number is not that of its export
+EXPORT_OF = {5: 4, 6: 5, 7: 6}  # for each journal whose number is not that of its export
 AS_A_RULE = {"week 1 0": "FREQ=WEEKLY;BYDAY=MO"}
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.encoders.null_models import ExactWords
+from daemon.encoders.null_models import ExactWords, NoFrames
 from daemon.journal.readings import Readings
 from daemon.language.meaning import Wanted
 from tests.rig.languages import en
@@ -112,7 +112,7 @@ def test_taking_an_item_off_leaves_the_others():
 
 @given(talk | st.text(max_size=60))
 def test_any_text_can_be_understood_and_retelling_it_adds_no_fact(text):
-    assert Readings(ExactWords(en), en).question(text, WEDNESDAY).text.endswith("?")
+    assert Readings(ExactWords(en), NoFrames(), en).question(text, WEDNESDAY).text.endswith("?")
     assert not any(character.isascii() and character.isdigit() for character in en.speech.speakable(text))
     retold = en.dates.with_dates(en.retelling.retell(text), WEDNESDAY, date(2026, 4, 1))
     added = set(en.tokens.terms(retold)) - set(en.tokens.terms(" ".join([text, *en.vocabulary.computed, "today"])))

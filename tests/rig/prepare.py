@@ -38,7 +38,7 @@ def fetch_models(scratch):
     environment = inherited | ENVIRONMENT | {"MYNAH_HOME": str(scratch / "home")}
     subprocess.run([Path(sys.executable).with_name("mynah"), "setup", *vosk], env=environment, check=True)
     # Chinese is tested typed, and with no language model.
-    for name in ("intents-zh", "multilingual-minilm", "chooser-zh", "updates-zh", "linker-zh"):
+    for name in ("intents-zh", "multilingual-minilm", "chooser-zh", "updates-zh", "linker-zh", "frames-zh"):
         install(catalogue()[name], MODELS, print)
     install(catalogue()[HEARS_TWICE["MYNAH_MODEL_TRANSCRIBER"]], MODELS, print)
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from daemon.encoders.tagger import Slot, Tagging
+from daemon.encoders.slots import Slot
+from daemon.encoders.tagger import Tagging
 from training.examples import parts_of
 
 

@@ -5,7 +5,8 @@ from itertools import product
 
 import pytest
 
-from daemon.encoders.tagger import Slot, Tagging
+from daemon.encoders.slots import Slot
+from daemon.encoders.tagger import Tagging
 from daemon.journal.reminders import pending
 from daemon.understanding.orders import read_order
 from daemon.understanding.slots import Slots

@@ -5,10 +5,11 @@ from pkgutil import iter_modules
 
 from daemon.dialogue.grounding import checked
 from daemon.dialogue.handlers.claims import or_a_claim
+from daemon.dialogue.handlers.deeds import takes_a_deed_back
 from daemon.dialogue.handlers.people import greeted
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
-from daemon.understanding.intents import GoOn
+from daemon.understanding.intents import Agree, Correct, GoOn, Scrap, Tell, Undo
 
 for module in iter_modules(__path__):  # each registers its own
     import_module(f"{__name__}.{module.name}")
@@ -21,4 +22,6 @@ def respond(turn: Turn) -> Response:
 def _respond(turn: Turn) -> Response:
     if turn.context.reading and turn.language.papers.asks_to_read_on(turn.request.text):
         return turn.instead(GoOn())
+    if isinstance(turn.request.intent, Agree | Correct | Scrap | Undo) and takes_a_deed_back(turn):
+        return turn.instead(Tell())
     return or_a_claim(greeted(turn) if turn.request.speaker else turn.carry_out(turn.request), turn)

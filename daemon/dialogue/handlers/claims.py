@@ -8,7 +8,7 @@ from daemon.dialogue.handlers.forgetting import fitting_facts
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
 from daemon.journal.records import UNCLAIMED, Item, Memory, Reminder
-from daemon.scheduling.wording import near_day
+from daemon.timeline.wording import near_day
 from daemon.understanding import intents
 
 

@@ -28,7 +28,7 @@ def stamped(memory: M, turn: Turn) -> M:
 def hear_again_later(memories: Sequence[Memory], turn: Turn) -> None:
     """For items and reminders, which have no clips. Their sound is kept only until then."""
     heard, hearings = turn.request.heard, turn.box.hearings
-    if heard and hearings and turn.box.settings.memory.clips:
+    if heard and heard.clip and hearings and turn.box.settings.memory.clips:
         hearings.expect([memory for memory in memories if memory.text in turn.request.text], heard.clip)
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, time
 from daemon.dialogue.handlers.questions import answer_or, refuse
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
-from daemon.scheduling.wording import near_day
+from daemon.timeline.wording import near_day
 from daemon.understanding import intents
 
 

@@ -8,7 +8,7 @@ from daemon.dialogue.handlers.statements import keep
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal.records import Fact
-from daemon.scheduling.wording import near_day
+from daemon.timeline.wording import near_day
 from daemon.understanding import intents
 
 MOST_RECALLED = 2
@@ -47,4 +47,4 @@ def _on_the_matter(turn: Turn) -> tuple[Fact, ...]:
         return similarity > (ON_THE_MATTER / 2 if bridging(text) & bridging(fact.text) else ON_THE_MATTER)
 
     found = (hit.memory for hit in scope.recall.search(text, MOST_RECALLED, turn.at))
-    return tuple(fact for fact in found if is_near(fact) and scope.overviews.is_current(fact))
+    return tuple(fact for fact in found if is_near(fact) and scope.overviews.is_current(fact, turn.at))

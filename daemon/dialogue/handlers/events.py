@@ -12,7 +12,7 @@ from daemon.dialogue.turn import Turn
 from daemon.journal.records import Annotation, Fact, Memory, Reminder, Timer
 from daemon.journal.reminders import pending
 from daemon.scheduling.calendar import Calendar, Event
-from daemon.scheduling.wording import say_when
+from daemon.timeline.wording import say_when
 from daemon.times.recurrence import Schedule, on_the_wall
 from daemon.understanding import intents
 from daemon.understanding.choices import held

@@ -9,7 +9,7 @@ from daemon.journal.records import Fact
 from daemon.language.meaning import Question, Wanted
 from daemon.scheduling.calendar import Calendar
 from daemon.scheduling.occurrences import asked_about
-from daemon.scheduling.wording import near_day
+from daemon.timeline.wording import near_day
 
 
 def by_its_days(question: Question, found: Answer, turn: Turn) -> Answer | None:
@@ -24,7 +24,9 @@ def by_its_days(question: Question, found: Answer, turn: Turn) -> Answer | None:
     ):
         return None
     calendar, asks_when = Calendar(turn.view), question.wanted in (Wanted.DAY, Wanted.CLOCK)
-    if (meant := asked_about(question, calendar.events(), turn.at, turn.language)) is None:
+    if (
+        meant := asked_about(question, [each for each in calendar.events() if not each.habit], turn.at, turn.language)
+    ) is None:
         return None
     # A word that no title has may ask for what the event's notes say, or for something else altogether.
     has_notes = source and note and not source.text.endswith(note.when)

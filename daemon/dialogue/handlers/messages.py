@@ -12,7 +12,7 @@ from daemon.dialogue.turn import Turn, handle
 from daemon.journal import messages
 from daemon.journal.records import UNCLAIMED, Fact, Memory, Message
 from daemon.journal.updates import Updates
-from daemon.scheduling.wording import near_day
+from daemon.timeline.wording import near_day
 from daemon.understanding import intents
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
+from daemon.answering.medicines import Medicines
 from daemon.dialogue.handlers.common import ask_which, recite
 from daemon.dialogue.handlers.questions import with_doubt_of_dates
 from daemon.dialogue.response import Response
@@ -10,8 +11,11 @@ from daemon.dialogue.turn import Turn, handle
 from daemon.journal import reminders
 from daemon.journal.records import Memory, Timer
 from daemon.journal.updates import Updates
+from daemon.language.meaning import DOSES
 from daemon.scheduling.calendar import Calendar, Event
-from daemon.scheduling.wording import say_entry, say_what, say_when
+from daemon.scheduling.wording import say_entry, say_what
+from daemon.timeline.timeline import Timeline
+from daemon.timeline.wording import say_when
 from daemon.times.recurrence import on_the_wall
 from daemon.understanding import intents
 
@@ -27,6 +31,8 @@ def overview(intent: intents.Overview, turn: Turn) -> Response:
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves
+    if turn.box.readings.question(turn.request.text, turn.at).doses:  # "what's due next"
+        return turn.instead(intents.Ask(turn.request.text))
     turn.box.update_finder.catch_up()
     gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]
     is_plausible = turn.request.sure or intent.kind != "recap"
@@ -48,8 +54,22 @@ def _about(intent: intents.Overview, turn: Turn) -> Response | None:
     meant = turn.request.entities or turn.scope.answerer.references.meant_by(intent.what)
     if meant[1:] and not turn.request.entities:
         return ask_which(meant, turn)
-    facts, retell = turn.scope.overviews.about(intent.what, meant), turn.scope.answerer.renderer.retell
-    return recite([(retell(fact, turn.at), fact) for fact in facts], turn) if facts else None
+    facts, retell = turn.scope.overviews.about(intent.what, meant, turn.at), turn.scope.answerer.renderer.retell
+    timeline = Timeline(turn.view)
+    courses = [each for each in timeline.courses if any(entry.fact in facts for entry in each.entries)]
+    medicines = Medicines(timeline, turn.scope.answerer.renderer, turn.at)
+    taken = [
+        medicines.taken(each.person, each.name, turn.at)
+        for each in courses
+        if each.entries[1:] or each.entries[0].is_news
+    ]
+    said = {fact for each in taken for fact in each.sources} | {
+        e.fact for each in courses for e in each.entries if each.entries[1:]
+    }
+    logged = {each.fact for each in timeline.entries if each.frame.kind in (*DOSES, "retracts")}
+    parts = [(each.text, each.sources[0]) for each in taken if each.sources]
+    parts += [(retell(fact, turn.at), fact) for fact in facts if fact not in said | logged]
+    return recite(parts, turn) if parts else None
 
 
 def _recap(intent: intents.Overview, turn: Turn) -> Response | None:
@@ -61,12 +81,17 @@ def _recap(intent: intents.Overview, turn: Turn) -> Response | None:
 def _agenda(intent: intents.Overview, turn: Turn) -> Response | None:
     if intent.when.unread or intent.when.event:  # better no agenda than another day's
         return None
+    on = entries_on(*intent.when.days(turn.at) or (turn.at.date(), turn.at.date() + WEEK), turn)
+    return recite(on, turn, MOST_ON) if on else None
+
+
+def entries_on(first: date, last: date, turn: Turn) -> list[tuple[str, Memory]]:
+    """The events and the reminders of those days, in order."""
     language, now, calendar = turn.language, turn.at, calendar_of(turn)
-    first, last = intent.when.days(now) or (now.date(), now.date() + WEEK)
     entries: list[tuple[datetime, str, Memory]] = [
         (event.starts, _say(event, turn), event.sources[-1])
         for event in calendar.between(first, last, each=WEEK.days)
-        if not event.is_only_dated or turn.scope.overviews.is_current(event.sources[0])
+        if not event.is_only_dated or turn.scope.overviews.is_current(event.sources[0], now)
     ]
     for reminder in reminders.pending(turn.view):
         span = max(now, datetime.combine(first, time.min)), datetime.combine(last, time.max)
@@ -74,8 +99,7 @@ def _agenda(intent: intents.Overview, turn: Turn) -> Response | None:
         if times:
             once = turn.phrases.entry.format(when=say_when(times[0], now, language), what=say_what(reminder, language))
             entries.append((on_the_wall(times[0]), say_entry(reminder, now, language) if times[1:] else once, reminder))
-    on = sorted(entries, key=lambda entry: entry[0])
-    return recite([(said, memory) for _, said, memory in on], turn, MOST_ON) if on else None
+    return [(said, memory) for _, said, memory in sorted(entries, key=lambda entry: entry[0])]
 
 
 def _next(intent: intents.Overview, turn: Turn) -> Response | None:

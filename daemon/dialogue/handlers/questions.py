@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from daemon.answering.answers import Answer
-from daemon.answering.follow_ups import completed
+from daemon.answering.care import is_of_doses
+from daemon.answering.follow_ups import about_doses, completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
 from daemon.answering.sums import worked_out
 from daemon.dialogue.context import Alarmed, Asked, Choice, Name, Refused
 from daemon.dialogue.handlers.common import PART, ask_which, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
+from daemon.dialogue.handlers.habits import on_the_day
 from daemon.dialogue.handlers.imported_events import by_its_days
 from daemon.dialogue.handlers.recordings import in_own_voice
 from daemon.dialogue.names import known_people
@@ -36,23 +38,34 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return Response(result, category="command")
     if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
+    of_doses = _of_doses(question, turn)
+    if of_doses and not (question.doses and question.doses.kind == "advice"):
+        return _as_a_response(of_doses, question, turn)
     found = scope.answerer.answer(question, focus, turn.at, turn.request.entities)
     if found.which:
         return ask_which(found.which, turn)
+    found = scope.care.in_place_of(found, question, turn.at)
     if question.form == "earlier" and leans and not found.known:
         found = _before_its_correction(focus, turn) or found
     if _must_ask_who(turn.request.text, found, turn):
         return Response(turn.phrases.ask_who, pending=Name(request=turn.request))
-    found = _with_listed(by_its_days(question, found, turn) or _as_it_now_stands(found, turn), question, turn)
+    dated = on_the_day(question, found, turn) or by_its_days(question, found, turn)
+    found = _with_listed(dated or _as_it_now_stands(found, turn), question, turn)
     if not found.known and (due := _when_due(question, turn)):
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
     found = scope.amendments.added_to(found, turn.at)
+    if of_doses and not (found.known and not is_of_doses(found)):  # the nurse or the leaflet may have said
+        return _as_a_response(of_doses, question, turn)
     if intent.may_be_news and not (found.known or leans):
         return turn.instead(intents.Tell(in_doubt=True))
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess
+    return _as_a_response(found, question, turn)
+
+
+def _as_a_response(found: Answer, question: Question, turn: Turn) -> Response:
     asked = Asked(question, unanswered=None if found.known else turn.request)
     response = Response(found.text, found.sources, known=found.known, focus=asked, trace=found.trace)
     if found.known and found.parts[PART + 1 :]:
@@ -61,9 +74,19 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     return with_rest(in_own_voice(response, question, turn), found, turn)
 
 
+def _of_doses(question: Question, turn: Turn) -> Answer | None:
+    if question.doses is None:
+        return None
+    vocabulary = turn.language.vocabulary
+    turn.box.annotator.catch_up([question.text, *vocabulary.dose_words, *turn.language.medicines])
+    return turn.scope.care.answer(question, turn.at)
+
+
 def rehearse(intent: intents.Ask, turn: Turn) -> None:
     """The slow part of `ask`, which changes nothing."""
     question, focus, _ = _in_context(intent, turn)
+    if question.doses:
+        return
     found = turn.scope.answerer.answer(question, focus, turn.at)
     if not turn.stop():
         turn.scope.documents.answer(question, found)
@@ -80,6 +103,12 @@ def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], 
     if asked.leans and isinstance(context.focus, Asked):
         question = completed(question, context.focus.question, turn.scope.matcher, language)
         question = replace(question, already_said=context.reply)
+    question = replace(
+        question,
+        doses=about_doses(
+            asked, context.focus.question if isinstance(context.focus, Asked) else None, context.sources, language
+        ),
+    )
     last = () if isinstance(context.pending, Choice) else context.sources[:1]  # what is offered was not talked of
     return question, [each for each in last if isinstance(each, Fact)], asked.leans
 
@@ -161,7 +190,10 @@ def _as_it_now_stands(found: Answer, turn: Turn) -> Answer:
     if not (isinstance(source, Fact) and source.annotation and source.annotation.subject):
         return found
     calendar = Calendar(turn.view)
-    event = next((event for event in calendar.events() if source in event.sources and event.sources[1:]), None)
+    event = next(
+        (event for event in calendar.events() if source in event.sources and event.sources[1:] and not event.habit),
+        None,
+    )
     if event is None or (found.trace and found.trace.question.form == "earlier"):
         return found
     # "It's moved to half past three" leaves out the day.

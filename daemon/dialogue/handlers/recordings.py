@@ -9,7 +9,7 @@ from daemon.dialogue.turn import Turn
 from daemon.hearing.alignment import nearest
 from daemon.journal.records import Doubt, Memory
 from daemon.language.meaning import Question, Wanted
-from daemon.scheduling.wording import near_day
+from daemon.timeline.wording import near_day
 
 MOST_PLAYED = 2
 WAS_ASKED = 0.7  # a likeness of sound

@@ -6,11 +6,13 @@ from typing import TypeVar, cast
 
 from daemon.dialogue.context import Changed, Choice, Missing, Scheduled
 from daemon.dialogue.handlers.common import hear_again_later, stamped, with_owner
+from daemon.dialogue.handlers.deeds import log_as_done, tells_of_a_dose
 from daemon.dialogue.handlers.events import change_event
 from daemon.dialogue.handlers.overviews import calendar_of
 from daemon.dialogue.handlers.questions import answer_or
 from daemon.dialogue.handlers.scheduled import ask_when, cancel_these, of_family, pick, undoable
 from daemon.dialogue.handlers.statements import keep
+from daemon.dialogue.handlers.tapers import stages_of
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal.facts import about_events
@@ -19,10 +21,12 @@ from daemon.journal.reminders import overdue_by, pending, ringing_since
 from daemon.scheduling.moving import with_exceptions, with_times_until_it_starts
 from daemon.scheduling.scheduler import MOST_SAID
 from daemon.scheduling.selection import occasions
-from daemon.scheduling.wording import say_entry, say_schedule, say_what, say_when, with_length
+from daemon.scheduling.wording import say_entry, say_schedule, say_what, with_length
+from daemon.timeline.wording import say_when
 from daemon.times.recurrence import REAL_TIME, Outline, Schedule, on_the_wall
 from daemon.times.timespec import TimeOfDay, TimeSpec, near
 from daemon.understanding import intents
+from daemon.understanding.choices import held
 
 SNOOZE = timedelta(minutes=10)
 WEEK = timedelta(days=7)
@@ -36,6 +40,8 @@ def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
     phrases, intent = turn.phrases, _about_the_event(_completed(intent), turn)
     is_private = turn.request.private or _comes_of_a_secret(intent.what, intent.when, turn)
     turn = replace(turn, request=replace(turn.request, intent=intent, private=is_private))
+    if turn.request.text and (stages := stages_of(turn)) is not None:
+        return _in_stages(stages, turn)
     schedule = _schedule(intent.when, turn)
     if isinstance(schedule, Response):
         if not (intent.what and turn.request.text) or intent.replaces:  # a form has no sentence to keep
@@ -51,6 +57,15 @@ def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
         return Response(phrases.what_to_remind, pending=Missing(turn.request, "what"))
     what = phrases.for_person.format(name=intent.person.title(), what=intent.what) if intent.person else intent.what
     return add(Reminder(text=what, at=turn.at, schedule=schedule), turn, intent.replaces)
+
+
+def _in_stages(stages: list[Reminder], turn: Turn) -> Response:
+    if not stages:
+        return Response(turn.phrases.one_stage_at_a_time)
+    with turn.box.journal.transaction():
+        outcomes = [add(each, turn) for each in stages]
+    added = tuple(memory for each in outcomes for memory in each.sources)
+    return Response(" ".join(each.reply for each in outcomes), added, changed=Changed(added=added))
 
 
 def _about_the_event(intent: intents.SetReminder, turn: Turn) -> intents.SetReminder:
@@ -155,9 +170,16 @@ def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Response:
     rung = [each for each in chosen if ringing_since(each, turn.at)]
     rung = rung if turn.request.chosen else box.scheduler.last_rung(turn.view, turn.at)
     named = language.statements.bridging_terms(intent.which)
+    if intent.how in ("done", "skip") and not turn.request.chosen and _is_news_of_a_dose(intent, turn):
+        return replace(turn.instead(intents.Tell()), action=intent.action if rung else "tell")
     if intent.how == "done" and (done := [each for each in rung if named <= set(language.tokens.terms(each.text))]):
         said = language.retelling.listed(list(dict.fromkeys(say_what(each, language) for each in done)))
-        return Response(phrases.marked_done.format(what=said), changed=_settle(done, turn))
+        logged = log_as_done(done, turn)
+        return Response(
+            phrases.marked_done.format(what=said),
+            changed=replace(_settle(done, turn), added=logged),
+            category="command",
+        )
     candidates = [*of_family("reminder", turn), *of_family("alarm", turn)]
     if intent.how == "move" and (moved := change_event("moved", intent.which, candidates, turn)):
         return moved
@@ -171,10 +193,26 @@ def change_reminder(intent: intents.ChangeReminder, turn: Turn) -> Response:
     outcomes = [CHANGES[intent.how](reminder, intent, turn) for reminder in picked]
     revised = tuple(each for response in outcomes if response.changed for each in response.changed.revised)
     removed = tuple(each for response in outcomes if response.changed for each in response.changed.removed)
-    changed = Changed(removed=removed, revised=revised) if removed or revised else None
+    logged = log_as_done([*removed, *revised], turn) if intent.how == "done" else ()
+    changed = Changed(logged, removed, revised) if removed or revised else None
     replies = list(dict.fromkeys(each.reply for each in outcomes))
     more = phrases.and_more_alike.format(count=len(replies) - MOST_SAID) if replies[MOST_SAID:] else ""
-    return replace(outcomes[-1], reply=" ".join(replies[:MOST_SAID]), changed=changed).then(more)
+    return replace(outcomes[-1], reply=" ".join(replies[:MOST_SAID]), changed=changed, category="command").then(more)
+
+
+def _is_news_of_a_dose(intent: intents.ChangeReminder, turn: Turn) -> bool:
+    """Its words are kept, since they may say "only half". And this morning's dose must not tick off tonight's."""
+    names_a_ring = held(turn.language.vocabulary.rings, turn.request.text, turn.language)
+    return not names_a_ring and tells_of_a_dose(turn, as_done=intent.how == "done")
+
+
+@handle.register
+def reword(intent: intents.Reword, turn: Turn) -> Response:
+    (reminder,), journal = cast(tuple[Reminder], turn.request.chosen), turn.box.journal
+    with journal.transaction():
+        new = journal.record(replace(reminder, id="", text=intent.what, at=turn.at, transcripts=None, verbatim=None))
+        journal.supersede(reminder, new)
+    return Response(turn.phrases.reworded.format(what=say_what(new, turn.language)), changed=Changed(added=(new,)))
 
 
 def _move(reminder: Reminder, intent: intents.ChangeReminder, turn: Turn) -> Response:

@@ -7,11 +7,13 @@ from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import known_as, stamped, with_owner
+from daemon.dialogue.handlers.deeds import in_context, takes_a_deed_back, with_what_follows
 from daemon.dialogue.handlers.events import changed_event, with_its_result
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages
 from daemon.journal.records import Annotation, Fact, Item, Timer
+from daemon.language.meaning import REGIMEN
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.items import find_items
@@ -29,12 +31,12 @@ def tell(intent: intents.Tell, turn: Turn) -> Response:
         return answer
     if (event := changed_event(intent.annotation, turn)) and event.sources[0].private:
         turn = replace(turn, request=replace(turn.request, private=True))
-    if repaired := _repaired(turn):
+    if not takes_a_deed_back(turn) and (repaired := _repaired(turn)):
         return repaired
     if intent.misheard and intent.in_doubt:  # "his mum allergic to nuts" may well have been a question
         return keep(turn, annotation=intent.annotation, doubtful=True)
     kept = keep(turn, annotation=intent.annotation, corrects=restated(turn))
-    kept = with_its_result(kept, event, turn)
+    kept = with_what_follows(with_its_result(kept, event, turn), turn)
     if answer and answer.known:
         return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
     return replace(kept, reply=turn.phrases.kept_in_doubt.format(kept=kept.reply)) if intent.in_doubt else kept
@@ -55,7 +57,9 @@ def keep(
     text = text or request.text
     doubtful |= heard is not None and not name and (heard.gaps or heard.confidence < HEARD_WELL)
     repeated = [] if doubtful else _repeats(wording or text, turn)
-    fact = Fact(text=text, at=turn.at, doubtful=doubtful, annotation=annotation)
+    annotation, is_secret = in_context(annotation, text, turn) if annotation else (None, False)
+    wording = annotation.wording if annotation and annotation.frames else wording
+    fact = Fact(text=text, at=turn.at, doubtful=doubtful, annotation=annotation, private=is_secret)
     fact = replace(fact, emphasis=turn.box.readings.of(fact).important + sum(f.emphasis + 1 for f in repeated))
     if secret := next(
         (older for older in (*repeated, corrects, _secret_in_play(text, turn)) if older and older.private), None
@@ -68,6 +72,8 @@ def keep(
     replacing = [*repeated, corrects] if corrects and not doubtful else repeated
     whole = heard is not None and not heard.gaps and not corrects
     fact = turn.box.facts.add(stamped(fact, turn), replacing=replacing, clip=clip, name=name, whole=whole)
+    if annotation is None:  # a corrected dose must count at once
+        turn.box.annotator.read([fact.id])
     phrase = turn.phrases.heard_badly if doubtful else turn.phrases.kept
     # A closing mark may be the end of a password, so it stays.
     reply = phrase.format(said=language.retelling.retell(wording or text)).replace("!.", "!").replace("?.", "?")
@@ -234,6 +240,8 @@ def _repeats(text: str, turn: Turn) -> list[Fact]:
     """The same words, unless they speak of another day or deed: "I took my tablet" is news each time."""
     language = turn.language
     is_a_deed = turn.box.readings.of(text).kind == "deed" or language.dates.is_past(text)
+    frames = turn.box.readings.frames(text, turn.at)
+    is_a_deed |= any(each.happened or (each.kind != "takes" and each.kind in REGIMEN) or each.ends for each in frames)
 
     def gist(said: str, when: datetime) -> object:
         dated = language.dates.find_day(said, when)

@@ -2,22 +2,24 @@
 
 import { call, inTurn } from "./box.js";
 import { card } from "./card.js";
-import { empty, form, html, labelled, patch, soft } from "./common.js";
+import { button, empty, form, html, labelled, patch, soft } from "./common.js";
 import { mending } from "./entity.js";
 import { follow, followed, linkTo } from "./trail.js";
-import { t } from "./words.js";
+import { capital, momentOf, t } from "./words.js";
 
 const MOST_DRAWN = 100;
 
 export function graph() {
   const field = html("input", { list: "entities", required: "", "data-limit": 2000, autocomplete: "off" });
   const [names, drawn, between] = [html("datalist", { id: "entities" }), html("div"), html("div")];
+  const printed = html("div");
   const [standing, history] = [html("ul", { class: "plain" }), html("ul", { class: "plain" })];
 
   const refresh = inTurn(async () => {
     const { entities } = await call("entities", { limit: 1000 });
     const chosen = followed() || entities[0]?.name;
-    const { name, aliases = [], edges = [], told = [] } = chosen ? await call("neighbourhood", { name: chosen }) : {};
+    const found = chosen ? await call("neighbourhood", { name: chosen }) : {};
+    const { name, aliases = [], edges = [], told = [], medicines = [], doses = [], as_of: asOf } = found;
     patch(
       names,
       entities.map((entity) => entity.name),
@@ -25,6 +27,8 @@ export function graph() {
     );
     const mentions = told.filter((memory) => memory.mentions_it).map(({ id, text }) => ({ id, text }));
     patch(drawn, [{ name, aliases, edges, mentions, isKnown: told.length > 0 }], top);
+    const notes = told.filter((memory) => memory.on_sheet).map(({ text, at }) => `${momentOf(at)}: ${text}`);
+    patch(printed, told.length ? [{ name, asOf, medicines, doses, notes }] : [], sheet);
     const rows = told.map((memory) => ({ memory, name }));
     const [now, before] = [false, true].map((isOver) => rows.filter(({ memory }) => Boolean(memory.until) === isOver));
     const show = ({ memory }) => card(memory, { dated: true, apartFrom: name });
@@ -41,7 +45,12 @@ export function graph() {
   return {
     title: t("Graph"),
     lead: t("How things are linked. A small model drew the links, so trust the words below them."),
-    view: [form(labelled(t("Go to a person or thing"), field), t("Go"), go), names, drawn, standing, between, history],
+    view: [
+      form(labelled(t("Go to a person or thing"), field), t("Go"), go),
+      names,
+      printed,
+      html("div", { class: "unprinted" }, drawn, standing, between, history),
+    ],
     refresh,
   };
 }
@@ -56,6 +65,23 @@ function top({ name, aliases, edges, mentions, isKnown }) {
     html("h2", {}, t("What was said of {0}", name)),
     aliases.length > 0 && soft(t("Also called"), ...aliases),
     mending(name, mentions),
+  );
+}
+
+// The notes are on the screen as cards already, so this has them only on paper.
+function sheet({ name, asOf, medicines, doses, notes }) {
+  const items = (lines) => lines.map((line) => html("li", {}, line));
+  const part = (title, lines, more = {}) =>
+    lines.length > 0 && html("section", more, html("h3", {}, title), html("ul", {}, items(lines)));
+  const paper = { class: "only-printed" };
+  return html(
+    "div",
+    {},
+    html("div", paper, html("h2", {}, capital(name)), soft(t("As told to Mynah, up to {0}", momentOf(asOf)))),
+    part(t("Medicines"), medicines),
+    part(t("Doses in the last week"), doses, paper),
+    part(t("Notes"), notes, paper),
+    button(t("Print a sheet"), () => print(), { class: "quiet" }),
   );
 }
 

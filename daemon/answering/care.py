@@ -1,0 +1,114 @@
+"""A question on medicines: whose and which they are, and whether the courses or the log answer it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from daemon.answering.answers import Answer
+from daemon.answering.doses import Doses
+from daemon.answering.medicines import Medicines
+from daemon.answering.references import References
+from daemon.answering.rendering import Renderer
+from daemon.journal.records import Fact
+from daemon.language.meaning import DOSES, REGIMEN, AboutDoses, Question, Wanted
+from daemon.timeline.accounts import Account, Occasion, joined
+from daemon.timeline.entries import Person
+from daemon.timeline.medicines import Name, Part, are_same, timing_of
+from daemon.timeline.timeline import Timeline
+
+
+@dataclass(frozen=True)
+class Care:
+    references: References
+    renderer: Renderer
+
+    def answer(self, question: Question, now: datetime) -> Answer | None:
+        """None if no medicine like it is on record, so that a note or a leaflet may answer."""
+        if (asked := question.doses) is None:
+            return None
+        timeline = Timeline(self.references.entities.view)
+        name = timeline.patients.name(asked.medicine)
+        person = self._person(asked, name, timeline)
+        if asked.kind in ("had", "last", "times", "missed"):
+            is_on_record = any(each.is_a_dose for each in timeline.log) or timeline.courses
+            found = self._of_the_log(question, asked, Doses(timeline, person, name, now)) if is_on_record else Account()
+        else:
+            found = self._of_the_courses(question, asked, Doses(timeline, person, name, now))
+        return _as_an_answer(found)
+
+    def in_place_of(self, found: Answer, question: Question, now: datetime) -> Answer:
+        """A statement on a dose may have been found as any other is. It is said only as it now stands."""
+        told = [
+            each for each in found.sources if isinstance(each, Fact) and any(f.kind in REGIMEN for f in each.frames)
+        ]
+        if not told or question.form in ("earlier", "told") or question.wanted is Wanted.PERSON:
+            return found
+        medicines = Medicines(Timeline(self.references.entities.view), self.renderer, now)
+        moment, courses = question.as_of or now, medicines.timeline.courses
+        changed = [each for each in courses if any(each.is_outdated(fact, moment) for fact in told)]
+        if not changed:
+            return found
+        own = (each for each in courses if any(entry.fact in told for entry in each.entries))
+        account = joined(medicines.taken(each.person, each.name, moment) for each in own)
+        return replace(
+            _as_an_answer(account._replace(is_sure=account.is_sure and found.known)) or found, trace=found.trace
+        )
+
+    def _person(self, asked: AboutDoses, name: Name, timeline: Timeline) -> Person:
+        patients, who = timeline.patients, asked.who
+        person = patients.named(who, timeline.view.person)
+        if person is None:
+            last = patients.named(asked.meant, timeline.view.person)
+            takes_it = not name or any(are_same(name, own) for own in patients.takers.get(last, ()))
+            return (
+                last if last in patients.takers and takes_it and patients.fits(who, last) else patients.guess(who, name)
+            )
+        described = (each for each in self.references.meant_by(who) if each in patients.takers)
+        return person if person in patients.takers else next(described, person)
+
+    def _of_the_log(self, question: Question, asked: AboutDoses, doses: Doses) -> Account:
+        language, now = doses.timeline.view.language, doses.now
+        spec = language.times.parse_time(asked.when, now)
+        is_today = spec.weekdays == (now.weekday(),) and not (spec.direction or spec.within)
+        days = None if is_today or spec.recurs else spec.days(now, past=True) or question.days
+        days = None if days == (now.date(), now.date()) and asked.kind == "had" else days
+        match asked.kind:
+            case "last" if days is None:
+                return doses.last(question.how_many)
+            case "times":
+                return doses.times(days)
+            case "missed":
+                return doses.missed(days)
+        return doses.had(days, sorted(timing_of(asked.when, asked.medicine, language).parts))
+
+    def _of_the_courses(self, question: Question, asked: AboutDoses, doses: Doses) -> Account:
+        timeline, person, name, now = doses.timeline, doses.person, doses.name, doses.now
+        medicines, language = Medicines(timeline, self.renderer, now), timeline.view.language
+        if asked.kind == "changed" and not question.as_of:
+            before = medicines.before(person, name) if question.form == "earlier" else Account()
+            return before or medicines.changes(person, name) or medicines.taken(person, name, now)
+        spec, timing = language.times.parse_time(asked.when, now), timing_of(asked.when, asked.medicine, language)
+        moment, parts = question.as_of or now, sorted(timing.parts)
+        is_for_now = asked.kind in ("due", "advice") or spec.ahead == 0 or spec.same_time
+        is_one_day = is_for_now or (spec.has_day and len(set(spec.days(now) or ())) == 1)
+        if asked.kind == "due" and not (name or parts or question.as_of):
+            parts = [each for each in Part if each >= Part.of(now)]
+        if parts and spec.ahead == 0:  # a change may begin tonight
+            moment = max(now, now.replace(hour=0, minute=0) + timing.first_time)
+        taken = medicines.taken(person, name, moment, Occasion(moment.date() if is_one_day else None, parts))
+        lead = language.phrases.no_advice if asked.kind == "advice" else ""
+        if not is_for_now or question.as_of:
+            return taken
+        had = doses.today() or (doses.last(1) if name and taken and asked.kind != "takes" else Account())
+        is_asked = asked.kind == "due" and taken and not had
+        said = joined([taken, had, Account(language.phrases.no_dose_today * bool(is_asked))])
+        return joined([Account(lead, is_sure=not lead), said])
+
+
+def is_of_doses(found: Answer) -> bool:
+    return any(
+        each.kind in (*REGIMEN, *DOSES) for fact in found.sources if isinstance(fact, Fact) for each in fact.frames
+    )
+
+
+def _as_an_answer(account: Account) -> Answer | None:
+    return Answer(account.text, account.sources, known=account.is_sure and bool(account.sources)) if account else None

@@ -1,0 +1,132 @@
+"""Questions on what someone takes. They are answered from the courses, and never by the nearest statement."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from daemon.answering.guards import holds_a_dose
+from daemon.answering.rendering import Renderer
+from daemon.journal.records import Fact
+from daemon.language.meaning import DOSES, REGIMEN
+from daemon.search.keywords import Keywords
+from daemon.timeline.accounts import ANY_TIME, Account, Accounts, Occasion, joined
+from daemon.timeline.entries import Person
+from daemon.timeline.medicines import Name, are_same, is_common, may_be_same
+from daemon.timeline.regimen import Course
+from daemon.timeline.timeline import Timeline
+from daemon.timeline.wording import near_day
+
+LOOSE_FOR = timedelta(days=30)  # a change that could not be placed is mentioned for so long
+MOST_REMARKS, MOST_CHANGES, LOOKED_AT = 2, 4, 30
+
+
+@dataclass(frozen=True)
+class Medicines:
+    timeline: Timeline
+    renderer: Renderer
+    now: datetime
+
+    def courses(self, person: Person, name: Name) -> list[Course]:
+        """All of the person's, if no medicine is named."""
+        own = [each for each in self.timeline.courses if None in (person, each.person) or each.person == person]
+        return [each for each in own if not name or are_same(name, each.name)]
+
+    def taken(self, person: Person, name: Name, moment: datetime, occasion: Occasion = ANY_TIME) -> Account:
+        """Of one medicine, or of all. Empty if nothing was ever said of it."""
+        phrases, courses = self.timeline.view.language.phrases, self.courses(person, name)
+        people = list(dict.fromkeys(each.person for each in courses))
+        names_them = len(self.timeline.patients.called) > 1 and (person is None or None in people)
+        said = []
+        for each in people:
+            own = self._of_one_person([course for course in courses if course.person == each], name, moment, occasion)
+            said += [self._whose(each), own] if own and names_them else [own]
+        if courses and not any(said):
+            every = joined(self._accounts.standing(each, moment) for each in courses if name)
+            last = every or joined(self._accounts.told(each.entries[-1]) for each in courses if name)
+            return joined([Account(phrases.none_then, (courses[0].entries[-1].fact,)), last])
+        return joined([*said, *self._loose(person, courses, moment)]) if courses else Account()
+
+    def changes(self, person: Person, name: Name) -> Account:
+        """The latest, in the order of telling. Of one medicine, that goes back to its first dose."""
+        courses = self.courses(person, name)
+        entries = [entry for each in courses for entry in each.entries if name or entry.is_news]
+        latest = sorted(entries, key=lambda each: each.fact.order)[-MOST_CHANGES:]
+        return joined(map(self._accounts.told, latest))
+
+    def before(self, person: Person, name: Name) -> Account:
+        """The dose that the standing one took the place of."""
+        for course in self.courses(person, name)[: bool(name)]:
+            standing = course.at(self.now)
+            began = max((each.starts for each in standing.entries), default=self.now)
+            if began <= self.now and (was := self._accounts.standing(course, began - timedelta(microseconds=1))):
+                return was._replace(text=self.timeline.view.language.phrases.before_that.format(said=was.text))
+        return Account()
+
+    def _of_one_person(self, courses: Sequence[Course], name: Name, moment: datetime, occasion: Occasion) -> Account:
+        """What has no time of day comes after what has, and what is stopped or still to come after both."""
+        accounts, phrases = self._accounts, self.timeline.view.language.phrases
+        timed, untimed, others = list[Account](), list[Account](), list[Account]()
+        for course in courses:
+            standing, said = course.at(moment, as_it_was=moment < self.now), accounts.standing(course, moment, occasion)
+            if (stop := standing.stop) and not standing.is_in_conflict:
+                was_then = not standing.doses or any(occasion.has(each.timing) for each in standing.doses)
+                others += [said] if name or (was_then and stop.frame.ends) else []
+            else:
+                has_a_time = name or not occasion.parts or any(each.timing.minutes for each in standing.doses)
+                (timed if has_a_time else untimed).append(said)
+            is_over = not (said or standing.doses) and name and not course.coming(moment) and moment >= self.now
+            others += [Account(phrases.course_is_over), accounts.told(course.entries[-1])] if is_over else []
+            if moment >= self.now and (said or not standing.doses):
+                others += [accounts.coming(course, moment), *self._remarks(course)]
+        untimed = [Account(phrases.with_no_time), *untimed] if any(untimed) else []
+        return joined([*timed, *untimed, *others])
+
+    def _remarks(self, course: Course) -> list[Account]:
+        """Later statements that name it and may change it, though the frame model saw no change in them."""
+        view, last = self.timeline.view, max(each.fact.order for each in course.entries)
+        language, ids = view.language, Keywords(view).newest(course.name, LOOKED_AT) if course.name else []
+        later = (fact for fact in view.facts(ids) if fact.order > last and self._may_change(fact))
+        naming = [fact for fact in later if course.name <= set(language.tokens.terms(fact.text))]
+        return [
+            Account(language.retelling.sentence(self._also(fact)), (fact,))
+            for fact in sorted(naming, key=lambda each: each.order)[-MOST_REMARKS:]
+        ]
+
+    def _may_change(self, fact: Fact) -> bool:
+        reading = self.renderer.compounds.readings.of(fact)
+        if (
+            any(each.kind in (*REGIMEN, *DOSES, "retracts", "did") for each in fact.frames)
+            or not reading.is_vouched_for
+        ):
+            return False
+        return reading.kind in ("ended", "denied") or holds_a_dose(fact.text, self.timeline.view.language)
+
+    def _also(self, fact: Fact) -> str:
+        language = self.timeline.view.language
+        when = near_day(fact.at.date(), self.now.date(), language)
+        return language.phrases.also_told.format(when=when, said=self.renderer.retell(fact, self.now))
+
+    def _loose(self, person: Person, said: Sequence[Course], moment: datetime) -> list[Account]:
+        """Changes to "his tablets", or to a name that nothing else has, which may be about what was asked."""
+        language, own = self.timeline.view.language, self.courses(person, frozenset())
+        apart = [each.name for each in own if each.entries[0].frame.kind == "takes"]
+        return [
+            self._accounts.told(entry)._replace(is_sure=False)
+            for course in own
+            if course not in said and course.entries[0].frame.kind in ("changes", "stops")
+            if not is_common(course.name, language) or not all(is_common(each.name, language) for each in said)
+            if any(may_be_same(course.name, each.name, apart, language) for each in said)
+            for entry in course.entries[-1:]
+            if entry.frame.holds_at(moment, entry.fact.at) and timedelta(0) <= moment - entry.starts < LOOSE_FOR
+            if entry.fact.order > min(each.entries[-1].fact.order for each in said)
+        ]
+
+    def _whose(self, person: Person) -> Account:
+        language, entry = self.timeline.view.language, self.timeline.patients.called.get(person)
+        if entry is None:
+            return Account(language.phrases.not_sure_whose, is_sure=False)
+        return Account(language.phrases.for_whom.format(name=self.timeline.patients.say(entry)), (entry.fact,))
+
+    @property
+    def _accounts(self) -> Accounts:
+        return Accounts(self.timeline.view, self.now)

@@ -1,0 +1,122 @@
+"""From a frame's words to its times: from and until when a state holds, and when a deed happened."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from daemon.journal.records import Frame
+from daemon.language import Language
+from daemon.language.meaning import DEEDS, REGIMEN
+from daemon.times.timespec import HALF_DAY, TimeSpec
+
+DAY = timedelta(days=1)
+EARLY = timedelta(hours=4)  # so long before its usual time, a part of the day may have begun
+
+
+def timed(frames: Sequence[Frame], at: datetime, language: Language) -> list[Frame]:
+    """A stage begins where the last one ends. Other clauses on one medicine share the span that any of them gives."""
+    found: list[Frame] = []
+    for place, frame in enumerate(frames):
+        last = next((each for each in found[::-1] if each.kind in REGIMEN), None)
+        with suppress(OverflowError):  # "for nine thousand years"
+            if frame.kind in DEEDS:
+                frame = frame.model_copy(update={"happened": _happened(frame, at, language)})
+            elif last and _is_a_stage(frame, last):
+                frame = _spanned(frame, at, last.ends, language, is_placed=last.ends is not None and not last.in_doubt)
+            elif frame.kind not in ("other", "task"):
+                frame = _spanned(_with_shared_span(place, frames), at, None, language)
+        found.append(frame)
+    return found
+
+
+def midnight(day: date) -> datetime:
+    return datetime.combine(day, time())
+
+
+def _is_a_stage(frame: Frame, last: Frame) -> bool:
+    goes_on = frame.kind in ("stops", "changes") and last.ends and frame.medicine in ("", last.medicine)
+    return not frame.since and bool(frame.kind == "then" or (goes_on and frame.kind != last.kind))
+
+
+def _with_shared_span(place: int, frames: Sequence[Frame]) -> Frame:
+    frame = frames[place]
+    if frame.since or frame.until or frame.kind not in REGIMEN:
+        return frame
+    for near, later in ((frames[max(0, place - 1)], frame), (after := frames[min(place + 1, len(frames) - 1)], after)):
+        is_a_swap = {near.kind, frame.kind} in ({"stops", "takes"}, {"stops", "changes"}) and later.medicine
+        if near.kind == frame.kind and not later.medicine:
+            return frame.model_copy(update={"since": near.since, "until": near.until})
+        if is_a_swap and near.since and near is not later:  # "from Monday he stops the one and starts the other"
+            return frame.model_copy(update={"since": near.since})
+    return frame
+
+
+def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Language, is_placed: bool = True) -> Frame:
+    """One whose start can't be worked out is in doubt. One whose end can't be is open, and its words say the rest."""
+    since, until, when = (_read(words, at, language) for words in (frame.since, frame.until, frame.when))
+    is_past = language.dates.is_past(frame.words)
+    starts, ends = after or at, None
+    if since.has_day or since.offset or since.times:
+        starts = _start(since, at, past=is_past and _is_nearer_back(since, at))
+    elif frame.since and not (since.same_time or is_past or not since.unread):
+        is_placed = False
+    is_one_occasion = when.has_day and not when.recurs and not (since or until)
+    if length := until.lasting or until.stretch or (until.offset and not until.has_day and until.offset):
+        ends = (starts if length.seconds else midnight(starts.date())) + length.delta
+    elif until.until or (until.has_day and (since or _is_an_end(frame.until, language))):
+        last = (until.until or until).only_day.days(max(at, starts)) if (until.until or until).has_day else None
+        # "None until Friday" starts again on Friday, and "two until Friday" has two on Friday.
+        resumes = (frame.kind in ("stops", "off") and not since) or _is_only_roughly(until.until or until)
+        ends = last and max(midnight(last[0]) if resumes else midnight(last[1]) + DAY, midnight(starts.date()) + DAY)
+    elif days := (until.has_day and until.days(at)) or (is_one_occasion and frame.kind != "turn" and when.days(at)):
+        is_for_good = not until and frame.kind in ("takes", "changes", "holds", "habit", "age")
+        if until or not is_past:
+            starts = _start(until or when, at)
+            ends = None if is_for_good else midnight(days[1]) + DAY
+    return frame.model_copy(update={"starts": starts, "ends": ends, "in_doubt": frame.in_doubt or not is_placed})
+
+
+def _read(words: str, at: datetime, language: Language) -> TimeSpec:
+    return language.times.parse_time(words, at) if words else TimeSpec()
+
+
+def _is_an_end(words: str, language: Language) -> bool:
+    return words.casefold().startswith(tuple(language.vocabulary.end_leads))
+
+
+def _is_only_roughly(end: TimeSpec) -> bool:
+    """ "Until June" and "until next week" end as those begin."""
+    return not (end.weekdays or end.monthdays or end.ahead is not None or (end.within and not end.within[1]))
+
+
+def _is_nearer_back(since: TimeSpec, at: datetime) -> bool:
+    """ "The doctor said from Monday" has a past tense too, so only the last two days count."""
+    day = since.day(at, past=True)
+    return bool(since.month or (day and at.date() - day <= 2 * DAY))
+
+
+def _start(spec: TimeSpec, at: datetime, *, past: bool = False) -> datetime:
+    day = replace(spec, until=None).day(at, past=past) or at.date()
+    if not spec.times:
+        return at if day == at.date() else midnight(day)
+    usual = midnight(day) + timedelta(minutes=spec.times[0].minutes)
+    return max(midnight(day), usual - EARLY) if usual > at + EARLY else min(usual, at)
+
+
+def _happened(frame: Frame, at: datetime, language: Language) -> datetime:
+    """The latest time that fits the words. "His morning tablets" may say when, too."""
+    spec, named = _read(frame.when, at, language), _read(frame.medicine, at, language)
+    if spec.offset and spec.offset.seconds and not spec.anchored:
+        return min(at, at + spec.offset.delta)
+    days = spec.days(at, past=True) if spec.has_day or spec.offset else None
+    is_today = spec == replace(spec, direction=0, within=None, monthdays=(), weekdays=(at.weekday(),))
+    day = at.date() if is_today or not days or days[0] != days[1] else min(days[0], at.date())
+    clocks = spec.times or tuple(each for each in named.times if each.vague)
+    if not clocks:
+        return datetime.combine(day, at.time())
+    minutes, either_half, is_vague = clocks[0]
+    fitting = [midnight(day) + timedelta(minutes=minutes + half) for half in (0, HALF_DAY)[: 1 + either_half]]
+    fitting += [each - DAY for each in fitting if spec.times and not days]
+    slack = EARLY if is_vague else timedelta(minutes=20)
+    return min(at, max((each for each in fitting if each <= at + slack), default=at))

@@ -1,0 +1,83 @@
+"""The one log of deeds: what was done, missed or refused, less what has been taken back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from daemon.timeline.entries import Entry
+from daemon.timeline.medicines import are_same
+
+NAMED_WITHIN, UNNAMED_WITHIN = timedelta(days=2), timedelta(hours=1)  # of telling, for what takes an entry back
+NOT_DONE = ("missed", "refused", "undone")
+
+
+def settled(entries: Sequence[Entry]) -> list[Entry]:
+    """In the order of happening. What takes an entry back stays in its place, and is about the same."""
+    log: list[Entry] = []
+    wrong: list[Entry] = []
+    for entry in entries:
+        if entry.frame.kind == "retracts":
+            wrong = _taken_back(entry, log)
+            log = _without(wrong, entry, log)
+            continue
+        if wrong and log[-1].fact is entry.fact:  # "no, that was yesterday"
+            entry = _in_place_of(wrong[-1], entry)
+        else:
+            wrong = []
+        log = [_in_doubt(each) if _contradicts(entry, each) else each for each in log] + [entry]
+    return sorted(log, key=lambda each: (each.happened, each.fact.order))
+
+
+def _taken_back(retraction: Entry, log: Sequence[Entry]) -> list[Entry]:
+    """The entries of one statement: the one that was being talked of, or else the last that fits its words."""
+    within = NAMED_WITHIN if retraction.medicine else UNNAMED_WITHIN
+    fitting = [
+        each
+        for each in log
+        if each.frame.kind != "retracts" and (each.is_of(retraction.person) or retraction.frame.about)
+        if not (retraction.name and each.name) or are_same(retraction.name, each.name)
+    ]
+    meant = [each for each in fitting if each.fact.id == retraction.frame.about]
+    meant = meant or [
+        each for each in fitting if not retraction.frame.about and retraction.fact.at - each.fact.at <= within
+    ]
+    meant = [each for each in meant if are_same(retraction.name, each.name)] or meant
+    return [each for each in meant if each.fact is meant[-1].fact]
+
+
+def _without(wrong: Sequence[Entry], retraction: Entry, log: Sequence[Entry]) -> list[Entry]:
+    """If it is not clear which of several is meant, or that any is, they are left in doubt."""
+    is_clear = retraction.is_sure and len(wrong) == 1 and (not retraction.name or bool(wrong[0].name))
+    kept = [_in_doubt(each) if each in wrong else each for each in log if not (is_clear and each in wrong)]
+    frames = (
+        retraction.frame.model_copy(update={"happened": each.happened, "what": each.frame.what}) for each in wrong
+    )
+    return kept + (
+        [replace(each, fact=retraction.fact, frame=frame) for each, frame in zip(wrong, frames, strict=True)]
+        or [retraction]
+    )
+
+
+def _in_place_of(wrong: Entry, entry: Entry) -> Entry:
+    frame, is_a_dose = entry.frame, wrong.frame.kind not in ("did", "undone")
+    kind = {"did": "given", "undone": "missed"} if is_a_dose else {"given": "did", "missed": "undone"}
+    same = {
+        "kind": kind.get(frame.kind, frame.kind),
+        "what": frame.what or wrong.frame.what,
+        "happened": frame.happened if frame.when else wrong.frame.happened,
+    }
+    entry = replace(entry, frame=frame.model_copy(update=same))
+    entry = entry if entry.medicine else replace(entry, medicine=wrong.medicine, name=wrong.name)
+    return entry if frame.who and entry.person else replace(entry, person=wrong.person)
+
+
+def _contradicts(later: Entry, earlier: Entry) -> bool:
+    """ "He didn't have it after all", of a dose that was told as given in the same part of the same day."""
+    is_denied = earlier.frame.kind == "given" and later.frame.kind in ("missed", "refused", "unsure")
+    is_the_same = later.is_of(earlier.person) and (later.name == earlier.name or are_same(later.name, earlier.name))
+    occasions = {(each.happened.date(), each.part) for each in (later, earlier)}
+    return is_denied and is_the_same and len(occasions) == 1 and later.fact is not earlier.fact
+
+
+def _in_doubt(entry: Entry) -> Entry:
+    return replace(entry, frame=entry.frame.model_copy(update={"in_doubt": True}))

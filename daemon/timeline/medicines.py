@@ -1,0 +1,127 @@
+"""Which medicine some words mean, and at which times of the day and the week it is taken."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from enum import IntEnum
+from functools import lru_cache
+
+from jellyfish import damerau_levenshtein_distance
+
+from daemon.language import Language
+from daemon.times.timespec import DAY, HALF_DAY, HOUR, TimeSpec
+
+Name = frozenset[str]  # the terms that tell a medicine from others. "His tablets" has none
+SLIP_FROM = 6  # letters
+ONE_DOSE = 2 * HOUR  # times that are nearer than this are taken for the same
+BY_RATE = {2: (8 * HOUR, 20 * HOUR)}
+ALL_DAY = (8 * HOUR, 13 * HOUR, 20 * HOUR)
+ANY_DAY = datetime(2000, 1, 1, 12)
+
+
+class Part(IntEnum):
+    MORNING = 0
+    MIDDAY = 1
+    EVENING = 2
+
+    @classmethod
+    def at(cls, minutes: int) -> "Part":
+        hour = minutes % DAY / HOUR
+        return cls.EVENING if hour < 3 or hour >= 16.5 else cls.MORNING if hour < 11.5 else cls.MIDDAY
+
+    @classmethod
+    def of(cls, moment: datetime) -> "Part":
+        return cls.at(moment.hour * HOUR + moment.minute)
+
+    def say(self, language: Language) -> str:
+        return (language.phrases.morning, language.phrases.midday, language.phrases.evening)[self]
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Either is empty if it was not said."""
+
+    minutes: tuple[int, ...] = ()
+    weekdays: frozenset[int] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self.minutes or self.weekdays)
+
+    @property
+    def parts(self) -> set[Part]:
+        return set(map(Part.at, self.minutes))
+
+    @property
+    def first_time(self) -> timedelta:
+        return timedelta(minutes=min(self.minutes, default=0))
+
+    def falls_on(self, day: date) -> bool:
+        return not self.weekdays or day.weekday() in self.weekdays
+
+    def overlaps(self, other: "Timing") -> bool:
+        shares_a_day = not (self.weekdays and other.weekdays) or bool(self.weekdays & other.weekdays)
+        return shares_a_day and (not (self.minutes and other.minutes) or any(map(self._has, other.minutes)))
+
+    def covers(self, other: "Timing") -> bool:
+        has_its_days = not self.weekdays or frozenset() < other.weekdays <= self.weekdays
+        return has_its_days and (not self.minutes or (bool(other.minutes) and all(map(self._has, other.minutes))))
+
+    def _has(self, minutes: int) -> bool:
+        return any(abs(minutes - own) <= ONE_DOSE for own in self.minutes)
+
+
+@lru_cache(maxsize=2048)
+def timing_of(when: str, medicine: str, language: Language) -> Timing:
+    """ "His evening tablets" says when, too."""
+    spec, named = (language.times.parse_time(words, ANY_DAY) if words else TimeSpec() for words in (when, medicine))
+    clocks = [clock for each in (spec, *spec.others) for clock in each.times] or [t for t in named.times if t.vague]
+    minutes = tuple(each.minutes + half for each in clocks for half in (0, HALF_DAY)[: 1 + each.either_half])
+    if spec.unit in ("hour", "minute") or (spec.unit == "day" and spec.rate > len(clocks) and spec.rate > 1):
+        minutes = BY_RATE.get(spec.rate, ALL_DAY)
+    weekdays = {day for each in (spec, *spec.others) for day in each.weekdays}
+    if but := {day for each in spec.exceptions for day in each.weekdays}:
+        weekdays = (weekdays or set(range(7))) - but
+    return Timing(minutes, frozenset(weekdays))
+
+
+@lru_cache(maxsize=2048)
+def name_of(words: str, language: Language) -> Name:
+    """A slip of one letter in a common medicine's name is put right."""
+    generic = set(language.tokens.terms(" ".join(language.vocabulary.any_medicine)))
+    named = (_respelt(word, language) for word in language.tokens.content_words(words))
+    return frozenset(language.tokens.terms(" ".join(named))) - generic
+
+
+def are_same(one: Name, other: Name) -> bool:
+    """ "Insulin" is any insulin."""
+    return bool(one and other) and (one <= other or other <= one)
+
+
+def may_be_same(one: Name, other: Name, told_apart: Collection[Name], language: Language) -> bool:
+    """A brand, a description or a misheard name may be any medicine, unless the person is known to take both."""
+    if not (one and other) or are_same(one, other):
+        return True
+    groups = ({*language.tokens.terms(" ".join(group))} for group in language.vocabulary.same_medicines)
+    if any(one & group and other & group for group in groups):
+        return True
+    return not all(is_common(name, language) or name in told_apart for name in (one, other))
+
+
+def is_common(name: Name, language: Language) -> bool:
+    return any(each <= name for each in _common(language))
+
+
+def common_in(text: str, language: Language) -> list[Name]:
+    return [name_of(each, language) for each in sorted(language.medicines_in(text))]
+
+
+@lru_cache(maxsize=4)
+def _common(language: Language) -> list[Name]:
+    return [name for each in language.medicines if (name := name_of(each, language))]
+
+
+def _respelt(word: str, language: Language) -> str:
+    if word in language.medicines or len(word) < SLIP_FROM:
+        return word
+    near = [each for each in language.medicines if damerau_levenshtein_distance(word, each) == 1]
+    return near[0] if len(near) == 1 else word

@@ -1,0 +1,100 @@
+"""What someone takes, as of the time that is asked about."""
+
+import pytest
+
+from tests.rig import CHINESE
+from tests.rig.processes import chat, exported, mynah
+from tests.rig.talk import Talk
+
+
+@pytest.fixture
+def nan(talk):
+    talk.tell("nan takes bisoprolol two milligrams every morning", "she has simvastatin forty milligrams at night")
+    return talk
+
+
+def test_a_change_that_is_coming_is_added_and_later_takes_over(nan):
+    assert "Monday, March 9th" in nan("starting on monday the bisoprolol goes up to four milligrams", days=1).reply
+    before = nan.answer("how much bisoprolol is nan on")
+    assert before.index("two milligrams") < before.index("still to come") < before.index("four milligrams")
+    assert "two milligrams" not in nan.answer("how much bisoprolol does she take next tuesday")
+    after = nan.answer("what's her bisoprolol dose", days=8)
+    assert "four milligrams, every morning" in after and "two" not in after
+    assert "two milligrams" in nan.answer("how much bisoprolol was she on on the fourth of march")
+
+
+def test_what_was_only_for_a_while_lapses(nan):
+    nan.tell("hold the simvastatin for five days")
+    paused = nan.answer("does nan take simvastatin", days=1)
+    assert paused.index("hold") < paused.index("after that") < paused.index("forty")
+    assert nan.answer("does nan take simvastatin", days=5) == "she has simvastatin forty milligrams at night."
+
+
+def test_a_list_has_exactly_what_stands(nan):
+    nan.tell("nan's been started on apixaban five milligrams twice a day", "the gp has stopped her simvastatin")
+    every = nan.answer("what is nan on", days=1)
+    assert "bisoprolol" in every and "apixaban" in every and "simvastatin" not in every
+    evening = nan.answer("what does she take in the evening")
+    assert "apixaban" in evening and "bisoprolol" not in evening
+    assert "stopped" in nan.answer("is she still on the simvastatin")
+
+
+def test_two_doses_that_conflict_are_both_given_with_their_days(nan):
+    assert "differs" in nan("nan takes bisoprolol five milligrams every morning", days=2).reply
+    response = nan("how much bisoprolol does nan take", days=3)
+    assert not response.known
+    assert all(each in response.reply for each in ("two milligrams", "March 2nd", "five milligrams", "March 4th"))
+    nan.tell("her bisoprolol has changed to five milligrams")
+    assert "two" not in nan.answer("how much bisoprolol does nan take")
+
+
+def test_a_taper_is_given_by_its_stage(talk):
+    talk.tell("ken's on prednisolone forty milligrams for five days then twenty milligrams for five days")
+    assert talk.answer("how much prednisolone does ken take today", days=1).startswith("prednisolone, forty")
+    assert "forty" not in talk.answer("how much prednisolone does ken take today", days=5)
+    assert "over" in talk("how much prednisolone does ken take today", days=5).reply
+
+
+def test_two_peoples_doses_are_kept_apart(talk):
+    talk.tell("mum takes aspirin seventy five milligrams", "dad takes aspirin three hundred milligrams")
+    talk.tell("her aspirin has been stopped")
+    assert talk.answer("how much aspirin does he take").count("milligrams") == 1
+    assert "three hundred" in talk.answer("what is dad on")
+    assert "stopped" in talk.answer("does mum take aspirin")
+
+
+def test_an_overview_gives_no_dose_that_is_over(nan):
+    nan.tell("nan's bisoprolol is three milligrams from tomorrow")
+    assert "two milligrams" not in nan.answer("what do you know about nan", days=3)
+
+
+def test_it_gives_no_advice(nan):
+    assert nan("should i give her a double dose of bisoprolol").reply.startswith("I can't give medical advice")
+
+
+def test_forgetting_or_hiding_a_change_takes_it_out_of_the_answer(nan):
+    nan.as_person("ann", "nan's bisoprolol has gone up to seven milligrams", "keep that private")
+    assert "seven" not in nan("how much bisoprolol does nan take").reply
+    assert "seven" in nan.as_person("ann", "how much bisoprolol does nan take").reply
+    nan.then("forget that")
+    assert "seven" not in nan.as_person("ann", "how much bisoprolol does nan take").reply
+
+
+def test_a_span_and_what_was_taken_back_survive_the_export(home, environ, tmp_path):
+    said = "nan takes two bisoprolol for the next two days", "nan's had her bisoprolol", "no she hasn't"
+    chat(*said)
+    assert exported()[0]["annotation"]["frames"][0]["ends"].endswith("T00:00:00")
+    (tmp_path / "all.jsonl").write_bytes(mynah("export").stdout)
+    environ({"MYNAH_HOME": tmp_path / "another"})
+    mynah("import", "all.jsonl")
+    dose, had = chat("how much bisoprolol does nan take", "has nan had her bisoprolol")
+    assert "until the end of tomorrow" in dose["reply"] and had["reply"].startswith("You haven't told me")
+
+
+def test_a_span_holds_in_chinese(environ, request):
+    environ(CHINESE)
+    talk = Talk(request.getfixturevalue("app"))
+    talk.tell("外婆每天早上吃五毫克氨氯地平", "从下周一开始氨氯地平加到十毫克")
+    today = talk.answer("外婆氨氯地平吃多少")
+    assert today.index("五毫克") < today.index("十毫克")
+    assert "五毫克" not in talk.answer("外婆氨氯地平吃多少", days=9)
