@@ -28,7 +28,7 @@ BY_READING = {
 OF_MEDICINE = ("tablet", "pill", "medic", "med ", "meds", "dose", "gram", "take", "took", "doctor", "vet", "inhaler",
                "drops", "cream", "prescri", "insulin", "inject", "jab", "vitamin", "药", "片", "针", "医")  # fmt: skip
 PRONOUNS = "i me my mine he him his she her hers they them their it its".split()
-SWAPPED, RUN_TOGETHER, OPENED = 0.45, 0.12, 0.08
+SWAPPED, RUN_TOGETHER, OPENED, AS_TYPED = 0.45, 0.12, 0.08, 0.2
 
 
 class Clause(NamedTuple):
@@ -86,6 +86,8 @@ class Varier:
         if chance() < OPENED:
             opener = "", self._random.choice(self._words["openers"]) + self._words["space"]
             line = (line[0]._replace(parts=(opener, *line[0].parts)), *line[1:])
+        if chance() < AS_TYPED:  # with no apostrophes
+            return tuple(each._replace(parts=tuple((r, w.replace("'", "")) for r, w in each.parts)) for each in line)
         return line
 
     def _refilled(self, clause: Clause) -> Clause:

@@ -181,9 +181,10 @@ def read(language: str) -> Iterator[Example]:
         yield Example((("", text),), labels, "", ANY_SLOTS, reading)
 
 
-def of_carers(language: str) -> Iterator[Example]:
+def of_carers(language: str, seed: int) -> Iterator[Example]:
     """The frames' lines. An instruction about a medicine is a statement, and must not be taken for an order."""
-    for line in frames.lines(language, held_out=False):
+    marked = list(frames.lines(language, held_out=False))
+    for line in map(frames.Varier(marked, language, seed).vary, marked):
         kinds, text = [clause.kinds[0] for clause in line], WORDS[language]["space"].join(each.text for each in line)
         if kinds[0] == "?other":
             yield Example((("", text),), (*QUESTIONS, "ask.agenda"), "", ANY_SLOTS)
@@ -191,7 +192,7 @@ def of_carers(language: str) -> Iterator[Example]:
             yield Example((("", text),), ("ask",), "", frozenset(("lead",)))
         elif "retracts" in kinds:
             yield Example((("", text),), ("tell", "correct"), "told", ANY_SLOTS)
-        elif kinds[0] in ("given", "did"):
+        elif kinds in (["given"], ["did"]):
             yield Example((("", text),), ("tell", "reminder.done"), "", ANY_SLOTS | {"which"})
         elif kinds != ["task"]:
             yield Example((("", text),), tuple(STATEMENTS.split()), "", ANY_SLOTS)
@@ -237,7 +238,7 @@ def main() -> None:
         *households(options.language),
         *of_other_people(options.language),
         *read(options.language),
-        *of_carers(options.language),
+        *of_carers(options.language, options.seed),
         *(each for each in marked if each.labels[0] in TWICE),
     ]
     always += [each for name in options.again for each in utterances(options.language, "train", name)]

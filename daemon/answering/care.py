@@ -9,10 +9,10 @@ from daemon.answering.medicines import Medicines
 from daemon.answering.references import References
 from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
-from daemon.language.meaning import DOSES, REGIMEN, AboutDoses, Question, Wanted
-from daemon.timeline.accounts import Account, Occasion, joined
-from daemon.timeline.entries import Person
+from daemon.language.meaning import DOSES, REGIMEN, AboutDoses, Question
+from daemon.timeline.accounts import Account, Accounts, Occasion, joined
 from daemon.timeline.medicines import Name, Part, are_same, timing_of
+from daemon.timeline.patients import Person
 from daemon.timeline.timeline import Timeline
 
 
@@ -26,7 +26,10 @@ class Care:
         if (asked := question.doses) is None:
             return None
         timeline = Timeline(self.references.entities.view)
-        name = timeline.patients.name(asked.medicine)
+        missed = timeline.nicknames.in_text(question.text)  # the model may not have marked it
+        name = missed[0] if len(missed) == 1 and not asked.medicine else timeline.nicknames.name(asked.medicine)
+        unmarked = timeline.patients.in_text(question.text)
+        asked = asked._replace(meant=unmarked[0]) if len(unmarked) == 1 and not asked.who else asked
         person = self._person(asked, name, timeline)
         if asked.kind in ("had", "last", "times", "missed"):
             is_on_record = any(each.is_a_dose for each in timeline.log) or timeline.courses
@@ -36,34 +39,37 @@ class Care:
         return _as_an_answer(found)
 
     def in_place_of(self, found: Answer, question: Question, now: datetime) -> Answer:
-        """A statement on a dose may have been found as any other is. It is said only as it now stands."""
-        told = [
-            each for each in found.sources if isinstance(each, Fact) and any(f.kind in REGIMEN for f in each.frames)
-        ]
-        if not told or question.form in ("earlier", "told") or question.wanted is Wanted.PERSON:
+        """A statement on a dose may have been found as any other is. It is never left to pass for today's."""
+        told = [each for each in found.sources if isinstance(each, Fact) and _tells_of_doses(each)]
+        if not told or question.form in ("earlier", "told"):
             return found
-        medicines = Medicines(Timeline(self.references.entities.view), self.renderer, now)
-        moment, courses = question.as_of or now, medicines.timeline.courses
-        changed = [each for each in courses if any(each.is_outdated(fact, moment) for fact in told)]
-        if not changed:
-            return found
-        own = (each for each in courses if any(entry.fact in told for entry in each.entries))
-        account = joined(medicines.taken(each.person, each.name, moment) for each in own)
-        return replace(
-            _as_an_answer(account._replace(is_sure=account.is_sure and found.known)) or found, trace=found.trace
-        )
+        timeline = Timeline(self.references.entities.view)
+        medicines, moment = Medicines(timeline, self.renderer, now), question.as_of or now
+        own = [each for each in timeline.entries if each.fact in told and each.frame.kind in (*REGIMEN, *DOSES)]
+        named, people = timeline.nicknames.in_text(question.text), timeline.patients.in_text(question.text)
+        own = [each for each in own if not named or not each.name or any(are_same(name, each.name) for name in named)]
+        if not (own := [each for each in own if not people or each.person in (None, *people)]):
+            return Answer(timeline.view.language.phrases.not_found, trace=found.trace) if named or people else found
+        is_outdated = any(course.is_outdated(each.fact, moment) for each in own for course in timeline.courses)
+        if is_outdated or (named and not question.past and any(each.frame.happened for each in own)):
+            accounts = [medicines.taken(each.person, each.name, moment) for each in own]
+        else:
+            accounts = []
+        accounts += [Accounts(timeline.view, now).told(each) for each in own if each.frame.happened]
+        account = joined(accounts)
+        answer = _as_an_answer(account._replace(is_sure=account.is_sure and found.known))
+        is_dated = question.past and question.form != "one" and not is_outdated  # by `Occasions`
+        return replace(answer, trace=found.trace) if answer and not is_dated else found
 
     def _person(self, asked: AboutDoses, name: Name, timeline: Timeline) -> Person:
         patients, who = timeline.patients, asked.who
-        person = patients.named(who, timeline.view.person)
-        if person is None:
+        if (person := patients.named(who, timeline.view.person)) is None:
             last = patients.named(asked.meant, timeline.view.person)
-            takes_it = not name or any(are_same(name, own) for own in patients.takers.get(last, ()))
-            return (
-                last if last in patients.takers and takes_it and patients.fits(who, last) else patients.guess(who, name)
-            )
-        described = (each for each in self.references.meant_by(who) if each in patients.takers)
-        return person if person in patients.takers else next(described, person)
+            is_meant = last in patients.takers and (not name or patients.takes(last, name)) and patients.fits(who, last)
+            return last if is_meant else patients.guess(who, name)
+        if person in patients.takers:
+            return person
+        return next(filter(None, map(patients.with_entity, self.references.meant_by(who))), person)
 
     def _of_the_log(self, question: Question, asked: AboutDoses, doses: Doses) -> Account:
         language, now = doses.timeline.view.language, doses.now
@@ -98,16 +104,24 @@ class Care:
         lead = language.phrases.no_advice if asked.kind == "advice" else ""
         if not is_for_now or question.as_of:
             return taken
-        had = doses.today() or (doses.last(1) if name and taken and asked.kind != "takes" else Account())
+        had = doses.today(parts) or (doses.last(1) if name and taken and asked.kind != "takes" else Account())
         is_asked = asked.kind == "due" and taken and not had
-        said = joined([taken, had, Account(language.phrases.no_dose_today * bool(is_asked))])
-        return joined([Account(lead, is_sure=not lead), said])
+        had = had or Account(language.phrases.no_dose_today * bool(is_asked and (name or not doses.today(()))))
+        # What has been had comes first, so that nobody gives it on hearing the list.
+        said = joined(
+            [had, Account(language.phrases.is_to_be_taken * bool(had and taken)), taken]
+            if asked.kind != "takes"
+            else [taken, had]
+        )
+        return joined([Account(lead, is_sure=not lead), said]) if said else said
 
 
 def is_of_doses(found: Answer) -> bool:
-    return any(
-        each.kind in (*REGIMEN, *DOSES) for fact in found.sources if isinstance(fact, Fact) for each in fact.frames
-    )
+    return any(isinstance(each, Fact) and _tells_of_doses(each) for each in found.sources)
+
+
+def _tells_of_doses(fact: Fact) -> bool:
+    return any(each.kind in (*REGIMEN, *DOSES) for each in fact.frames)
 
 
 def _as_an_answer(account: Account) -> Answer | None:

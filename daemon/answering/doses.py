@@ -1,19 +1,21 @@
 """Questions on the doses that were had. They read the log alone, and give its entries in place of a yes or a no."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from daemon.language.meaning import DOSES
 from daemon.timeline.accounts import Account, Accounts, Occasion, joined
-from daemon.timeline.entries import Entry, Person
+from daemon.timeline.entries import Entry
 from daemon.timeline.log import NOT_DONE
 from daemon.timeline.medicines import Name, Part, are_same, may_be_same
+from daemon.timeline.patients import Person
+from daemon.timeline.regimen import Standing
 from daemon.timeline.timeline import Timeline
 from daemon.timeline.wording import near_day, say_ago
 
 MOST_SAID = 6
-LATELY = timedelta(days=7)
+LATELY, RECENTLY = timedelta(days=7), timedelta(days=1)
 SMALL_HOURS = 4  # until then, "today" may well mean the day that has just ended
 
 Days = tuple[date, date]
@@ -31,7 +33,7 @@ class Doses:
         days = days or ((self.now - timedelta(hours=SMALL_HOURS)).date(), self.now.date())
         own, possible = (_within(each, days) for each in self._entries())
         then = [each for each in own if not parts or each.part in parts]
-        when = self._when(days, parts)
+        when = self._when(days, parts if own or possible else ())
         if any(each.frame.kind in DOSES for each in then):
             is_stale = days[1] == self.now.date() and not parts and own[-1].part < Part.of(self.now)
             rest = self._not_told_of(own, days, parts) or Account(phrases.none_since * (is_stale and not possible))
@@ -47,8 +49,17 @@ class Doses:
         given = [each for each in own if each.was_done][-count:]
         since = [each for each in (*own, *possible) if not given or each.happened >= given[-1].happened]
         if not given:
-            lead = self.timeline.view.language.phrases.no_dose_told
-            return joined([Account(lead, is_sure=False), self._told(since, 2)])
+            phrases, may_be = (
+                self.timeline.view.language.phrases,
+                any(each.frame.kind in ("given", "unsure") for each in since),
+            )
+            lead = phrases.not_told_by_name.format(when=phrases.at_any_time) if may_be else phrases.no_dose_told
+            return joined(
+                [
+                    Account(lead, is_sure=False),
+                    self._told([each for each in since if each in own or self.now - each.happened < RECENTLY], 2),
+                ]
+            )
         is_last = not any(each.frame.kind in ("given", "unsure") and each not in given for each in since)
         ago = say_ago(given[-1].frame, self.now, self.timeline.view.language) if is_last and count == 1 else ""
         return joined([Account(ago), self._told(given), self._told([each for each in since if each not in given], 3)])
@@ -89,10 +100,11 @@ class Doses:
         lead = self.timeline.view.language.phrases.none_missed
         return self._told([*missed, *made_up]) or Account(lead, is_sure=False)
 
-    def today(self) -> Account:
-        """To go with what is due, so that nothing is given twice."""
+    def today(self, parts: Sequence[Part]) -> Account:
+        """To go with what is due, so that nothing is given twice. Of one medicine, it has the whole day's."""
         days = (self.now - timedelta(hours=SMALL_HOURS)).date(), self.now.date()
-        return self._told([each for entries in self._entries() for each in _within(entries, days)])
+        told = (each for entries in self._entries() for each in _within(entries, days))
+        return self._told([each for each in told if self.name or not parts or each.part in parts])
 
     def _entries(self) -> tuple[list[Entry], list[Entry]]:
         """Those that are of this person and medicine, and those that may be."""
@@ -108,9 +120,20 @@ class Doses:
                 own.append(entry)
             elif entry.is_of(self.person) and may_be_same(self.name, entry.name, apart, language):
                 possible.append(entry)
+            elif entry.frame.kind == "retracts" and self._is_named_in(entry):  # "that was Pat, not Sam"
+                possible.append(replace(entry, frame=entry.frame.model_copy(update={"kind": "unsure"})))
             elif is_it and self.name and (is_a_stranger or not patients.takers.get(entry.person)):
                 possible.append(entry)  # one person may go by two names
         return own, possible
+
+    def _is_named_in(self, retraction: Entry) -> bool:
+        """As its right version, which has no entry of its own."""
+        patients, fact = self.timeline.patients, retraction.fact
+        has_the_medicine = any(are_same(self.name, each) for each in self.timeline.nicknames.in_text(fact.text))
+        is_alone = all(each.kind == "retracts" for each in fact.frames)
+        return is_alone and (
+            self.person in patients.in_text(fact.text) or (has_the_medicine and retraction.is_of(self.person))
+        )
 
     def _not_told_of(self, entries: Sequence[Entry], days: Days, parts: Sequence[Part]) -> Account:
         """ "Has he had his tablets" is about all that were due, and entries may name only some."""
@@ -118,21 +141,15 @@ class Doses:
             return Account()
         language, is_today = self.timeline.view.language, days[0] == self.now.date()
         moment = self.now if is_today else datetime.combine(days[0], self.now.time())
-        lacking: dict[str, Entry] = {}
+        lacking, patients = dict[str, Entry](), self.timeline.patients
+        courses = [each for each in self.timeline.courses if each.person == self.person and each.name]
         for part in parts or [each for each in Part if not is_today or each <= Part.of(self.now)]:
             told = [each.name for each in entries if each.part == part and each.frame.kind in DOSES]
-            courses = (each for each in self.timeline.courses if each.person == self.person and each.name and all(told))
+            if not all(patients.takes(self.person, name) for name in told):  # it may be any of them
+                continue
             for course in (each for each in courses if not any(are_same(each.name, name) for name in told)):
-                standing = course.at(moment)
-                due = (
-                    each
-                    for each in standing.doses
-                    if each.timing.minutes and Occasion(days[0], [part]).has(each.timing)
-                )
-                for dose in () if standing.stop else due:
-                    lacking[language.phrases.in_part.format(what=dose.entry.medicine, part=part.say(language))] = (
-                        dose.entry
-                    )
+                if due := next(iter(_due(course.at(moment), Occasion(days[0], [part]))), None):
+                    lacking[language.phrases.in_part.format(what=due.medicine, part=part.say(language))] = due
         said = language.phrases.not_told_of_these.format(what=language.retelling.listed([*lacking] or [""]))
         return Account(said * bool(lacking), tuple(each.fact for each in lacking.values()))
 
@@ -141,7 +158,8 @@ class Doses:
         accounts, phrases = Accounts(self.timeline.view, self.now), self.timeline.view.language.phrases
         said = list(dict.fromkeys(map(accounts.told, sorted(entries, key=lambda e: (e.happened, e.fact.order)))))
         more = phrases.earlier_ones.format(count=len(said) - most) if said[most:] and most == MOST_SAID else ""
-        return joined([*said[-most:], Account(more)])
+        unique = {each.text: each for each in said[-most:]}
+        return joined([*unique.values(), Account(more)])
 
     def _when(self, days: Days, parts: Sequence[Part]) -> str:
         language, today = self.timeline.view.language, self.now.date()
@@ -154,3 +172,8 @@ class Doses:
 
 def _within(entries: Sequence[Entry], days: Days) -> list[Entry]:
     return [each for each in entries if days[0] <= each.happened.date() <= days[1]]
+
+
+def _due(standing: Standing, occasion: Occasion) -> list[Entry]:
+    regular = (each for each in standing.doses if each.timing.minutes and not each.timing.is_as_needed)
+    return [] if standing.stop else [each.entry for each in regular if occasion.has(each.timing)]

@@ -40,7 +40,11 @@ def about_doses(
         return AboutDoses(before.kind, before.who if is_unnamed else asked.who, medicine, asked.when or before.when)
     who = next(filter(None, [before and (before.meant or before.who), *(each.who for each in told)]), "")
     only = {each.medicine for each in told}
-    means_it = not asked.medicine and set(language.tokens.words(question.core)).intersection(language.vocabulary.it)
+    words = language.tokens.words(question.core)
+    has_a_pronoun = not set(words).isdisjoint(language.vocabulary.it) or any(
+        map(language.entities.is_pronoun, words[-1:])
+    )
+    means_it = not asked.medicine and has_a_pronoun
     wants_one = not asked.medicine and (question.form == "earlier" or question.wanted is not Wanted.THING)
     medicine = (before and before.medicine) or (only.pop() if len(only) == 1 else "")
     return asked._replace(

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
+from daemon.journal.reminders import pending
 from daemon.language.meaning import DOSES, REGIMEN
+from daemon.scheduling.tasks import Task
+from daemon.scheduling.wording import say_entry
 from daemon.search.keywords import Keywords
 from daemon.timeline.accounts import ANY_TIME, Account, Accounts, Occasion, joined
-from daemon.timeline.entries import Person
-from daemon.timeline.medicines import Name, are_same, is_common, may_be_same
+from daemon.timeline.medicines import Name, Part, are_same, is_common, may_be_same
+from daemon.timeline.patients import Person
 from daemon.timeline.regimen import Course
 from daemon.timeline.timeline import Timeline
 from daemon.timeline.wording import near_day
+from daemon.times.recurrence import on_the_wall
 
 LOOSE_FOR = timedelta(days=30)  # a change that could not be placed is mentioned for so long
 MOST_REMARKS, MOST_CHANGES, LOOKED_AT = 2, 4, 30
@@ -39,12 +43,42 @@ class Medicines:
         said = []
         for each in people:
             own = self._of_one_person([course for course in courses if course.person == each], name, moment, occasion)
-            said += [self._whose(each), own] if own and names_them else [own]
+            said += [self.whose(each), own] if own and names_them else [own]
         if courses and not any(said):
             every = joined(self._accounts.standing(each, moment) for each in courses if name)
             last = every or joined(self._accounts.told(each.entries[-1]) for each in courses if name)
             return joined([Account(phrases.none_then, (courses[0].entries[-1].fact,)), last])
-        return joined([*said, *self._loose(person, courses, moment)]) if courses else Account()
+        return joined(
+            [
+                *said,
+                *self._loose(person, courses, moment) * bool(courses),
+                *self._only_reminded(person, name, moment, occasion),
+            ]
+        )
+
+    def _only_reminded(self, person: Person, name: Name, moment: datetime, occasion: Occasion) -> list[Account]:
+        """A dose may never have been told but as a reminder."""
+        view, found = self.timeline.view, []
+        for reminder in pending(view) if moment >= self.now else ():
+            task, day = Task(reminder, self.timeline), datetime.combine(moment.date(), time.min)
+            times = (
+                reminder.schedule.between(day, day + timedelta(days=7))
+                if reminder.schedule and reminder.schedule.rules
+                else []
+            )
+            fits = any(
+                occasion.day in (None, each.date()) and Part.of(each) in (occasion.parts or Part)
+                for each in map(on_the_wall, times)
+            )
+            is_it = any(not name or are_same(name, each) for each in task.names) and task.may_be_of(person)
+            if fits and is_it and not any(each.at(moment).entries for each in task.courses()):
+                found.append(
+                    Account(
+                        view.language.phrases.has_a_reminder.format(entry=say_entry(reminder, self.now, view.language)),
+                        (reminder,),
+                    )
+                )
+        return found
 
     def changes(self, person: Person, name: Name) -> Account:
         """The latest, in the order of telling. Of one medicine, that goes back to its first dose."""
@@ -76,6 +110,8 @@ class Medicines:
                 (timed if has_a_time else untimed).append(said)
             is_over = not (said or standing.doses) and name and not course.coming(moment) and moment >= self.now
             others += [Account(phrases.course_is_over), accounts.told(course.entries[-1])] if is_over else []
+            if not (said or standing.doses or standing.stop) and name and course.coming(moment):
+                others.append(Account(phrases.no_dose_until_then, is_sure=False))
             if moment >= self.now and (said or not standing.doses):
                 others += [accounts.coming(course, moment), *self._remarks(course)]
         untimed = [Account(phrases.with_no_time), *untimed] if any(untimed) else []
@@ -121,11 +157,11 @@ class Medicines:
             if entry.fact.order > min(each.entries[-1].fact.order for each in said)
         ]
 
-    def _whose(self, person: Person) -> Account:
-        language, entry = self.timeline.view.language, self.timeline.patients.called.get(person)
-        if entry is None:
-            return Account(language.phrases.not_sure_whose, is_sure=False)
-        return Account(language.phrases.for_whom.format(name=self.timeline.patients.say(entry)), (entry.fact,))
+    def whose(self, person: Person) -> Account:
+        phrases, patients = self.timeline.view.language.phrases, self.timeline.patients
+        if person not in patients.called:
+            return Account(phrases.not_sure_whose, is_sure=False)
+        return Account(phrases.for_whom.format(name=patients.say(person)), patients.called[person][:1])
 
     @property
     def _accounts(self) -> Accounts:

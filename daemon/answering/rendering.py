@@ -66,7 +66,12 @@ class Renderer:
         )
         if any(each.kind == "age" for each in frames) and memory.at.date() != today:
             return language.phrases.you_told_me.format(when=near_day(memory.at.date(), today, language), said=said)
-        is_whole = isinstance(memory, Fact) and memory.is_bounded and len(excerpt or memory.text) * 2 > len(memory.text)
+        is_whole = (
+            isinstance(memory, Fact)
+            and memory.is_bounded
+            and not _is_an_event(memory)
+            and len(excerpt or memory.text) * 2 > len(memory.text)
+        )
         span = say_spans(memory, now, language) if isinstance(memory, Fact) and is_whole else ""
         return language.phrases.with_span.format(said=said, span=span.rstrip(".。")) if span else said
 
@@ -109,3 +114,9 @@ class Renderer:
             return upshot
         is_short = len(candidate.text.split()) <= SHORT_WORDS
         return self.compounds.half(candidate, question) or (candidate.text if is_short else self.gist(candidate))
+
+
+def _is_an_event(fact: Fact) -> bool:
+    """Its day is no start of a span."""
+    is_announced = fact.annotation is not None and fact.annotation.role in ("event", "moved")
+    return is_announced and not any(each.ends for each in fact.frames)

@@ -9,6 +9,7 @@ from functools import cache
 
 from daemon.dialogue.response import Response
 from daemon.graph.entities import Entities
+from daemon.journal.facts import with_states
 from daemon.journal.records import Fact, Item, Memory, Message, Passage
 from daemon.journal.view import View
 from daemon.language import Language
@@ -101,6 +102,11 @@ def _adds_a_word(response: Response, request: str, view: View) -> bool:
     """One that is in neither its memories, the request, the box's own phrases, nor a date or a count."""
     claims = view.language.tokens.claims
     given = " ".join([request, *view.people(), *(words for each in response.sources for words in _names(each, view))])
+    if not all(
+        (isinstance(each, Fact) and not each.frames) or isinstance(each, Passage | Item) for each in response.sources
+    ):
+        # A dose draws on several statements, and a part of a long reply has only one source.
+        given += " ".join(["", *(fact.text for fact in with_states(view))])
     words = re.sub(r"(?a)\b\d[\d:.,]*(?:st|nd|rd|th)?\b", " ", response.reply)
     return not claims(words) <= claims(given) | _own(view.language)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import cast
 
 from daemon.encoders.framer import Clause
@@ -20,7 +21,10 @@ EDGES = " ,.;:!?，。；：！？、"
 
 def frames_in(clauses: Sequence[Clause], text: str, at: datetime, language: Language) -> tuple[Frame, ...]:
     """Only those that bear on what holds when, or on what was done."""
-    frames = timed([frame for clause in clauses for frame in frames_of(clause, text, language)], at, language)
+    read = [frame for clause in clauses for frame in frames_of(clause, text, language)]
+    frames = timed(
+        [*read[:1], *(each for last, each in pairwise(read) if not _only_describes(each, last, language))], at, language
+    )
     return tuple(each for each in frames if each.kind != "other" and (each.kind != "holds" or each.has_a_span(at)))
 
 
@@ -48,6 +52,13 @@ def frames_of(clause: Clause, text: str, language: Language) -> Iterator[Frame]:
             since=words_in("from", slots, text),
             **{role: words_in(role, slots, text) for role in ("amount", "note", "what", "when", "until")},  # type: ignore[arg-type]
         )
+
+
+def _only_describes(frame: Frame, last: Frame, language: Language) -> bool:
+    """As "that's his water tablet" does, after a dose."""
+    is_bare = frame.kind == "takes" and not (frame.amount or frame.when or frame.since or frame.until or frame.note)
+    is_a_description = not frame.medicine or frame.in_doubt or language.is_a_sort_of_medicine(frame.medicine)
+    return is_bare and is_a_description and last.kind in REGIMEN and last.words != frame.words
 
 
 def _medicines(slots: Sequence[Slot], text: str, language: Language) -> list[Slot]:

@@ -52,10 +52,12 @@ class Readings:
 
     def told_and_asked(self, text: str) -> tuple[str, str] | None:
         """ "She spat it out, should I give another" has something for the log before its question."""
-        *told, asked = self.framer.clauses(text) or [None]
-        is_news = any(sum(each.kinds[kind] for kind in (*REGIMEN, *DOSES)) > PLAINLY for each in told)
-        is_asked = asked and sum(chance for kind, chance in asked.kinds.items() if kind[0] == "?") > PLAINLY
-        return (text[: asked.start].strip(), text[asked.start :]) if asked and is_news and is_asked else None
+        clauses = self.framer.clauses(text)
+        if not any(sum(each.kinds[kind] for kind in (*REGIMEN, *DOSES)) > PLAINLY for each in clauses[:-1]):
+            return None
+        start, _, kinds, _ = clauses[-1]
+        is_asked = sum(chance for kind, chance in kinds.items() if kind[0] == "?") > PLAINLY
+        return (text[:start].strip(), text[start:]) if is_asked else None
 
     def question(self, text: str, now: datetime, lead_in: str = "") -> Question:
         language, tagging = self.language, self.tagger.tag(f"{lead_in} {text}".strip(), "none")

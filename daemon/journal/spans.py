@@ -55,13 +55,14 @@ def _with_shared_span(place: int, frames: Sequence[Frame]) -> Frame:
 def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Language, is_placed: bool = True) -> Frame:
     """One whose start can't be worked out is in doubt. One whose end can't be is open, and its words say the rest."""
     since, until, when = (_read(words, at, language) for words in (frame.since, frame.until, frame.when))
+    if not when and (note := _read(frame.note, at, language)).has_day and not note.unread:
+        when = note
     is_past = language.dates.is_past(frame.words)
     starts, ends = after or at, None
     if since.has_day or since.offset or since.times:
         starts = _start(since, at, past=is_past and _is_nearer_back(since, at))
     elif frame.since and not (since.same_time or is_past or not since.unread):
         is_placed = False
-    is_one_occasion = when.has_day and not when.recurs and not (since or until)
     if length := until.lasting or until.stretch or (until.offset and not until.has_day and until.offset):
         ends = (starts if length.seconds else midnight(starts.date())) + length.delta
     elif until.until or (until.has_day and (since or _is_an_end(frame.until, language))):
@@ -69,12 +70,26 @@ def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Langu
         # "None until Friday" starts again on Friday, and "two until Friday" has two on Friday.
         resumes = (frame.kind in ("stops", "off") and not since) or _is_only_roughly(until.until or until)
         ends = last and max(midnight(last[0]) if resumes else midnight(last[1]) + DAY, midnight(starts.date()) + DAY)
-    elif days := (until.has_day and until.days(at)) or (is_one_occasion and frame.kind != "turn" and when.days(at)):
-        is_for_good = not until and frame.kind in ("takes", "changes", "holds", "habit", "age")
-        if until or not is_past:
-            starts = _start(until or when, at)
-            ends = None if is_for_good else midnight(days[1]) + DAY
+    elif days := _days(until if until else when if _is_one_occasion(frame, when, is_past) and not since else None, at):
+        starts = max(_start(until or when, at), at) if days[0] > at.date() else at
+        ends = midnight(days[1]) + DAY if until or frame.kind in ("stops", "off", "extra") else None
     return frame.model_copy(update={"starts": starts, "ends": ends, "in_doubt": frame.in_doubt or not is_placed})
+
+
+def _is_one_occasion(frame: Frame, when: TimeSpec, is_past: bool) -> bool:
+    """Whether the words for its time give its span: "none on Friday" do, and "he takes it on Friday" may not."""
+    is_ahead = (when.ahead or 0) > 0 or when.direction > 0 or bool(when.within and when.within[1] > 0)
+    is_dated = {"takes": is_ahead, "off": True}.get(frame.kind, frame.kind in REGIMEN and (is_ahead or not is_past))
+    return is_dated and when.has_day and not when.recurs
+
+
+def _days(spec: TimeSpec | None, at: datetime) -> tuple[date, date] | None:
+    """On a Friday, "this Friday" is today."""
+    if spec is None or not spec.has_day:
+        return None
+    is_today = spec.only_day == TimeSpec(weekdays=(at.weekday(),), direction=spec.direction) and spec.direction >= 0
+    days = (at.date(), at.date()) if is_today else spec.days(at)
+    return days if days and days[1] >= at.date() else None
 
 
 def _read(words: str, at: datetime, language: Language) -> TimeSpec:

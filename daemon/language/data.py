@@ -77,6 +77,7 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     genders: list[list[str]]
     end_leads: list[str]
     sequels: list[str]
+    brands: dict[str, str]
     money: dict[str, str]
     units: dict[str, str]
     parts: dict[str, str]

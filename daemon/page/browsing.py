@@ -60,9 +60,10 @@ class Browsing(Session):
         scope, now = self._app.answering.scope_of(self._user, at_the_box=self._at_the_box), self._clock.now()
         timeline, accounts = Timeline(scope.view), Accounts(scope.view, now)
         medicines = Medicines(timeline, scope.answerer.renderer, now)
-        own = [each for each in timeline.courses if each.person in entities]
+        people = set(filter(None, map(timeline.patients.with_entity, entities)))
+        own = [each for each in timeline.courses if each.person in people]
         taken = dict.fromkeys(medicines.taken(each.person, each.name, now).text for each in own)
-        doses = (e for e in timeline.log[::-1] if e.is_a_dose and e.person in entities and now - e.happened < LATELY)
+        doses = (e for e in timeline.log[::-1] if e.is_a_dose and e.person in people and now - e.happened < LATELY)
         covered = {each.fact.id for each in timeline.entries if each.frame.kind in (*REGIMEN, *DOSES, "retracts")}
         for each in told:
             each["on_sheet"] = each["id"] not in covered and not each["until"]

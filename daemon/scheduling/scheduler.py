@@ -87,7 +87,10 @@ class Scheduler:
         """Less any that has been cancelled since."""
         recent = {id: at for id, (_, at) in self._rung.items() if abs(now - at) <= within and id not in self._counted}
         latest = view.get((id for id, at in recent.items() if at == max(recent.values())), Reminder)
-        return [reminder for reminder in latest if reminder.text and (reminder.live or not reminder.due)]
+        rung = [reminder for reminder in latest if reminder.text and (reminder.live or not reminder.due)]
+        # A dose that was only reported as missed is not what "done" or "snooze" means, if anything else rang.
+        timeline = Timeline(view)
+        return [each for each in rung if not rung[1:] or Task(each, timeline).was_due_lately(now)] or rung
 
     def settle(self, rung: list[Reminder], now: datetime) -> None:
         """They have been snoozed or dealt with, so they are heard and can't be snoozed again."""

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from daemon.journal.records import Fact
+from daemon.journal.records import Memory
 from daemon.journal.view import View
+from daemon.language.meaning import REGIMEN
 from daemon.timeline.entries import Entry
 from daemon.timeline.medicines import Part, Timing
 from daemon.timeline.regimen import Course, Dose, Standing
-from daemon.timeline.wording import say_clause, say_dose, say_told
+from daemon.timeline.wording import say_dose, say_statement, say_told
 
 
 class Account(NamedTuple):
     text: str = ""
-    sources: tuple[Fact, ...] = ()
+    sources: tuple[Memory, ...] = ()
     is_sure: bool = True
 
     def __bool__(self) -> bool:
@@ -57,18 +58,22 @@ class Accounts:
             lead = phrases.told_differently if every[1:] else phrases.not_sure_what_meant
             return joined([Account(lead.format(medicine=every[0].medicine), is_sure=False), *map(self.told, every)])
         if standing.stop:
-            return joined([self.told(standing.stop), self._afterwards(course, standing.stop, standing)])
+            lead = phrases.is_paused if standing.stop.frame.ends or course.coming(moment) else phrases.is_stopped
+            said = Account(lead.format(medicine=standing.stop.medicine) * bool(course.name and moment == self.now))
+            return joined([said, self.told(standing.stop), self._afterwards(course, standing.stop, standing)])
         doses = [each for each in standing.doses if occasion.has(each.timing)]
         besides = [each for each in standing.besides if doses or occasion.has(each.timing)]
         passing = (each.entry for each in doses if each.entry.frame.ends and moment == self.now)
         after = [self._afterwards(course, entry, standing) for entry in passing][:1]
-        return joined([*map(self.dose, doses), *map(self.told, besides), *after])
+        return joined([*(self._with_its_fellows(each, standing) for each in doses), *map(self.told, besides), *after])
 
     def coming(self, course: Course, moment: datetime) -> Account:
         """Less a stage that begins as a dose ends, which is said with that."""
         standing = course.at(moment)
         ends = {each.frame.ends for each in (standing.stop, *(dose.entry for dose in standing.doses)) if each}
-        return joined(self.change(each) for each in course.coming(moment) if each.starts not in ends)
+        coming = course.coming(moment)
+        is_a_taper = bool(coming) and coming[0].starts in ends
+        return joined(self.change(each) for each in coming if not (is_a_taper and each.fact is coming[0].fact))
 
     def change(self, entry: Entry) -> Account:
         if entry.frame.kind in ("stops", "extra") or not (entry.frame.amount and entry.is_sure):
@@ -81,15 +86,23 @@ class Accounts:
     def told(self, entry: Entry) -> Account:
         return Account(say_told(entry, self.now, self.view), (entry.fact,), entry.is_sure)
 
-    def clause(self, entry: Entry) -> Account:
-        return Account(self.view.language.retelling.sentence(say_clause(entry, self.now, self.view)), (entry.fact,))
+    def _with_its_fellows(self, dose: Dose, standing: Standing) -> Account:
+        """ "Two before breakfast and one before supper" is one instruction, and is never cut."""
+        fact = dose.entry.fact
+        fellows = [each for each in standing.doses if each.entry.fact is fact]
+        told = [each for each in fact.frames if each.kind in REGIMEN]
+        is_as_told = not any(each.entry.is_news or each.entries[1:] for each in fellows) and len(told) == len(fellows)
+        if not (fellows[1:] and is_as_told):
+            return self.dose(dose)
+        return Account(self.view.language.retelling.sentence(say_statement(fact, self.now, self.view)), (fact,))
 
     def _afterwards(self, course: Course, passing: Entry, standing: Standing) -> Account:
         """What holds when it ends."""
         later = course.at(passing.frame.ends) if passing.frame.ends else Standing()
         doses = [each for each in later.doses if standing.stop or each not in standing.doses]
-        is_open = later.is_in_conflict or later.besides
-        if later.stop or is_open:
+        if later.stop and later.stop is not passing and not later.is_in_conflict:
+            return Account(self.view.language.phrases.then_it_stops, (later.stop.fact,))
+        if later.stop or later.is_in_conflict or later.besides:
             return joined(self.told(each) for each in (later.stop, *later.besides) if each and each is not passing)
         return self._led(self.view.language.phrases.after_that, joined(map(self.dose, doses)))
 

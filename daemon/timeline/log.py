@@ -16,6 +16,8 @@ def settled(entries: Sequence[Entry]) -> list[Entry]:
     log: list[Entry] = []
     wrong: list[Entry] = []
     for entry in entries:
+        if entry.frame.kind == "retracts" and wrong and log[-1].fact is entry.fact:  # "that was Pat, not Sam"
+            continue
         if entry.frame.kind == "retracts":
             wrong = _taken_back(entry, log)
             log = _without(wrong, entry, log)
@@ -64,6 +66,7 @@ def _in_place_of(wrong: Entry, entry: Entry) -> Entry:
     same = {
         "kind": kind.get(frame.kind, frame.kind),
         "what": frame.what or wrong.frame.what,
+        "in_doubt": frame.in_doubt and frame.kind not in ("given", "did"),  # the model can't know which "that" was
         "happened": frame.happened if frame.when else wrong.frame.happened,
     }
     entry = replace(entry, frame=frame.model_copy(update=same))

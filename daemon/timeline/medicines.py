@@ -43,6 +43,7 @@ class Timing:
 
     minutes: tuple[int, ...] = ()
     weekdays: frozenset[int] = frozenset()
+    is_as_needed: bool = False  # or every so many hours, so that no part of the day lacks it
 
     def __bool__(self) -> bool:
         return bool(self.minutes or self.weekdays)
@@ -81,14 +82,15 @@ def timing_of(when: str, medicine: str, language: Language) -> Timing:
     weekdays = {day for each in (spec, *spec.others) for day in each.weekdays}
     if but := {day for each in spec.exceptions for day in each.weekdays}:
         weekdays = (weekdays or set(range(7))) - but
-    return Timing(minutes, frozenset(weekdays))
+    return Timing(minutes, frozenset(weekdays), is_as_needed=spec.unit in ("hour", "minute"))
 
 
 @lru_cache(maxsize=2048)
 def name_of(words: str, language: Language) -> Name:
-    """A slip of one letter in a common medicine's name is put right."""
+    """A brand goes by its generic name, and a slip of one letter in a common name is put right."""
     generic = set(language.tokens.terms(" ".join(language.vocabulary.any_medicine)))
-    named = (_respelt(word, language) for word in language.tokens.content_words(words))
+    spelt = (_respelt(word, language) for word in language.tokens.content_words(words))
+    named = (language.vocabulary.brands.get(word, word) for word in spelt)
     return frozenset(language.tokens.terms(" ".join(named))) - generic
 
 
@@ -104,7 +106,8 @@ def may_be_same(one: Name, other: Name, told_apart: Collection[Name], language: 
     groups = ({*language.tokens.terms(" ".join(group))} for group in language.vocabulary.same_medicines)
     if any(one & group and other & group for group in groups):
         return True
-    return not all(is_common(name, language) or name in told_apart for name in (one, other))
+    are_both_taken = all(any(are_same(name, own) for own in told_apart) for name in (one, other))
+    return not (are_both_taken or (is_common(one, language) and is_common(other, language)))
 
 
 def is_common(name: Name, language: Language) -> bool:
@@ -112,12 +115,13 @@ def is_common(name: Name, language: Language) -> bool:
 
 
 def common_in(text: str, language: Language) -> list[Name]:
-    return [name_of(each, language) for each in sorted(language.medicines_in(text))]
+    brands = set(language.tokens.content_words(text)).intersection(language.vocabulary.brands)
+    return list(dict.fromkeys(name_of(each, language) for each in sorted(language.medicines_in(text) | brands)))
 
 
 @lru_cache(maxsize=4)
 def _common(language: Language) -> list[Name]:
-    return [name for each in language.medicines if (name := name_of(each, language))]
+    return [name for each in (*language.medicines, *language.vocabulary.brands) if (name := name_of(each, language))]
 
 
 def _respelt(word: str, language: Language) -> str:

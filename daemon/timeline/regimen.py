@@ -6,8 +6,9 @@ from datetime import datetime
 
 from daemon.journal.records import Fact
 from daemon.language import Language
-from daemon.timeline.entries import Entry, Person
+from daemon.timeline.entries import Entry
 from daemon.timeline.medicines import Name, Timing, are_same
+from daemon.timeline.patients import Person
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Course:
             return  # it was planned before the stop
         overlapping = [each for each in doses if each.timing.overlaps(entry.timing) and not _go_together(each, entry)]
         covered = [each for each in overlapping if entry.timing.covers(each.timing)]
+        standing.is_in_conflict |= any(_are_alternatives(each.entry, entry) for each in doses)
         is_overruled = any(each.entry.fact.holds_despite(entry.fact) for each in doses)
         if not entry.is_sure or frame.kind == "extra" or is_overruled:
             standing.besides.append(entry)
@@ -117,7 +119,11 @@ class Course:
 
     def _restate(self, entry: Entry, overlapping: list[Dose], standing: Standing) -> None:
         """Its words tell of no change, so if it differs, either it or the other may be the mistake."""
-        if standing.stop:
+        disputed = [each for each in standing.entries if standing.is_in_conflict and each.fact is not entry.fact]
+        if entry.frame.amount and self._amount(entry) in map(self._amount, disputed) and not standing.stop:
+            covered = [each for each in overlapping if entry.timing.covers(each.timing)]
+            self._change(entry, overlapping, covered, standing)  # to say one of them again settles it
+        elif standing.stop:
             standing.besides.append(entry)
             standing.is_in_conflict = True
         elif any(self._differ(entry, each) for each in overlapping):
@@ -135,7 +141,7 @@ class Course:
         replaced = others if is_a_move or (frame.when and not entry.timing) else covered
         standing.stop = None
         if not (frame.amount or frame.when or frame.note) and others:  # "it's been doubled", or "he's back on it"
-            standing.besides.append(entry)
+            standing.besides += [] if was_stopped else [entry]
             return
         amounts = {self._amount(each.amount_from) for each in replaced}
         is_of_several = replaced[1:] and not (entry.timing or frame.when or standing.is_in_conflict)
@@ -168,6 +174,13 @@ def courses(entries: Iterable[Entry], language: Language) -> list[Course]:
     for entry in entries:
         own = [n for n, each in enumerate(found) if entry.is_of(each.person) and _is_the_same(entry.name, each.name)]
         own = [n for n in own if (found[n].person, found[n].name) == (entry.person, entry.name)] or own
+        is_a_stranger = entry.frame.kind in ("changes", "stops") and all(each.person != entry.person for each in found)
+        if is_a_stranger and not own:  # it may be another name for one who takes it
+            doubted = replace(entry, frame=entry.frame.model_copy(update={"in_doubt": True}))
+            found = [
+                replace(each, entries=(*each.entries, doubted)) if are_same(entry.name, each.name) else each
+                for each in found
+            ]
         if own[1:]:
             entry = replace(entry, frame=entry.frame.model_copy(update={"in_doubt": True}))
         for place in own:
@@ -187,6 +200,14 @@ def _go_together(dose: Dose, entry: Entry) -> bool:
     """ "Five on weekdays, and ten on the other days" is one instruction."""
     own, other = dose.entry.frame, entry.frame
     return dose.entry.fact is entry.fact and (own.starts, own.kind == "stops") == (other.starts, other.kind == "stops")
+
+
+def _are_alternatives(one: Entry, other: Entry) -> bool:
+    """Two amounts in one statement, with nothing to say when each holds."""
+    frames = one.frame, other.frame
+    is_told_apart = any(each.when or each.note or each.kind == "extra" or each.ends for each in frames)
+    has_two = all(each.amount for each in frames) and one.frame.amount != other.frame.amount
+    return one.fact is other.fact and has_two and one.starts == other.starts and not is_told_apart
 
 
 def _is_put_off(earlier: Entry, later: Entry) -> bool:

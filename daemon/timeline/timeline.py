@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from daemon.journal.facts import with_deeds, with_states
+from daemon.journal.records import Fact
 from daemon.journal.view import View
 from daemon.language.meaning import DEEDS, REGIMEN
-from daemon.timeline.entries import Entry, Patients
+from daemon.timeline.entries import Entry, entries_of
 from daemon.timeline.log import settled
+from daemon.timeline.nicknames import Nicknames
+from daemon.timeline.patients import Patients
 from daemon.timeline.regimen import Course, courses
 
 MOST_DEEDS = 600  # statements, the newest
@@ -41,7 +44,17 @@ class Timeline:
         return len({each.fact.id for each in self.entries if each.frame.kind in DEEDS}) < MOST_DEEDS
 
     @cached_property
+    def nicknames(self) -> Nicknames:
+        return Nicknames(self.view, self._states)
+
+    @cached_property
+    def _states(self) -> list[Fact]:
+        return with_states(self.view)
+
+    @cached_property
     def _read(self) -> tuple[Patients, list[Entry]]:
-        patients = Patients(self.view)
-        facts = (*with_states(self.view), *with_deeds(self.view, MOST_DEEDS))
-        return patients, patients.entries(facts, (*REGIMEN, *DEEDS))
+        patients, facts = (
+            Patients(self.view),
+            {each.id: each for each in (*self._states, *with_deeds(self.view, MOST_DEEDS))},
+        )
+        return patients, entries_of(facts.values(), patients, self.nicknames)

@@ -9,6 +9,7 @@ from daemon.timeline.entries import Entry
 from daemon.timeline.regimen import Dose
 from daemon.times.recurrence import on_the_wall
 
+SHORT_WORDS = 30
 MOMENT = timedelta(seconds=1)
 
 
@@ -63,11 +64,16 @@ def say_ago(frame: Frame, now: datetime, language: Language) -> str:
 def say_clause(entry: Entry, now: datetime, view: View) -> str:
     """With its medicine, if that was in another clause."""
     language, fact = view.language, entry.fact
-    if any(each.kind == "retracts" for each in fact.frames):  # its clauses make no sense apart
-        return _retold(fact.as_said, fact, now, view)
-    said = _retold(entry.frame.words, fact, now, view)
-    is_unnamed = entry.medicine and not entry.frame.medicine
+    is_short = len(language.tokens.words(fact.text)) <= SHORT_WORDS
+    # "All but the furosemide" and "no she hasn't, that was yesterday" make no sense in pieces.
+    if entry.frame.happened and (is_short or any(each.kind == "retracts" for each in fact.frames)):
+        return say_statement(fact, now, view)
+    said, is_unnamed = _retold(entry.frame.words, fact, now, view), entry.medicine and not entry.frame.medicine
     return language.phrases.of_medicine.format(medicine=entry.medicine, said=said) if is_unnamed else said
+
+
+def say_statement(fact: Fact, now: datetime, view: View) -> str:
+    return _retold((fact.annotation and fact.annotation.wording) or fact.as_said, fact, now, view)
 
 
 def say_told(entry: Entry, now: datetime, view: View) -> str:
@@ -75,7 +81,9 @@ def say_told(entry: Entry, now: datetime, view: View) -> str:
     language, phrases, fact = view.language, view.language.phrases, entry.fact
     is_recent = entry.frame.happened and abs(now - fact.at) < timedelta(days=7)
     when = say_when(fact.at, now, language) if is_recent else near_day(fact.at.date(), now.date(), language)
-    phrase = phrases.you_told_me if fact.person in (None, view.person) else phrases.they_told_me
+    phrase = (
+        phrases.you_told_me if fact.person == view.person else phrases.they_told_me if fact.person else phrases.was_told
+    )
     said = phrase.format(when=when, name=(fact.person or "").title(), said=say_clause(entry, now, view))
     span = say_span(entry.frame, fact.at, now, language)
     return " ".join(map(language.retelling.sentence, filter(None, [said, span and phrases.span_is.format(span=span)])))
@@ -87,7 +95,13 @@ def say_dose(dose: Dose, now: datetime, view: View) -> str:
     span, is_alone = say_span(frame, entry.fact.at, now, language), _sharing(entry) == 1
     if frame.kind == "takes" and frame.medicine and is_alone and not (span or dose.entries[1:]):
         return language.retelling.sentence(say_clause(entry, now, view))
-    parts = [entry.medicine, dose.amount_from.frame.amount, dose.time_from.frame.when, dose.note_from.frame.note]
+    timed = dose.time_from.frame
+    when = (
+        ""
+        if timed.has_a_span(dose.time_from.fact.at) and not (timed.since or timed.until or dose.timing)
+        else timed.when
+    )
+    parts = [entry.medicine, dose.amount_from.frame.amount, when, dose.note_from.frame.note]
     said = [_retold(words, entry.fact, now, view) for words in parts if words]
     whole = language.retelling.sentence(language.phrases.comma.join(filter(None, [*said, span])))
     unsaid = (each for each in dose.entries if _says_more(each.frame, language))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from daemon.encoders.tagger import Tagger
 from daemon.language import Language
 from daemon.understanding.choices import held
+from daemon.understanding.parser import by_kind
 
 PLAINLY = 0.85
 MOST_CUTS = 6
@@ -15,11 +16,16 @@ REQUESTS = ("ask", "list", "timer", "alarm", "reminder", "time", "date", "messag
 def two_requests(text: str, context: str, tagger: Tagger, language: Language) -> tuple[str, str] | None:
     """Only if each half is plainly a request by itself: "remind me to ring Mum and cancel the paper" is one."""
     for first, second in list(_cuts(text, language))[:MOST_CUTS]:
-        if not (_opens_a_request(second, language) and language.tokens.content_words(first)):
+        if not (language.tokens.content_words(first) and language.tokens.words(second)[2:]):
             continue
-        one, other = _kind(first, context, tagger), _kind(second, "none", tagger)
-        is_a_task = one in ("reminder", "message") and other != "ask" and not _has_a_time(first, tagger, one)
-        if one in (*REQUESTS, "tell") and other in REQUESTS and not is_a_task and not one == other == "timer":
+        one, other = _label(first, context, tagger), _label(second, "none", tagger)
+        if one.startswith("list") and other.startswith("list"):  # "add eggs and milk to the list" is one
+            has_its_list = held(language.vocabulary.list_words, first, language)
+            are_two = (has_its_list or one != other) and _opens_with_a_verb(second, tagger)
+        else:
+            is_a_task = one.startswith(("reminder", "message")) and other != "ask" and not _has_a_time(first, tagger)
+            are_two = _opens_a_request(second, language) and not (is_a_task or one == other == "timer.set")
+        if are_two and one.startswith((*REQUESTS, "tell")) and other.startswith(REQUESTS):
             return first, second
     return None
 
@@ -36,17 +42,19 @@ def _cuts(text: str, language: Language) -> Iterator[tuple[str, str]]:
 def _opens_a_request(text: str, language: Language) -> bool:
     vocabulary, words = language.vocabulary, language.tokens.words(text)
     asks = language.questions.has_question_word(" ".join(words[:1]) if text.isascii() else text)
-    return bool(words[2:]) and (asks or bool(held([*vocabulary.rings, *vocabulary.list_words], text, language)))
+    return asks or bool(held([*vocabulary.rings, *vocabulary.list_words], text, language))
 
 
-def _kind(text: str, context: str, tagger: Tagger) -> str:
+def _opens_with_a_verb(text: str, tagger: Tagger) -> bool:
+    """And not with one more item."""
+    return all(slot.start for slot in tagger.tag(text, "none").slots)
+
+
+def _label(text: str, context: str, tagger: Tagger) -> str:
     """Empty if that is not plain."""
-    kinds: dict[str, float] = {}
-    for label, chance in tagger.tag(text, context).chances.items():
-        kinds[label.partition(".")[0]] = kinds.get(label.partition(".")[0], 0) + chance
-    return next((kind for kind, chance in kinds.items() if chance >= PLAINLY), "")
+    return next((kind for kind, chance in by_kind(tagger.tag(text, context)).items() if chance >= PLAINLY), "")
 
 
-def _has_a_time(text: str, tagger: Tagger, kind: str) -> bool:
+def _has_a_time(text: str, tagger: Tagger) -> bool:
     """A reminder that has none yet may be running on to it."""
-    return kind == "reminder" and any(slot.name == "when" for slot in tagger.tag(text, "none").slots)
+    return any(slot.name == "when" for slot in tagger.tag(text, "none").slots)

@@ -181,7 +181,7 @@ class Parser:
         if not (words := self.language.tokens.words(text)):
             return Request(text, at, intents.Noise(silent=heard is not None), heard)
         slots = self.slots(text, at, context)
-        tagging, kinds = slots.tagging, _by_kind(slots.tagging)
+        tagging, kinds = slots.tagging, by_kind(slots.tagging)
         label = self.choose_label(slots)
         intent = self.intent(label, slots)
         if label in BARE and context != "rang" and len(self.language.statements.bridging_terms(text)) > MOST_BESIDES:
@@ -211,7 +211,7 @@ class Parser:
         )
 
     def choose_label(self, slots: Slots) -> str:
-        chances, kinds = slots.tagging.chances, _by_kind(slots.tagging)
+        chances, kinds = slots.tagging.chances, by_kind(slots.tagging)
         if chances.get("emergency", 0) >= (PLAINLY_AN_EMERGENCY if kinds["tell"] >= KEEP else PERHAPS_AN_EMERGENCY):
             return "emergency"
         kind, chance = max(kinds.items(), key=lambda each: each[1])
@@ -242,25 +242,25 @@ class Parser:
             return replace(_ask(slots), may_be_news=True)
         if first != "tell":
             return (BUILDERS.get(label) or BUILDERS[first])(slots, second or first)
-        kinds = _by_kind(slots.tagging)
+        kinds = by_kind(slots.tagging)
         tell = intents.Tell(slots.annotation(label), in_doubt=kinds["tell"] < PLAINLY_A_STATEMENT)
         return replace(tell, or_ask=_ask(slots)) if kinds["ask"] > kinds["tell"] else tell
 
     def _may_be_news(self, slots: Slots) -> bool:
         language, text = self.language, slots.text
         says_much = len(language.tokens.content_words(text)) > MOST_KEYWORDS
-        tells, asks = _by_kind(slots.tagging)["tell"], slots.tagging.chances.get("ask", 0)
+        tells, asks = by_kind(slots.tagging)["tell"], slots.tagging.chances.get("ask", 0)
         is_of_the_home = tells + asks >= UNDERSTOOD  # and no request for ideas or general knowledge
         has_no_form = says_much and is_of_the_home and not language.questions.has_question_word(text)
         return not text.endswith(("?", "？")) and (has_no_form or tells >= PERHAPS_NEWS)
 
     def is_a_question(self, text: str) -> bool:
-        is_read_so = _by_kind(self.tagger.tag(text, "none"))["ask"] >= SURE
+        is_read_so = by_kind(self.tagger.tag(text, "none"))["ask"] >= SURE
         return is_read_so and self.language.questions.has_question_word(text)
 
     def _as_question(self, text: str, at: datetime, context: str) -> intents.Ask | None:
         slots = self.slots(text, at, context)
-        return _ask(slots) if _by_kind(slots.tagging)["ask"] >= SURE else None
+        return _ask(slots) if by_kind(slots.tagging)["ask"] >= SURE else None
 
 
 def _kind(label: str) -> str:
@@ -269,7 +269,7 @@ def _kind(label: str) -> str:
     return first if first in ("tell", "ask") else label
 
 
-def _by_kind(tagging: Tagging) -> dict[str, float]:
+def by_kind(tagging: Tagging) -> dict[str, float]:
     kinds: dict[str, float] = defaultdict(float)
     for label, chance in tagging.chances.items():
         kinds[_kind(label)] += chance

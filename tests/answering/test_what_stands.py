@@ -166,16 +166,17 @@ def test_what_its_owner_says_still_holds_is_not_changed_again(talk):
 def test_the_reading_is_stored_and_an_older_fact_gains_one(talk):
     fact = talk("i might take up the cello").sources[0]
     assert fact.annotation.reading.kind == "wished"
-    talk.app.storage.facts.annotate(fact, fact.annotation.model_copy(update={"reading": None, "place": "kept"}))
+    talk.app.storage.facts.annotate(
+        fact, fact.annotation.model_copy(update={"reading": None, "frames": None, "place": "kept"})
+    )
     while talk.app.annotator.advance():
         pass
     (stored,) = talk.app.journal.all.facts([fact.id])
     assert (stored.annotation.reading.kind, stored.annotation.place) == ("wished", "kept")
 
 
-def test_a_long_set_of_doses_comes_whole_and_in_parts(talk):
+def test_a_long_set_of_doses_comes_whole(talk):
     medicines = ["ramipril", "metformin", "bisoprolol", "sertraline", "amlodipine", "furosemide"]
     talk.tell(*(f"mum takes {n + 2} milligrams of {name} every morning" for n, name in enumerate(medicines)))
-    first = talk.answer("what medicines does mum take")
-    said = f"{first} {talk.then('go on').reply.lower()}"
-    assert "go on" in first and all(f"{n + 2} milligrams of {name}" in said for n, name in enumerate(medicines))
+    said = talk.answer("what medicines does mum take")
+    assert all(f"{n + 2} milligrams of {name}" in said for n, name in enumerate(medicines))

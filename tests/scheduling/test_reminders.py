@@ -85,7 +85,10 @@ def test_one_missed_while_the_power_was_off_comes_late_once_and_says_so():
         Talk(app)("remind me every morning at eight to take my tablet")
     with owning() as app:
         (said,) = app.storage.scheduler.ring(at(6, 12))
-        assert said == "This is late. It was due today at 8 am. Reminder: take your tablet."
+        assert (
+            said
+            == "The reminder to take your tablet was missed today at 8 am. I have not been told whether it was done."
+        )
     with owning() as app:  # nobody had pressed the button, so the light is still held
         assert app.storage.scheduler.is_waiting(at(6, 13)) and not app.storage.scheduler.is_due(at(6, 13))
         assert "take your tablet" in app.storage.scheduler.on_press(at(6, 13))[0]

@@ -67,7 +67,7 @@ def test_a_late_dose_is_reported_as_missed_and_not_ordered(reminded):
 
 def test_a_stopped_medicines_reminder_is_offered_for_cancelling_and_else_says_so(reminded):
     assert "Shall I cancel" in reminded("the doctor has stopped mum's digoxin").reply
-    assert "does not apply now" in rung(reminded, hours=6)
+    assert "does not apply" in rung(reminded, hours=6)
     reminded("mum isn't to have digoxin any more")
     assert reminded.then("yes").reply.startswith("Cancelled")
 

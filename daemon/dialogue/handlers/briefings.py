@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from daemon.answering.medicines import Medicines
 from daemon.dialogue.context import ATTENTION
 from daemon.dialogue.handlers.common import ask_which, recite
 from daemon.dialogue.handlers.overviews import entries_on
@@ -95,6 +96,7 @@ def _looks_ahead(intent: intents.Brief, turn: Turn) -> bool:
 def _of_the_timeline(timeline: Timeline, first: datetime, last: datetime, turn: Turn) -> Iterator[Item]:
     """A medicine that has changed is given as it now stands."""
     accounts, now = Accounts(turn.view, turn.at), turn.at
+    medicines = Medicines(timeline, turn.scope.answerer.renderer, now)
     for course in timeline.courses:
         times = [
             (each, at) for each in course.entries for at in (each.fact.at, each.frame.starts, each.frame.ends) if at
@@ -105,7 +107,8 @@ def _of_the_timeline(timeline: Timeline, first: datetime, last: datetime, turn: 
         rank = Rank.MEDICINE_CHANGED if is_unusual or any(each.is_news for each in touched) else Rank.TOLD
         said = accounts.standing(course, now) if touched or is_unusual else None
         for account in (each for each in (said, coming) if each):
-            yield Item(rank if account is said else Rank.COMING, account.text, account.sources[0])
+            whose = medicines.whose(course.person).text * (len(timeline.patients.called) > 1)
+            yield Item(rank if account is said else Rank.COMING, f"{whose} {account.text}".strip(), account.sources[0])
     for entry in timeline.log[::-1]:
         if entry.is_a_dose and first <= entry.happened <= last and entry.frame.kind != "retracts":
             later = (each for each in timeline.log if each.was_done and each.happened > entry.happened)

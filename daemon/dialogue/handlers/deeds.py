@@ -57,9 +57,13 @@ def tells_of_a_dose(turn: Turn, *, as_done: bool) -> bool:
     """A bare "done" does not. To skip a dose is to stop it for a while."""
     frames = turn.box.readings.frames(turn.request.text, turn.at) if turn.request.text else ()
     says_more = turn.language.statements.bridging_terms(turn.request.text)
+    is_ringing = turn.box.scheduler.last_rung(turn.view, turn.at)
     if not as_done:
         return any(each.medicine and each.kind in (*REGIMEN, *DOSES) for each in frames)
-    return any(each.kind in (*REGIMEN, *DOSES, "undone") and (says_more or each.kind != "given") for each in frames)
+    return any(
+        each.kind in (*REGIMEN, *DOSES, "undone") and (says_more or not is_ringing or each.kind != "given")
+        for each in frames
+    )
 
 
 def log_as_done(done: Sequence[Memory], turn: Turn) -> tuple[Fact, ...]:
@@ -82,6 +86,8 @@ def with_what_follows(kept: Response, turn: Turn) -> Response:
     if not isinstance(fact, Fact) or fact.doubtful or not fact.frames:
         return kept
     spans = [say_span(each, fact.at, turn.at, language) for each in fact.frames if each.starts and not each.in_doubt]
+    if fact.annotation and fact.annotation.role in ("event", "moved") and not _tells_of_medicines(fact):
+        return kept
     if spans := list(dict.fromkeys(filter(None, spans))):
         kept = kept.then(turn.phrases.span_taken_as.format(span=turn.phrases.next_stage.join(spans)))
     if not any(each.kind in (*REGIMEN, *DEEDS) for each in fact.frames):
@@ -90,8 +96,18 @@ def with_what_follows(kept: Response, turn: Turn) -> Response:
     if entries := [each for each in timeline.log if each.fact.id == fact.id]:
         kept = _with_the_log(kept, entries, timeline, turn)
     for course in (each for each in timeline.courses if each.entries[-1].fact.id == fact.id):
-        kept = _with_the_course(kept, course, timeline, turn)
+        said = _with_the_course(replace(kept, reply=""), course, timeline, turn)
+        kept = replace(said, reply=kept.reply).then(said.reply * (said.reply not in kept.reply))
     return kept
+
+
+def _tells_of_medicines(fact: Fact) -> bool:
+    return any(each.kind in (*REGIMEN, *DOSES) for each in fact.frames)
+
+
+def _just_rung(turn: Turn, timeline: Timeline) -> list[Reminder]:
+    rung = turn.box.scheduler.last_rung(turn.view, turn.at, STILL_MEANT)
+    return [each for each in rung if not isinstance(each, Timer) and Task(each, timeline).was_due_lately(turn.at)]
 
 
 def _names_a_deed(frame: Frame, turn: Turn) -> bool:
@@ -110,9 +126,7 @@ def _at_hand(frame: Frame, turn: Turn) -> tuple[list[Frame], bool] | None:
         return [Frame(kind="given", words=asked.medicine, medicine=asked.medicine, who=asked.who)], is_secret
     if not context.rang and len({each.medicine for each in told}) == 1:
         return [Frame(kind="given", words=told[0].medicine, medicine=told[0].medicine, who=told[0].who)], is_secret
-    rung = [
-        each for each in turn.box.scheduler.last_rung(turn.view, turn.at, STILL_MEANT) if not isinstance(each, Timer)
-    ]
+    rung = _just_rung(turn, Timeline(turn.view))
     if len(rung) != 1 or (frame.kind in REGIMEN and not context.rang):
         return None
     asked_for = [each for each in _asked_for(rung[0], turn) if each.kind == "given" or frame.kind not in REGIMEN]
@@ -143,7 +157,7 @@ def _asked_for(reminder: Reminder, turn: Turn) -> list[Frame]:
 
 def _with_the_log(kept: Response, entries: list[Entry], timeline: Timeline, turn: Turn) -> Response:
     scheduler, phrases, accounts = turn.box.scheduler, turn.phrases, Accounts(turn.view, turn.at)
-    rung = [each for each in scheduler.last_rung(turn.view, turn.at, STILL_MEANT) if not isinstance(each, Timer)]
+    rung = _just_rung(turn, timeline)
     done = [each for each in rung if any(map(Task(each, timeline).is_settled_by, entries))]
     if done := [each for each in done if all(turn.at - entry.happened <= STILL_MEANT for entry in entries)]:
         scheduler.settle(done, turn.at)
@@ -173,10 +187,18 @@ def _with_the_course(kept: Response, course: Course, timeline: Timeline, turn: T
         return kept.then(phrases.differs.format(said=told) * bool(older))
     is_first = not course.entries[1:] and entry.frame.kind in ("changes", "stops")
     has_others = any(each.person == course.person and each is not course for each in timeline.courses)
-    if is_first and has_others and not is_common(course.name, turn.language) and (course.name or not entry.medicine):
+    is_new = is_first and entry.frame.kind == "changes" and any(each.kind == "stops" for each in entry.fact.frames)
+    if (
+        is_first
+        and has_others
+        and not is_new
+        and not is_common(course.name, turn.language)
+        and (course.name or not entry.medicine)
+    ):
         return kept.then(phrases.which_medicine)
     own = [each for each in pending(turn.view) if course in Task(each, timeline).courses()]
-    if kept.pending or not own or not entry.is_news or len(Task(own[0], timeline).courses()) > 1:
+    is_in_stages = any(each.fact is entry.fact for each in course.entries[:-1])
+    if kept.pending or is_in_stages or not own or not entry.is_news or len(Task(own[0], timeline).courses()) > 1:
         return kept
     if (offer := _offer(entry, own, turn)) is None:
         return kept

@@ -13,6 +13,7 @@ from daemon.journal.records import Memory, Timer
 from daemon.journal.updates import Updates
 from daemon.language.meaning import DOSES
 from daemon.scheduling.calendar import Calendar, Event
+from daemon.scheduling.tasks import Task
 from daemon.scheduling.wording import say_entry, say_what
 from daemon.timeline.timeline import Timeline
 from daemon.timeline.wording import say_when
@@ -93,12 +94,16 @@ def entries_on(first: date, last: date, turn: Turn) -> list[tuple[str, Memory]]:
         for event in calendar.between(first, last, each=WEEK.days)
         if not event.is_only_dated or turn.scope.overviews.is_current(event.sources[0], now)
     ]
+    timeline = Timeline(turn.view)
     for reminder in reminders.pending(turn.view):
         span = max(now, datetime.combine(first, time.min)), datetime.combine(last, time.max)
         times = reminder.schedule.between(*span, 2) if reminder.schedule and not isinstance(reminder, Timer) else []
         if times:
             once = turn.phrases.entry.format(when=say_when(times[0], now, language), what=say_what(reminder, language))
-            entries.append((on_the_wall(times[0]), say_entry(reminder, now, language) if times[1:] else once, reminder))
+            said = say_entry(reminder, now, language) if times[1:] else once
+            entries.append(
+                (on_the_wall(times[0]), Task(reminder, timeline).with_changes(said, times[0], now), reminder)
+            )
     return [(said, memory) for _, said, memory in sorted(entries, key=lambda entry: entry[0])]
 
 

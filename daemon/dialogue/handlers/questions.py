@@ -42,7 +42,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     if of_doses and not (question.doses and question.doses.kind == "advice"):
         return _as_a_response(of_doses, question, turn)
     found = scope.answerer.answer(question, focus, turn.at, turn.request.entities)
-    if found.which:
+    if found.which and not question.doses:
         return ask_which(found.which, turn)
     found = scope.care.in_place_of(found, question, turn.at)
     if question.form == "earlier" and leans and not found.known:

@@ -37,6 +37,8 @@ Setting = TypeVar("Setting", intents.SetReminder, intents.SetAlarm)
 @handle.register
 @undoable
 def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
+    if _only_puts_off(intent, turn):
+        return turn.instead(intents.Snooze(intent.when))
     phrases, intent = turn.phrases, _about_the_event(_completed(intent), turn)
     is_private = turn.request.private or _comes_of_a_secret(intent.what, intent.when, turn)
     turn = replace(turn, request=replace(turn.request, intent=intent, private=is_private))
@@ -57,6 +59,13 @@ def set_reminder(intent: intents.SetReminder, turn: Turn) -> Response:
         return Response(phrases.what_to_remind, pending=Missing(turn.request, "what"))
     what = phrases.for_person.format(name=intent.person.title(), what=intent.what) if intent.person else intent.what
     return add(Reminder(text=what, at=turn.at, schedule=schedule), turn, intent.replaces)
+
+
+def _only_puts_off(intent: intents.SetReminder, turn: Turn) -> bool:
+    """In "he's in the bath, remind me in ten minutes", the first words are a reason, and no new task."""
+    text, rings = turn.request.text, held(turn.language.vocabulary.rings, turn.request.text, turn.language)
+    comes_first = bool(rings) and 0 <= text.find(intent.what) < text.casefold().find(rings[0])
+    return turn.context.rang and bool(intent.when.length) and comes_first
 
 
 def _in_stages(stages: list[Reminder], turn: Turn) -> Response:

@@ -16,7 +16,9 @@ from daemon.journal.records import Reminder, Timer
 from daemon.scheduling.history import History
 from daemon.scheduling.scheduler import JUST_NOW
 from daemon.scheduling.selection import is_at, select
+from daemon.scheduling.tasks import Task
 from daemon.scheduling.wording import say_entry, say_what
+from daemon.timeline.timeline import Timeline
 from daemon.times.recurrence import on_the_wall
 from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
@@ -54,7 +56,20 @@ def list_scheduled(intent: intents.ListScheduled, turn: Turn) -> Response:
             return answer
         none = {"timer": phrases.no_timers, "alarm": phrases.no_alarms, "reminder": phrases.no_reminders}
         return Response(phrases.no_such_reminder if own else none[intent.family], action=action)
-    response = recite([(say_entry(each, turn.at, turn.language), each) for each in fitting], turn, MOST_LISTED)
+    timeline = Timeline(turn.view)
+    response = recite(
+        [
+            (
+                Task(each, timeline).with_changes(
+                    say_entry(each, turn.at, turn.language), each.due or turn.at, turn.at
+                ),
+                each,
+            )
+            for each in fitting
+        ],
+        turn,
+        MOST_LISTED,
+    )
     for reminder in fitting[: len(response.sources)]:
         if reminder.rung:
             turn.box.reminders.hear(reminder, turn.at)

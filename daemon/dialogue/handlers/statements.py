@@ -39,7 +39,9 @@ def tell(intent: intents.Tell, turn: Turn) -> Response:
     kept = with_what_follows(with_its_result(kept, event, turn), turn)
     if answer and answer.known:
         return replace(kept, reply=turn.phrases.kept_and_answered.format(answer=answer.reply, kept=kept.reply))
-    return replace(kept, reply=turn.phrases.kept_in_doubt.format(kept=kept.reply)) if intent.in_doubt else kept
+    is_plain = isinstance(fact := kept.sources[0], Fact) and any(f.happened and not f.in_doubt for f in fact.frames)
+    is_in_doubt = intent.in_doubt and not (is_plain and not intent.or_ask)
+    return replace(kept, reply=turn.phrases.kept_in_doubt.format(kept=kept.reply)) if is_in_doubt else kept
 
 
 def keep(

@@ -16,7 +16,7 @@ ANCHOR = rf"(?:today|tomorrow|yesterday|{WEEKDAY})"
 DAY_NUMBER = rf"(?:{ORDINAL}|\d\d?)"
 BOUNDS = "from|by|until|till|for|since|to|on|starting|before|after"
 RELATIVE = (
-    rf"(?<!every ){SPAN} (?:from |on )?{ANCHOR}|{ANCHOR} (?:week|fortnight)",
+    rf"(?<!every )(?<!for ){SPAN} (?:from |on )?{ANCHOR}|{ANCHOR} (?:week|fortnight)",
     rf"{SPAN} (?:ago(?: today| yesterday)?|back|from now(?! on))|(?:in|within) (?:about |another )?{SPAN}(?: time)?",
     rf"{NEAR}|(?:last|this past) {WEEKDAY}(?! (?:of|in) (?:{MONTH}|(?:the|a|each|every) month)\b)",
     rf"next week (?:on )?{WEEKDAY}|(?:on )?{WEEKDAY} (?:of )?next week|(?:next|this coming|this) {WEEKDAY}",

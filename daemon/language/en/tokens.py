@@ -51,7 +51,7 @@ APOSTROPHE_LEFT_OUT = {
     word.replace("'", ""): word
     for word in word_set(
         "what's where's when's who's how's that's there's don't doesn't didn't isn't aren't wasn't can't won't"
-        " haven't hasn't shouldn't wouldn't couldn't i'm i've"
+        " haven't hasn't shouldn't wouldn't couldn't hadn't i'm i've he's she's they've they're"
     )
 }
 WORD = re.compile(r"\d+(?:[.:]\d+)+|[^\W_]+(?:'[^\W_]+)*")

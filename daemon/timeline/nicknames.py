@@ -1,0 +1,50 @@
+"""A household's own names for its medicines: "the water tablet is furosemide"."""
+
+from collections.abc import Iterable
+
+from daemon.journal.records import Fact
+from daemon.journal.view import View
+from daemon.language.meaning import DOSES, REGIMEN
+from daemon.search.keywords import Keywords
+from daemon.timeline.medicines import Name, common_in, is_common, name_of
+
+MOST_EXPLAINING = 12
+
+
+class Nicknames:
+    def __init__(self, view: View, states: Iterable[Fact]) -> None:
+        self._view, self._language = view, view.language
+        dosed = (frame for fact in states for frame in fact.frames if frame.kind in REGIMEN and frame.amount)
+        self._dosed = {name for frame in dosed if (name := name_of(frame.medicine, view.language))}
+        self._names: dict[str, Name] = {}
+
+    def name(self, words: str) -> Name:
+        """With the terms of the one medicine that statements have put beside these words."""
+        if words not in self._names:
+            name = name_of(words, self._language)
+            meant = {other for fact in self._explaining(name) for other in self._beside(name, fact)}
+            self._names[words] = name.union(*meant) if len(meant) == 1 else name
+        return self._names[words]
+
+    def in_text(self, text: str) -> list[Name]:
+        """The common medicines and the household's that it names."""
+        terms = name_of(text, self._language)
+        own = [name for name in self._dosed if name <= terms]
+        return [*own, *(name for name in common_in(text, self._language) if not any(name <= each for each in own))]
+
+    def _explaining(self, name: Name) -> list[Fact]:
+        """They have its words, and not as a medicine that was given or is taken by itself."""
+        if not name or is_common(name, self._language):
+            return []
+        facts = self._view.facts(Keywords(self._view).search(name, MOST_EXPLAINING))
+        having = (fact for fact in facts if name <= set(self._language.tokens.terms(fact.text)))
+        return [fact for fact in having if not self._has_its_own_frame(name, fact)]
+
+    def _has_its_own_frame(self, name: Name, fact: Fact) -> bool:
+        own = (each for each in fact.frames if name_of(each.medicine, self._language) == name)
+        return any(each.amount or each.kind in (*DOSES, "stops", "changes") or each.when for each in own)
+
+    def _beside(self, name: Name, fact: Fact) -> list[Name]:
+        others = [each for each in self.in_text(fact.text) if not each <= name]
+        is_a_change = any(each.kind in ("stops", "changes", "retracts") for each in fact.frames)
+        return others if len(others) == 1 and not is_a_change and name not in self._dosed else []
