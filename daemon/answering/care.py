@@ -34,6 +34,13 @@ class Care:
         if asked.kind in ("had", "last", "times", "missed"):
             is_on_record = any(each.is_a_dose for each in timeline.log) or timeline.courses
             found = self._of_the_log(question, asked, Doses(timeline, person, name, now)) if is_on_record else Account()
+            # "Not today" must not sound like a dose to give, if there is none to be given.
+            medicines = Medicines(timeline, self.renderer, now)
+            is_off = any(each.is_off(now) for each in medicines.courses(person, name))
+            wants_an_amount = question.wanted is Wanted.NUMBER and asked.kind == "had" and not question.past
+            found = (
+                joined([found, medicines.taken(person, name, now)]) if name and (is_off or wants_an_amount) else found
+            )
         else:
             found = self._of_the_courses(question, asked, Doses(timeline, person, name, now))
         return _as_an_answer(found)
@@ -91,7 +98,11 @@ class Care:
         medicines, language = Medicines(timeline, self.renderer, now), timeline.view.language
         if asked.kind == "changed" and not question.as_of:
             before = medicines.before(person, name) if question.form == "earlier" else Account()
-            return before or medicines.changes(person, name) or medicines.taken(person, name, now)
+            changes, taken = medicines.changes(person, name), medicines.taken(person, name, now)
+            standing = (
+                joined([Account(language.phrases.as_it_stands), taken]) if name and changes.sources[1:] else Account()
+            )
+            return before or joined([changes, standing]) or taken
         spec, timing = language.times.parse_time(asked.when, now), timing_of(asked.when, asked.medicine, language)
         moment, parts = question.as_of or now, sorted(timing.parts)
         is_for_now = asked.kind in ("due", "advice") or spec.ahead == 0 or spec.same_time
@@ -104,15 +115,13 @@ class Care:
         lead = language.phrases.no_advice if asked.kind == "advice" else ""
         if not is_for_now or question.as_of:
             return taken
-        had = doses.today(parts) or (doses.last(1) if name and taken and asked.kind != "takes" else Account())
-        is_asked = asked.kind == "due" and taken and not had
-        had = had or Account(language.phrases.no_dose_today * bool(is_asked and (name or not doses.today(()))))
-        # What has been had comes first, so that nobody gives it on hearing the list.
-        said = joined(
-            [had, Account(language.phrases.is_to_be_taken * bool(had and taken)), taken]
-            if asked.kind != "takes"
-            else [taken, had]
-        )
+        had, is_only_listed = doses.today(parts), asked.kind == "takes" or not taken
+        if had and not is_only_listed:  # it comes first, so that nobody gives it again on hearing the list
+            said = joined([had, Account(language.phrases.is_to_be_taken), taken])
+        elif is_only_listed or name:
+            said = joined([taken, had if is_only_listed else doses.last(1)])
+        else:
+            said = joined([taken, Account(language.phrases.no_dose_today * (not doses.today(())))])
         return joined([Account(lead, is_sure=not lead), said]) if said else said
 
 

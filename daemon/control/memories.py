@@ -3,6 +3,7 @@
 import heapq
 import time
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from itertools import islice
 from typing import Annotated, Any
@@ -23,7 +24,7 @@ from daemon.journal.hearings import Hearings, in_doubt
 from daemon.journal.leftovers import remove_damaged, unsalvaged
 from daemon.journal.picture_text import as_typed, is_pictured, transcript
 from daemon.journal.records import Document, Fact, Item, Kind, Memory, Passage, Reminder
-from daemon.journal.updates import Updates
+from daemon.journal.updates import Update, Updates
 from daemon.search.recall import Hit
 
 MOST_VACUUM_S = 1.0  # the writer finishes a longer one
@@ -182,10 +183,18 @@ class Memories(Base):
             erased["beyond_reach"] = ["the Neo4j server's files"]
         return erased
 
+    def _change_to(self, fact: Fact) -> tuple[datetime | None, Update | None]:
+        """When it stopped holding, and by what. A change that was told ahead counts once it has begun."""
+        updates = Updates(self._view)
+        if until := updates.until(fact):
+            return until, updates.first(fact)
+        change = updates.at(fact, self._clock.now())
+        starts = (each.starts for each in (change.later.frames if change else ()) if each.starts)
+        return min(starts, default=None), change
+
     def _entry(self, memory: Memory) -> Entry:
         due = memory.due if isinstance(memory, Reminder) else None
-        until = Updates(self._view).until(memory) if isinstance(memory, Fact) else None
-        change = Updates(self._view).first(memory) if until and isinstance(memory, Fact) else None
+        until, change = self._change_to(memory) if isinstance(memory, Fact) else (None, None)
         doubts = memory.transcripts.doubts if isinstance(memory, Fact) and memory.transcripts else ()
         return {
             **self._source(memory),

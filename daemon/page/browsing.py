@@ -65,6 +65,7 @@ class Browsing(Session):
         taken = dict.fromkeys(medicines.taken(each.person, each.name, now).text for each in own)
         doses = (e for e in timeline.log[::-1] if e.is_a_dose and e.person in people and now - e.happened < LATELY)
         covered = {each.fact.id for each in timeline.entries if each.frame.kind in (*REGIMEN, *DOSES, "retracts")}
+        covered |= {each.id for each in scope.view.facts(each["id"] for each in told) if each.has_lapsed(now)}
         for each in told:
             each["on_sheet"] = each["id"] not in covered and not each["until"]
         return {

@@ -130,10 +130,9 @@ class Task:
         return joined(accounts.standing(each, moment) or accounts.told(each.entries[-1]) for each in changed)
 
     def is_stopped(self, now: datetime) -> bool:
-        standing = [each.at(now) for each in self.courses()]
         is_whole = bool(self.names) and all(any(are_same(c.name, name) for c in self.courses()) for name in self.names)
         has_begun = all(any(each.starts <= now for each in course.entries) for course in self.courses())
-        is_off = all(not each.is_in_conflict and (each.stop or not each.entries) for each in standing)
+        is_off = all(each.is_off(now) and not each.at(now).is_in_conflict for each in self.courses())
         return is_whole and has_begun and is_off
 
     def _is_of_another_time(self, entry: Entry, due: datetime) -> bool:

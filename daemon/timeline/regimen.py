@@ -75,6 +75,11 @@ class Course:
                 self._apply(entry, standing)
         return standing
 
+    def is_off(self, moment: datetime) -> bool:
+        """Stopped, paused, over, or yet to begin."""
+        standing = self.at(moment)
+        return bool(standing.stop or not standing.entries)
+
     def is_outdated(self, fact: Fact, moment: datetime) -> bool:
         """Whether that statement is one of its own, and by itself would give a wrong idea."""
         own, standing = [each for each in self.entries if each.fact == fact], self.at(moment)
@@ -141,7 +146,9 @@ class Course:
         replaced = others if is_a_move or (frame.when and not entry.timing) else covered
         standing.stop = None
         if not (frame.amount or frame.when or frame.note) and others:  # "it's been doubled", or "he's back on it"
-            standing.besides += [] if was_stopped else [entry]
+            before = self.entries[: self.entries.index(entry)][-1:]
+            only_resumes = was_stopped or any(each.frame.kind == "stops" for each in before)
+            standing.besides += [] if only_resumes else [entry]
             return
         amounts = {self._amount(each.amount_from) for each in replaced}
         is_of_several = replaced[1:] and not (entry.timing or frame.when or standing.is_in_conflict)

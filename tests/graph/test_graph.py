@@ -120,6 +120,16 @@ def test_the_relationship_carries_time_validity_and_source(box, neo4j):
     assert utterance == "i left the ladder in the barn yesterday"
 
 
+def test_a_statement_carries_its_span_and_ends_the_older_one_when_it_begins(box, neo4j):
+    _, session = box
+    session.say("the plumber charges forty pounds", AT)
+    session.say("from the first of april the plumber charges fifty pounds", AT)
+    session.settle()
+    spans = "MATCH (s:Statement) WHERE s.utterance CONTAINS 'plumber' RETURN s.starts, s.until ORDER BY s.sequence"
+    (_, until), (starts, _) = neo4j.cypher(spans)
+    assert until.to_native().date() == starts.to_native().date() == date(2026, 4, 1)
+
+
 def test_recall_reads_from_neo4j_when_it_is_up(box, neo4j):
     app, session = box
     neo4j.cypher("MATCH (e:Entity {name: 'barn'}) SET e.name = 'granary'")  # which only the server knows

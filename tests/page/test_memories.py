@@ -125,3 +125,16 @@ def test_an_entitys_card_has_its_names_and_its_history_and_merges_and_splits(ser
     phone.tap("Save")
     expect(phone.main).to_contain_text("What was said of robert hale")
     expect(phone.main.get_by_role("listitem")).to_have_count(1)
+
+
+def test_a_persons_card_prints_as_a_sheet(served, open_phone):
+    told = "dad takes ramipril five milligrams", "dad's ramipril has gone up to ten milligrams", "dad had his ramipril"
+    for each in (*told, "dad is allergic to penicillin"):
+        served.box.say(each)
+    served.box.settle()
+    phone = open_phone("graph/dad", width=320)
+    expect(phone.page.get_by_role("button", name="Print a sheet")).to_be_visible()
+    phone.page.emulate_media(media="print")
+    sheet = phone.main.inner_text()
+    assert all(each in sheet for each in ("Ramipril, ten milligrams", "dad had his ramipril", "allergic to penicillin"))
+    assert "five milligrams" not in sheet
