@@ -1,14 +1,15 @@
 """Questions on what someone takes. They are answered from the courses, and never by the nearest statement."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 
 from daemon.answering.guards import holds_a_dose
 from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
 from daemon.journal.reminders import pending
-from daemon.language.meaning import DOSES, REGIMEN
+from daemon.journal.spans import midnight
+from daemon.language.meaning import DEEDS, REGIMEN
 from daemon.scheduling.tasks import Task
 from daemon.scheduling.wording import say_entry
 from daemon.search.keywords import Keywords
@@ -21,6 +22,7 @@ from daemon.timeline.wording import near_day
 from daemon.times.recurrence import on_the_wall
 
 LOOSE_FOR = timedelta(days=30)  # a change that could not be placed is mentioned for so long
+WEEK = timedelta(days=7)
 MOST_REMARKS, MOST_CHANGES, LOOKED_AT = 2, 4, 30
 
 
@@ -48,37 +50,22 @@ class Medicines:
             every = joined(self._accounts.standing(each, moment) for each in courses if name)
             last = every or joined(self._accounts.told(each.entries[-1]) for each in courses if name)
             return joined([Account(phrases.none_then, (courses[0].entries[-1].fact,)), last])
-        return joined(
-            [
-                *said,
-                *self._loose(person, courses, moment) * bool(courses),
-                *self._only_reminded(person, name, moment, occasion),
-            ]
-        )
+        reminded = self._only_reminded(person, name, moment, occasion) if moment >= self.now else ()
+        return joined([*said, *(self._loose(person, courses, moment) if courses else []), *reminded])
 
-    def _only_reminded(self, person: Person, name: Name, moment: datetime, occasion: Occasion) -> list[Account]:
+    def _only_reminded(self, person: Person, name: Name, moment: datetime, occasion: Occasion) -> Iterator[Account]:
         """A dose may never have been told but as a reminder."""
-        view, found = self.timeline.view, []
-        for reminder in pending(view) if moment >= self.now else ():
-            task, day = Task(reminder, self.timeline), datetime.combine(moment.date(), time.min)
-            times = (
-                reminder.schedule.between(day, day + timedelta(days=7))
-                if reminder.schedule and reminder.schedule.rules
-                else []
-            )
-            fits = any(
-                occasion.day in (None, each.date()) and Part.of(each) in (occasion.parts or Part)
-                for each in map(on_the_wall, times)
-            )
+        language, day = self.timeline.view.language, midnight(moment.date())
+        for reminder in pending(self.timeline.view):
+            task, schedule = Task(reminder, self.timeline), reminder.schedule
             is_it = any(not name or are_same(name, each) for each in task.names) and task.may_be_of(person)
-            if fits and is_it and not any(each.at(moment).entries for each in task.courses()):
-                found.append(
-                    Account(
-                        view.language.phrases.has_a_reminder.format(entry=say_entry(reminder, self.now, view.language)),
-                        (reminder,),
-                    )
+            if not (is_it and schedule and schedule.rules) or any(each.at(moment).entries for each in task.courses()):
+                continue
+            times = map(on_the_wall, schedule.between(day, day + WEEK))
+            if any(occasion.day in (None, each.date()) and Part.of(each) in (occasion.parts or Part) for each in times):
+                yield Account(
+                    language.phrases.has_a_reminder.format(entry=say_entry(reminder, self.now, language)), (reminder,)
                 )
-        return found
 
     def changes(self, person: Person, name: Name) -> Account:
         """The latest, in the order of telling. Of one medicine, that goes back to its first dose."""
@@ -120,9 +107,17 @@ class Medicines:
     def _remarks(self, course: Course) -> list[Account]:
         """Later statements that name it and may change it, though the frame model saw no change in them."""
         view, last = self.timeline.view, max(each.fact.order for each in course.entries)
-        language, ids = view.language, Keywords(view).newest(course.name, LOOKED_AT) if course.name else []
+        language, called = (
+            view.language,
+            {term for each in course.entries for term in view.language.tokens.terms(each.medicine)},
+        )
+        ids = Keywords(view).newest(called, LOOKED_AT) if course.name else []
         later = (fact for fact in view.facts(ids) if fact.order > last and self._may_change(fact))
-        naming = [fact for fact in later if course.name <= set(language.tokens.terms(fact.text))]
+        naming = [
+            fact
+            for fact in later
+            if any(are_same(course.name, each) for each in self.timeline.nicknames.in_text(fact.text))
+        ]
         return [
             Account(language.retelling.sentence(self._also(fact)), (fact,))
             for fact in sorted(naming, key=lambda each: each.order)[-MOST_REMARKS:]
@@ -130,10 +125,7 @@ class Medicines:
 
     def _may_change(self, fact: Fact) -> bool:
         reading = self.renderer.compounds.readings.of(fact)
-        if (
-            any(each.kind in (*REGIMEN, *DOSES, "retracts", "did") for each in fact.frames)
-            or not reading.is_vouched_for
-        ):
+        if fact.tells_of((*REGIMEN, *DEEDS)) or not reading.is_vouched_for:
             return False
         return reading.kind in ("ended", "denied") or holds_a_dose(fact.text, self.timeline.view.language)
 

@@ -78,18 +78,7 @@ class Occasions:
         newest = self.view.facts(self.keywords.newest(asked, LOOKED_AT)) if asked else []
         # Those that differ only in their numbers and days are read once.
         wordings: dict[frozenset[str], list[Fact]] = {}
-        timeline = Timeline(self.view)
-        logged, done = (
-            {each.fact for each in entries}
-            for entries in (timeline.entries, [e for e in timeline.log if e.frame.kind != "retracts"])
-        )
-        taken_back = {fact for fact in logged - done if any(each.happened for each in fact.frames)}
-        undone = {each.fact for each in timeline.log if each.frame.kind in NOT_DONE} - {
-            each.fact for each in timeline.log if each.was_done
-        }
-        left_out = taken_back | (
-            undone if question.form in OF_DEEDS and not language.tokens.is_negative(question.core) else set()
-        )
+        left_out = Timeline(self.view).taken_back()
         for fact in dict.fromkeys([*seeds, *sorted(newest, key=lambda fact: self._promise(fact, asked), reverse=True)]):
             if fact not in left_out and self._may_be_one(question, fact):
                 wordings.setdefault(frozenset(language.statements.bridging_terms(fact.text)), []).append(fact)
@@ -109,7 +98,9 @@ class Occasions:
             fact.text, Wanted.NUMBER
         )
         is_negative = language.tokens.is_negative
-        if question.form in OF_DEEDS and is_negative(fact.text) and not is_negative(question.core):
+        is_undone = is_negative(fact.text) or fact.tells_of(NOT_DONE)
+        is_undone = is_undone and not (fact.tells_of(("given", "did")) and not fact.tells_of(NOT_DONE))
+        if question.form in OF_DEEDS and is_undone and not is_negative(question.core):
             return False
         happened = kind in ("deed", "denied", "ended") or (kind == "state" and language.dates.is_past(fact.text))
         is_one = not fact.doubtful and (happened or (is_a_reading and kind == "state"))

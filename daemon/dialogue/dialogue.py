@@ -64,21 +64,25 @@ class Dialogue:
         halves = None if context.pending else two_requests(text, context.cue, self.parser.tagger, self.parser.language)
         if halves is None and isinstance(request.intent, Ask):
             halves = self.box.readings.told_and_asked(text)
-        if halves is None:
-            return self._carried_out(request, text, context, stop)
-        # The clip is of both, so it is kept for neither.
-        heard = request.heard and replace(request.heard, clip=b"")
-        first, second = (
-            self.parser.understand(half, at, cue, heard)
-            for half, cue in zip(halves, (context.cue, "none"), strict=True)
+        return (
+            self._both(request, text, halves, context, stop)
+            if halves
+            else self._carried_out(request, text, context, stop)
         )
-        one = self._carried_out(replace(first, private=request.private), halves[0], context, stop)
+
+    def _both(self, whole: Request, text: str, halves: tuple[str, str], context: Context, stop: Stop) -> Response:
+        """If the first needs an answer, the reply names the second as not done. The clip is kept for neither."""
+        language, heard = self.parser.language, whole.heard and replace(whole.heard, clip=b"")
+
+        def carried_out(half: str, context: Context, cue: str) -> Response:
+            request = self.parser.understand(half, whole.at, cue, heard)
+            return self._carried_out(replace(request, private=request.private or whole.private), half, context, stop)
+
+        one = carried_out(halves[0], context, context.cue)
         if one.fault or (one.pending and not isinstance(one.pending, Rest)):
-            left = self.parser.language.phrases.not_yet_done.format(
-                what=self.parser.language.retelling.retell(halves[1])
-            )
+            left = language.phrases.not_yet_done.format(what=language.retelling.retell(halves[1]))
             return replace(one, reply=f"{left} {one.reply}", heard=text)
-        other = self._carried_out(replace(second, private=request.private), halves[1], self._context, stop)
+        other = carried_out(halves[1], self._context, "none")
         self._context = replace(self._context, reply=(reply := f"{one.reply} {other.reply}"))
         sources, plays = (*one.sources, *other.sources), (*one.plays, *other.plays)
         is_known = all(each.known for each in (one, other) if each.category == "ask") and (one.known or other.known)

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
+from itertools import chain
 
 from daemon.dialogue.response import Response
 from daemon.graph.entities import Entities
 from daemon.journal.facts import with_states
-from daemon.journal.records import Fact, Item, Memory, Message, Passage
+from daemon.journal.records import Fact, Item, Memory, Message, Passage, Reminder
 from daemon.journal.view import View
 from daemon.language import Language
-from daemon.language.meaning import REGIMEN, Word
+from daemon.language.meaning import OF_MEDICINES, Word
 from daemon.search.library import document_of, name_of
 
 log = logging.getLogger(__name__)
@@ -27,8 +28,11 @@ def checked(response: Response, request: str, view: View) -> Response:
     """An answer that fails gives way to its memory's own words. After a confirmation, they are added."""
     language, removed = view.language, response.changed.removed if response.changed else ()
     memories = [*response.sources, *removed]
-    wrong = misquoted(response.reply, memories, language)
-    if wrong is None and response.known and response.sources and _adds_a_word(response, request, view):
+    # A dose draws on several statements, and a part of a long reply has only one of them as its source.
+    is_of_doses = any(isinstance(each, Reminder) or _is_of_medicines(each) for each in response.sources)
+    behind = with_states(view) if is_of_doses and not response.changed else []
+    wrong = misquoted(response.reply, memories, language, behind)
+    if wrong is None and response.known and response.sources and _adds_a_word(response, request, view, behind):
         wrong = response.sources[0]
     if wrong is None:
         return response
@@ -36,15 +40,17 @@ def checked(response: Response, request: str, view: View) -> Response:
     said = language.tokens.claims(response.reply)
     line = max(wrong.as_said.splitlines(), key=lambda line: len(said & language.tokens.claims(line)))  # of a passage
     words = language.retelling.sentence(line if isinstance(wrong, Passage) else wrong.as_said)
-    if isinstance(wrong, Fact) and any(each.kind in REGIMEN for each in wrong.frames) and not response.changed:
+    if _is_of_medicines(wrong) and not response.changed:
         # Its own words may be of a dose that is over.
-        return replace(response, reply=f"{language.phrases.not_sure_which_event} {response.reply}", known=False)
+        return replace(response, reply=f"{language.phrases.not_sure_at_all} {response.reply}", known=False)
     if response.known:
         return replace(response, reply=language.phrases.not_sure.format(said=words), known=False, sources=(wrong,))
     return response.then(language.phrases.exact_words.format(said=words))
 
 
-def misquoted(reply: str, memories: Sequence[Memory], language: Language) -> Memory | None:
+def misquoted(
+    reply: str, memories: Sequence[Memory], language: Language, behind: Sequence[Memory] = ()
+) -> Memory | None:
     """One that the reply draws on, less a number, a code, a unit or a negation that stood beside those words."""
     said = END.join(map(_spaced, [[], *_words(reply, language), []]))
     told = {memory: _clauses(memory, language) for memory in memories}
@@ -53,7 +59,8 @@ def misquoted(reply: str, memories: Sequence[Memory], language: Language) -> Mem
         for whole, without, excerpt in (each for clause in clauses for each in _exact_stretches(clause)):
             is_changed = whole not in said and said.count(without) > (said.count(excerpt) if excerpt else 0)
             # Another memory may say much the same with another number.
-            if is_changed and not any(clause.count(without) > clause.count(whole) for clause in every):
+            others = chain(every, (_spaced(clause) for each in behind for clause in _clauses(each, language)))
+            if is_changed and not any(clause.count(without) > clause.count(whole) for clause in others):
                 return memory
     return None
 
@@ -98,17 +105,17 @@ def _spaced(words: Iterable[Word]) -> str:
     return f" {' '.join(word.key for word in words)} "
 
 
-def _adds_a_word(response: Response, request: str, view: View) -> bool:
+def _adds_a_word(response: Response, request: str, view: View, behind: Sequence[Memory]) -> bool:
     """One that is in neither its memories, the request, the box's own phrases, nor a date or a count."""
     claims = view.language.tokens.claims
     given = " ".join([request, *view.people(), *(words for each in response.sources for words in _names(each, view))])
-    if not all(
-        (isinstance(each, Fact) and not each.frames) or isinstance(each, Passage | Item) for each in response.sources
-    ):
-        # A dose draws on several statements, and a part of a long reply has only one source.
-        given += " ".join(["", *(fact.text for fact in with_states(view))])
+    given = " ".join([given, *(each.text for each in behind)])
     words = re.sub(r"(?a)\b\d[\d:.,]*(?:st|nd|rd|th)?\b", " ", response.reply)
     return not claims(words) <= claims(given) | _own(view.language)
+
+
+def _is_of_medicines(memory: Memory) -> bool:
+    return isinstance(memory, Fact) and memory.tells_of(OF_MEDICINES)
 
 
 def _names(memory: Memory, view: View) -> list[str]:

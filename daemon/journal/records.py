@@ -1,6 +1,6 @@
 """What the journal holds: one type for each kind of record."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -169,6 +169,9 @@ class Fact(Memory):
     @property
     def frames(self) -> tuple[Frame, ...]:
         return (self.annotation and self.annotation.frames) or ()
+
+    def tells_of(self, kinds: Collection[FrameKind]) -> bool:
+        return any(each.kind in kinds for each in self.frames)
 
     @property
     def is_bounded(self) -> bool:

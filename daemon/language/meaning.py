@@ -22,6 +22,7 @@ DoseQuestion = Literal["had", "last", "times", "missed", "takes", "changed", "du
 REGIMEN: tuple[FrameKind, ...] = ("takes", "changes", "then", "extra", "stops")
 DOSES: tuple[FrameKind, ...] = ("given", "missed", "refused", "unsure")
 DEEDS: tuple[FrameKind, ...] = (*DOSES, "retracts", "did", "undone")
+OF_MEDICINES = (*REGIMEN, *DOSES)
 GATHERED: tuple[Form, ...] = ("set", "count", "total", "most", "least")  # several statements answer these together
 OF_DEEDS: tuple[Form, ...] = ("last", "since", "times")
 

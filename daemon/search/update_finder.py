@@ -99,7 +99,7 @@ class UpdateFinder:
             or _are_two_events(earlier, later, reading, language)
         ):
             return False
-        if _tells_of_taking(earlier) and not (_tells_of_taking(later) or reading.may_change):
+        if earlier.tells_of(REGIMEN) and not (later.tells_of(REGIMEN) or reading.may_change):
             return False
         people = language.tokens.terms(" ".join(name for group in language.vocabulary.relatives for name in group))
         shared = bridging(earlier.text) & bridging(later.text)
@@ -150,10 +150,6 @@ def _are_two_events(earlier: Fact, later: Fact, reading: Reading, language: Lang
     one, other = (language.statements.bridging_terms(note.subject) for note in (old, new))
     says_so = new.role == "event" and reading.changes
     return bool(new.schedule) or not (says_so or one <= other or other <= one)
-
-
-def _tells_of_taking(fact: Fact) -> bool:
-    return any(frame.kind in REGIMEN for frame in fact.frames)
 
 
 def _are_of_two_people(one: Fact, other: Fact, language: Language) -> bool:

@@ -52,6 +52,7 @@ class Accounts:
     def standing(self, course: Course, moment: datetime, occasion: Occasion = ANY_TIME) -> Account:
         """Empty if none of it falls on the occasion."""
         standing, phrases = course.at(moment, as_it_was=moment < self.now), self.view.language.phrases
+        is_today = moment >= self.now and moment.date() == self.now.date()
         if standing.is_in_conflict:
             entries = [*(entry for dose in standing.doses for entry in dose.entries), *filter(None, [standing.stop])]
             every = sorted({*entries, *standing.besides}, key=lambda each: each.fact.order)
@@ -59,11 +60,11 @@ class Accounts:
             return joined([Account(lead.format(medicine=every[0].medicine), is_sure=False), *map(self.told, every)])
         if standing.stop:
             lead = phrases.is_paused if standing.stop.frame.ends or course.coming(moment) else phrases.is_stopped
-            said = Account(lead.format(medicine=standing.stop.medicine) * bool(course.name and moment == self.now))
+            said = Account(lead.format(medicine=standing.stop.medicine) * bool(course.name and is_today))
             return joined([said, self.told(standing.stop), self._afterwards(course, standing.stop, standing)])
         doses = [each for each in standing.doses if occasion.has(each.timing)]
         besides = [each for each in standing.besides if doses or occasion.has(each.timing)]
-        passing = (each.entry for each in doses if each.entry.frame.ends and moment == self.now)
+        passing = (each.entry for each in doses if each.entry.frame.ends and is_today)
         after = [self._afterwards(course, entry, standing) for entry in passing][:1]
         return joined([*(self._with_its_fellows(each, standing) for each in doses), *map(self.told, besides), *after])
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from daemon.language.meaning import FrameKind
 from daemon.timeline.entries import Entry
 from daemon.timeline.medicines import are_same
 
 NAMED_WITHIN, UNNAMED_WITHIN = timedelta(days=2), timedelta(hours=1)  # of telling, for what takes an entry back
-NOT_DONE = ("missed", "refused", "undone")
+NOT_DONE: tuple[FrameKind, ...] = ("missed", "refused", "undone")
 
 
 def settled(entries: Sequence[Entry]) -> list[Entry]:
@@ -26,7 +27,9 @@ def settled(entries: Sequence[Entry]) -> list[Entry]:
             entry = _in_place_of(wrong[-1], entry)
         else:
             wrong = []
-        log = [_in_doubt(each) if _contradicts(entry, each) else each for each in log] + [entry]
+        if entry.frame.kind in ("missed", "refused", "unsure"):
+            log = [_in_doubt(each) if _contradicts(entry, each) else each for each in log]
+        log.append(entry)
     return sorted(log, key=lambda each: (each.happened, each.fact.order))
 
 
@@ -76,10 +79,10 @@ def _in_place_of(wrong: Entry, entry: Entry) -> Entry:
 
 def _contradicts(later: Entry, earlier: Entry) -> bool:
     """ "He didn't have it after all", of a dose that was told as given in the same part of the same day."""
-    is_denied = earlier.frame.kind == "given" and later.frame.kind in ("missed", "refused", "unsure")
-    is_the_same = later.is_of(earlier.person) and (later.name == earlier.name or are_same(later.name, earlier.name))
-    occasions = {(each.happened.date(), each.part) for each in (later, earlier)}
-    return is_denied and is_the_same and len(occasions) == 1 and later.fact is not earlier.fact
+    if earlier.frame.kind != "given" or earlier.happened.date() != later.happened.date() or earlier.fact is later.fact:
+        return False
+    is_the_same = later.name == earlier.name or are_same(later.name, earlier.name)
+    return is_the_same and later.is_of(earlier.person) and later.part == earlier.part
 
 
 def _in_doubt(entry: Entry) -> Entry:

@@ -30,6 +30,11 @@ class Timeline:
     def log(self) -> list[Entry]:
         return settled([each for each in self.entries if each.frame.kind in DEEDS])
 
+    def taken_back(self) -> set[Fact]:
+        """The statements of deeds that have no entry left."""
+        standing = {each.fact.id for each in self.log if each.frame.kind != "retracts"}
+        return {each.fact for each in self.entries if each.frame.happened and each.fact.id not in standing}
+
     @property
     def entries(self) -> list[Entry]:
         return self._read[1]

@@ -5,7 +5,7 @@ from pkgutil import iter_modules
 
 from daemon.dialogue.grounding import checked
 from daemon.dialogue.handlers.claims import or_a_claim
-from daemon.dialogue.handlers.deeds import takes_a_deed_back
+from daemon.dialogue.handlers.ellipses import takes_a_deed_back
 from daemon.dialogue.handlers.people import greeted
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn

@@ -36,7 +36,7 @@ def by_its_days(question: Question, found: Answer, turn: Turn) -> Answer | None:
     asks_which = is_sure and question.wanted in (Wanted.THING, Wanted.YES_OR_NO) and meant.events[0].repeats
     if not (asks_when or asks_which or meant.names_days):
         return None
-    said = [] if is_sure else [turn.phrases.not_sure_which_event]
+    said = [] if is_sure else [turn.phrases.not_sure_at_all]
     said += [_none_on(*meant.none_on, turn)] if meant.none_on else []
     said += (calendar.say(event, turn.at) for event in meant.events)
     sources = tuple(dict.fromkeys(fact for event in meant.events for fact in event.sources[::-1]))

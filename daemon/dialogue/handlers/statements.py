@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
 from daemon.dialogue.handlers.common import known_as, stamped, with_owner
-from daemon.dialogue.handlers.deeds import in_context, takes_a_deed_back, with_what_follows
+from daemon.dialogue.handlers.deeds import with_what_follows
+from daemon.dialogue.handlers.ellipses import in_context, takes_a_deed_back
 from daemon.dialogue.handlers.events import changed_event, with_its_result
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
