@@ -28,6 +28,8 @@ BY_READING = {
 OF_MEDICINE = ("tablet", "pill", "medic", "med ", "meds", "dose", "gram", "take", "took", "doctor", "vet", "inhaler",
                "drops", "cream", "prescri", "insulin", "inject", "jab", "vitamin", "药", "片", "针", "医")  # fmt: skip
 PRONOUNS = "i me my mine he him his she her hers they them their it its".split()
+SYLLABLE = ["", *"bdfgklmnprstvxz", "tr", "cl", "ph"], "aeiouy", ["", "", "", *"nlrxmc"]
+MADE_UP = 0.4
 SWAPPED, RUN_TOGETHER, OPENED, AS_TYPED = 0.45, 0.12, 0.08, 0.2
 
 
@@ -94,10 +96,20 @@ class Varier:
         def filled(role: str, words: str) -> str:
             if role in ("", "what") or self._random.random() > SWAPPED:
                 return words
+            if role in ("medicine", "who") and words.isascii() and words.isalpha() and self._is_made_up(words):
+                return self._made_up()
             is_named = role == "medicine" and words.lower() in self._names and self._random.random() < 0.5
             return self._random.choice(self._names if is_named else self._values[self._pool(clause, role, words)])
 
         return clause._replace(parts=tuple((role, filled(role, words)) for role, words in clause.parts))
+
+    def _is_made_up(self, word: str) -> bool:
+        """A household's brands and names are mostly ones that the model has never seen."""
+        return word.lower() not in PRONOUNS and not word.endswith("s") and self._random.random() < MADE_UP
+
+    def _made_up(self) -> str:
+        syllables = ("".join(map(self._random.choice, SYLLABLE)) for _ in range(self._random.choice([2, 2, 3])))
+        return "".join(syllables)
 
     def _pool(self, clause: Clause, role: str, words: str) -> tuple[str, str]:
         """A pronoun is swapped only for itself, so that the sentence stays sound."""

@@ -35,6 +35,8 @@ class Care:
             return _as_an_answer(_of_the_log(question, asked, doses, medicines))
         if asked.kind == "changed" and not question.as_of:
             return _as_an_answer(_of_changes(question, doses, medicines))
+        if asked.kind == "advice" and not name:
+            return Answer(timeline.view.language.phrases.no_advice) if timeline.courses else None
         return _as_an_answer(_of_what_stands(question, asked, doses, medicines))
 
     def in_place_of(self, found: Answer, question: Question, now: datetime) -> Answer:
@@ -49,6 +51,15 @@ class Care:
         own = [each for each in own if not named or not each.name or any(are_same(name, each.name) for name in named)]
         if not (own := [each for each in own if not people or each.person in (None, *people)]):
             return Answer(timeline.view.language.phrases.not_found, trace=found.trace) if named or people else found
+        telling = timeline.view.language.statements.bridging_terms
+        asked = telling(question.core) - telling(" ".join(each.frame.who for each in own))
+        is_only_a_dose = all(each.frame.happened and each.frame.words in each.fact.text for each in own)
+        if (
+            is_only_a_dose
+            and asked
+            and not (question.doses or named or any(asked & telling(each.text) for each in told))
+        ):
+            return Answer(timeline.view.language.phrases.not_found, trace=found.trace)
         is_outdated = any(course.is_outdated(each.fact, moment) for each in own for course in timeline.courses)
         deeds = [Accounts(timeline.view, now).told(each) for each in own if each.frame.happened]
         needs_the_dose = is_outdated or (named and deeds and not question.past)

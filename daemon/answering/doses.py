@@ -49,17 +49,11 @@ class Doses:
         given = [each for each in own if each.was_done][-count:]
         since = [each for each in (*own, *possible) if not given or each.happened >= given[-1].happened]
         if not given:
-            phrases, may_be = (
-                self.timeline.view.language.phrases,
-                any(each.frame.kind in ("given", "unsure") for each in since),
-            )
+            phrases = self.timeline.view.language.phrases
+            since = [each for each in since if each in own or self.now - each.happened < RECENTLY]
+            may_be = any(each.frame.kind in ("given", "unsure") for each in since)
             lead = phrases.not_told_by_name.format(when=phrases.at_any_time) if may_be else phrases.no_dose_told
-            return joined(
-                [
-                    Account(lead, is_sure=False),
-                    self._told([each for each in since if each in own or self.now - each.happened < RECENTLY], 2),
-                ]
-            )
+            return joined([Account(lead, is_sure=False), self._told(since, 3)])
         is_last = not any(each.frame.kind in ("given", "unsure") and each not in given for each in since)
         ago = say_ago(given[-1].frame, self.now, self.timeline.view.language) if is_last and count == 1 else ""
         return joined([Account(ago), self._told(given), self._told([each for each in since if each not in given], 3)])

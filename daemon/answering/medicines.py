@@ -9,7 +9,7 @@ from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
 from daemon.journal.reminders import pending
 from daemon.journal.spans import midnight
-from daemon.language.meaning import DEEDS, REGIMEN
+from daemon.language.meaning import REGIMEN
 from daemon.scheduling.tasks import Task
 from daemon.scheduling.wording import say_entry
 from daemon.search.keywords import Keywords
@@ -112,22 +112,28 @@ class Medicines:
             {term for each in course.entries for term in view.language.tokens.terms(each.medicine)},
         )
         ids = Keywords(view).newest(called, LOOKED_AT) if course.name else []
-        later = (fact for fact in view.facts(ids) if fact.order > last and self._may_change(fact))
+        later = (fact for fact in view.facts(ids) if fact.order > last and self._may_change(fact, course))
         naming = [
             fact
             for fact in later
             if any(are_same(course.name, each) for each in self.timeline.nicknames.in_text(fact.text))
         ]
         return [
-            Account(language.retelling.sentence(self._also(fact)), (fact,))
+            Account(language.retelling.sentence(self._also(fact)), (fact,), is_sure=not fact.tells_of(REGIMEN))
             for fact in sorted(naming, key=lambda each: each.order)[-MOST_REMARKS:]
         ]
 
-    def _may_change(self, fact: Fact) -> bool:
-        reading = self.renderer.compounds.readings.of(fact)
-        if fact.tells_of((*REGIMEN, *DEEDS)) or not reading.is_vouched_for:
+    def _may_change(self, fact: Fact, course: Course) -> bool:
+        reading, own = (
+            self.renderer.compounds.readings.of(fact),
+            [e for e in self.timeline.entries if e.fact.id == fact.id],
+        )
+        people = self.timeline.patients.in_text(fact.text)
+        is_anothers = course.person and people and course.person not in people
+        if is_anothers or any(each.frame.happened or are_same(each.name, course.name) for each in own):
             return False
-        return reading.kind in ("ended", "denied") or holds_a_dose(fact.text, self.timeline.view.language)
+        is_a_change = reading.kind in ("ended", "denied") or holds_a_dose(fact.text, self.timeline.view.language)
+        return any(each.is_news for each in own) or (reading.is_vouched_for and is_a_change)
 
     def _also(self, fact: Fact) -> str:
         language = self.timeline.view.language

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from daemon.journal.records import Reminder
 from daemon.journal.reminders import overdue_by
+from daemon.language.meaning import Wanted
 from daemon.scheduling.wording import say_what
 from daemon.timeline.accounts import Account, Accounts, joined
 from daemon.timeline.entries import Entry
@@ -17,7 +18,7 @@ from daemon.timeline.wording import say_when
 from daemon.times.recurrence import on_the_wall
 
 SHORTLY, SAME_DOSE = timedelta(hours=3), timedelta(hours=12)
-LATE, JUST_STOPPED = timedelta(minutes=45), timedelta(days=7)
+LATE, JUST_CHANGED = timedelta(minutes=45), timedelta(days=7)
 MOST_SAID = 2
 
 
@@ -45,7 +46,7 @@ class Task:
             return phrases.reminder_is_stopped.format(what=what, when=when, said=changes.text).strip()
         if self.is_missed(due, now):
             missed = phrases.late_dose.format(what=what, when=when)
-            return " ".join(filter(None, [missed, told.text or phrases.not_told_if_done, changes.text]))
+            return " ".join(filter(None, [missed, told.text or phrases.not_told_if_done]))
         said = joined([told, changes]).text
         return phrases.check_first.format(what=what, said=said) if said else ""
 
@@ -114,9 +115,12 @@ class Task:
         """What stands of its medicines then, if that has changed since it was set."""
         accounts, set_at, own = Accounts(self.timeline.view, now), self.reminder.at, self.courses()
 
+        gives_a_dose = self.timeline.view.language.questions.holds(self.reminder.text, Wanted.NUMBER)
+        since = set_at if gives_a_dose else max(set_at, moment - JUST_CHANGED)
+
         def has_changed(course: Course) -> bool:
             standing = course.at(moment)
-            is_news = any(each.is_news and max(each.starts, each.fact.at) > set_at for each in standing.entries)
+            is_news = any(each.is_news and max(each.starts, each.fact.at) > since for each in standing.entries)
             has_lapsed = any(each.frame.ends and set_at < each.frame.ends <= moment for each in course.entries)
             was_passing = has_lapsed and any(each.frame.ends for each in course.at(set_at, as_it_was=True).entries)
             return bool(standing.stop or standing.is_in_conflict or is_news or was_passing)
@@ -124,7 +128,7 @@ class Task:
         def is_just_stopped(course: Course) -> bool:
             """ "No tablets today" bears on any medicine, and any stop bears on "his tablets"."""
             stop, bears = course.at(moment).stop, self.may_be_of(course.person) and not (self.names and course.name)
-            return bool(bears and stop and (stop.frame.ends or moment - stop.starts < JUST_STOPPED))
+            return bool(bears and stop and (stop.frame.ends or moment - stop.starts < JUST_CHANGED))
 
         changed = [*filter(has_changed, own), *filter(is_just_stopped, self.timeline.courses if self.is_a_dose else [])]
         return joined(accounts.standing(each, moment) or accounts.told(each.entries[-1]) for each in changed)

@@ -80,13 +80,19 @@ def entries_of(facts: Iterable[Fact], patients: Patients, nicknames: Nicknames) 
 def _meant(entry: Entry, last: Entry | None, patients: Patients) -> Person:
     pronoun, guessed = entry.frame.who, _guessed(entry, patients)
     follows = last and last.person and patients.fits(pronoun, last.person) and not _is_of_several(entry, patients)
-    if last and follows and (last.fact is entry.fact or not patients.takes(guessed, entry.name)):
+    is_shown = patients.takes(guessed, entry.name) or guessed in patients.in_text(entry.fact.text)
+    if last and follows and (last.fact is entry.fact or not is_shown):
         return last.person
     return patients.linked(entry.fact) if pronoun and not patients.takers else guessed
 
 
 def _guessed(entry: Entry, patients: Patients) -> Person:
-    return None if _is_of_several(entry, patients) else patients.guess(entry.frame.who, entry.name)
+    """Its statement may name them in another clause."""
+    if _is_of_several(entry, patients):
+        return None
+    named = [each for each in patients.in_text(entry.fact.text) if patients.fits(entry.frame.who, each)]
+    is_the_giver = entry.frame.happened and entry.name and not any(patients.takes(each, entry.name) for each in named)
+    return named[0] if len(named) == 1 and not is_the_giver else patients.guess(entry.frame.who, entry.name)
 
 
 def _is_of_several(entry: Entry, patients: Patients) -> bool:

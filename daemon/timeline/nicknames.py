@@ -30,6 +30,10 @@ class Nicknames:
         """The common medicines and the household's that it names."""
         terms = name_of(text, self._language)
         own = [name for name in self._dosed if name <= terms]
+        called = (name for words, name in self._names.items() if frozenset() < name_of(words, self._language) <= terms)
+        own += [
+            name for name in set(called) if not name <= terms and self._dosed and not any(each <= name for each in own)
+        ]
         return [*own, *(name for name in common_in(text, self._language) if not any(name <= each for each in own))]
 
     def _explaining(self, name: Name) -> list[Fact]:
@@ -45,6 +49,6 @@ class Nicknames:
         return any(each.amount or each.kind in (*DOSES, "stops", "changes") or each.when for each in own)
 
     def _beside(self, name: Name, fact: Fact) -> list[Name]:
-        others = [each for each in self.in_text(fact.text) if not each <= name]
+        others = [each for each in self.in_text(fact.text) if not (each <= name or name <= each)]
         is_a_change = any(each.kind in ("stops", "changes", "retracts") for each in fact.frames)
         return others if len(others) == 1 and not is_a_change and name not in self._dosed else []

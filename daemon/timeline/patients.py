@@ -18,6 +18,7 @@ class Patients:
     called: dict[Person, tuple[Fact, str]] = field(default_factory=dict)  # a statement, and its words for them
     _genders: dict[Person, int] = field(default_factory=dict)
     _people: dict[str, Person] = field(default_factory=dict)  # by each label that has been used
+    _labels: dict[tuple[str, str | None], str] = field(default_factory=dict)
     _linked: dict[str, tuple[int, bool] | None] = field(default_factory=dict)
 
     def named(self, who: str, speaker: str | None) -> Person:
@@ -28,10 +29,13 @@ class Patients:
         same = {person for known, person in self._people.items() if person and self._are_one(label, known)}
         return None if same and len(same) > 1 else same.pop() if same else label
 
-    def in_text(self, text: str, speaker: str | None = None) -> list[str]:
+    def in_text(self, text: str) -> list[str]:
         """Those whom its words name, other than the speaker."""
-        named = (self.named(word, speaker) for word in self.view.language.tokens.content_words(text))
-        return [each for each in dict.fromkeys(named) if each and each in self.takers]
+        labels = [self._label(word, None) for word in self.view.language.tokens.content_words(text)]
+        named = (
+            person for known, person in self._people.items() if any(self._are_alike(known, each) for each in labels)
+        )
+        return [each for each in dict.fromkeys(named) if each and each != ME]
 
     def note(self, person: Person, fact: Fact, frame: Frame, name: Name) -> None:
         """`name` is empty unless they take it regularly."""
@@ -77,6 +81,11 @@ class Patients:
         return language.retelling.retell(who).removesuffix("'s").removesuffix(" is").removesuffix(" has")
 
     def _label(self, who: str, speaker: str | None) -> str:
+        if (who, speaker) not in self._labels:
+            self._labels[who, speaker] = self._new_label(who, speaker)
+        return self._labels[who, speaker]
+
+    def _new_label(self, who: str, speaker: str | None) -> str:
         language, words = self.view.language, self.view.language.tokens.words(who)
         if language.people.first_person(who) and not language.entities.entity(who).removeprefix(ME):
             return speaker or ME
@@ -91,14 +100,19 @@ class Patients:
         return usual or label
 
     def _are_one(self, one: str, other: str) -> bool:
-        """ "Dads" is "dad's" as it is typed, and "son Owen" is Owen. The linker may join a role to a name."""
-        entity, (short, long) = self.view.language.entities.entity, sorted((one, other), key=len)
-        if any(each.endswith("s") and entity(each[:-1]) == rest for each, rest in ((one, other), (other, one))):
-            return True
-        if len(pair := long.split()) == 2 and "'" not in long and short in pair:
+        """The linker may join a role to a name."""
+        if self._are_alike(one, other):
             return True
         first, second = self._link(one), self._link(other)
         return bool(first and second and first[0] == second[0] and first[1] != second[1])
+
+    def _are_alike(self, one: str, other: str) -> bool:
+        """ "Dads" is "dad's" as it is typed, and "son Owen" is Owen."""
+        short, long = sorted((one, other), key=len)
+        pairs = (one, other), (other, one)
+        if one == other or any(each.endswith("s") and self._label(each[:-1], None) == rest for each, rest in pairs):
+            return bool(one)
+        return len(words := long.split()) == 2 and "'" not in long and short in words
 
     def _link(self, label: str) -> tuple[int, bool] | None:
         """Its one entity, and whether it is that entity's proper name."""

@@ -95,6 +95,8 @@ def say_dose(dose: Dose, now: datetime, view: View) -> str:
     span, is_alone = say_span(frame, entry.fact.at, now, language), _sharing(entry) == 1
     if frame.kind == "takes" and frame.medicine and is_alone and not (span or dose.entries[1:]):
         return language.retelling.sentence(say_clause(entry, now, view))
+    if not entry.medicine:  # the model may have missed its name
+        return say_told(entry, now, view)
     timed = dose.time_from.frame
     when = (
         ""

@@ -55,7 +55,9 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
     found = scope.amendments.added_to(found, turn.at)
-    if of_doses and not (found.known and not is_of_doses(found)):  # the nurse or the leaflet may have said
+    if of_doses and (
+        not found.known or (of_doses.sources and is_of_doses(found))
+    ):  # the nurse or the leaflet may have said
         return _as_a_response(of_doses, question, turn)
     if intent.may_be_news and not (found.known or leans):
         return turn.instead(intents.Tell(in_doubt=True))
