@@ -39,6 +39,15 @@ class Care:
             return Answer(timeline.view.language.phrases.no_advice) if timeline.courses else None
         return _as_an_answer(_of_what_stands(question, asked, doses, medicines))
 
+    def under_another_name(self, question: Question, now: datetime) -> Answer | None:
+        """ "Which insulin does he have" may be about any of his medicines."""
+        timeline, asked = Timeline(self.references.entities.view), question.doses
+        if not (asked and asked.medicine and asked.kind in ("takes", "due")):
+            return None
+        every = self.answer(replace(question, text="", doses=asked._replace(medicine="")), now)
+        lead = timeline.view.language.phrases.not_by_that_name
+        return Answer(f"{lead} {every.text}", every.sources) if every and every.sources else None
+
     def in_place_of(self, found: Answer, question: Question, now: datetime) -> Answer:
         """A statement on a dose may have been found as any other is. It is never left to pass for today's."""
         told = [each for each in found.sources if isinstance(each, Fact) and each.tells_of(OF_MEDICINES)]
@@ -98,6 +107,7 @@ def _of_the_log(question: Question, asked: AboutDoses, doses: Doses, medicines: 
     # "Not today" must not sound like a dose to give, if there is none to be given.
     is_off = any(each.is_off(now) for each in medicines.courses(person, name))
     wants_an_amount = question.wanted is Wanted.NUMBER and asked.kind == "had" and not question.past
+    wants_an_amount |= asked.kind == "times" and not found.is_sure  # "how much today?"
     return joined([found, medicines.taken(person, name, now)]) if name and (is_off or wants_an_amount) else found
 
 

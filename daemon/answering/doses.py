@@ -1,7 +1,7 @@
 """Questions on the doses that were had. They read the log alone, and give its entries in place of a yes or a no."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from daemon.language.meaning import DOSES
@@ -115,7 +115,7 @@ class Doses:
             elif entry.is_of(self.person) and may_be_same(self.name, entry.name, apart, language):
                 possible.append(entry)
             elif entry.frame.kind == "retracts" and self._is_named_in(entry):  # "that was Pat, not Sam"
-                possible.append(replace(entry, frame=entry.frame.model_copy(update={"kind": "unsure"})))
+                possible.append(entry.but(kind="unsure"))
             elif is_it and self.name and (is_a_stranger or not patients.takers.get(entry.person)):
                 possible.append(entry)  # one person may go by two names
         return own, possible

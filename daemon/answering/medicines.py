@@ -95,8 +95,7 @@ class Medicines:
             else:
                 has_a_time = name or not occasion.parts or any(each.timing.minutes for each in standing.doses)
                 (timed if has_a_time else untimed).append(said)
-            is_over = not (said or standing.doses) and name and not course.coming(moment) and moment >= self.now
-            others += [Account(phrases.course_is_over), accounts.told(course.entries[-1])] if is_over else []
+            others += [accounts.over(course, moment)] if name and moment >= self.now else []
             if not (said or standing.doses or standing.stop) and name and course.coming(moment):
                 others.append(Account(phrases.no_dose_until_then, is_sure=False))
             if moment >= self.now and (said or not standing.doses):

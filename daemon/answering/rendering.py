@@ -61,7 +61,7 @@ class Renderer:
         language, today = self._language, now.date()
         said = language.retelling.retell(excerpt or self._entities.aloud(memory))
         said, frames = (
-            language.dates.with_dates(said, memory.at, today),
+            language.dates.with_dates(said, memory.at, today, is_ahead=isinstance(memory, Fact) and memory.looks_ahead),
             memory.frames if isinstance(memory, Fact) else (),
         )
         if any(each.kind == "age" for each in frames) and memory.at.date() != today:

@@ -170,6 +170,11 @@ class Fact(Memory):
     def frames(self) -> tuple[Frame, ...]:
         return (self.annotation and self.annotation.frames) or ()
 
+    @property
+    def looks_ahead(self) -> bool:
+        """Whatever its tense: "the doctor said to stop on Monday"."""
+        return any(each.starts and each.starts > self.at for each in self.frames)
+
     def tells_of(self, kinds: Collection[FrameKind]) -> bool:
         return any(each.kind in kinds for each in self.frames)
 

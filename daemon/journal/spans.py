@@ -17,15 +17,18 @@ EARLY = timedelta(hours=4)  # so long before its usual time, a part of the day m
 def timed(frames: Sequence[Frame], at: datetime, language: Language) -> list[Frame]:
     """A stage begins where the last one ends. Other clauses on one medicine share the span that any of them gives."""
     found: list[Frame] = []
+    frames = _with_its_start_first(frames, at, language)
     for place, frame in enumerate(frames):
         last = next((each for each in found[::-1] if each.kind in REGIMEN), None)
         with suppress(OverflowError):  # "for nine thousand years"
             if frame.kind in DEEDS:
                 frame = frame.model_copy(update={"happened": _happened(frame, at, language)})
             elif last and _is_a_stage(frame, last):
+                if frame.kind == "then" and not frame.when and frame.amount:
+                    frame = frame.model_copy(update={"when": last.when})
                 frame = _spanned(frame, at, last.ends, language, is_placed=last.ends is not None and not last.in_doubt)
             elif frame.kind not in ("other", "task"):
-                frame = _spanned(_with_shared_span(place, frames), at, None, language)
+                frame = _spanned(_with_shared_span(place, frames, language), at, None, language)
         found.append(frame)
     return found
 
@@ -34,12 +37,25 @@ def midnight(day: date) -> datetime:
     return datetime.combine(day, time())
 
 
+def _with_its_start_first(frames: Sequence[Frame], at: datetime, language: Language) -> Sequence[Frame]:
+    """In "ten for a week and then stop, starting tomorrow", it is the course that starts tomorrow."""
+    stages = [each for each in frames if each.kind in REGIMEN]
+    if not stages[1:] or not stages[-1].since or stages[-1].medicine or any(each.since for each in stages[:-1]):
+        return frames
+    first, last, since = stages[0], stages[-1], stages[-1].since
+    ends = _spanned(first, at, None, language).ends
+    if not (ends and _start(_read(since, at, language), at) < ends and _read(first.until, at, language).lasting):
+        return frames
+    moved = {id(first): since, id(last): ""}
+    return [each.model_copy(update={"since": moved.get(id(each), each.since)}) for each in frames]
+
+
 def _is_a_stage(frame: Frame, last: Frame) -> bool:
     goes_on = frame.kind in ("stops", "changes") and last.ends and frame.medicine in ("", last.medicine)
     return not frame.since and bool(frame.kind == "then" or (goes_on and frame.kind != last.kind))
 
 
-def _with_shared_span(place: int, frames: Sequence[Frame]) -> Frame:
+def _with_shared_span(place: int, frames: Sequence[Frame], language: Language) -> Frame:
     frame = frames[place]
     if frame.since or frame.until or frame.kind not in REGIMEN:
         return frame
@@ -47,7 +63,9 @@ def _with_shared_span(place: int, frames: Sequence[Frame]) -> Frame:
         is_a_swap = {near.kind, frame.kind} in ({"stops", "takes"}, {"stops", "changes"}) and later.medicine
         if near.kind == frame.kind and not later.medicine:
             return frame.model_copy(update={"since": near.since, "until": near.until})
-        if is_a_swap and near.since and near is not later:  # "from Monday he stops the one and starts the other"
+        # "From Monday he stops one and starts the other", or "he goes from one to the other on Monday".
+        is_one_step = near is not later or later.words.casefold().startswith(tuple(language.vocabulary.swap_leads))
+        if is_a_swap and near.since and is_one_step:
             return frame.model_copy(update={"since": near.since})
     return frame
 
@@ -80,7 +98,8 @@ def _is_one_occasion(frame: Frame, when: TimeSpec, is_past: bool) -> bool:
     """Whether the words for its time give its span: "none on Friday" do, and "he takes it on Friday" may not."""
     is_ahead = (when.ahead or 0) > 0 or when.direction > 0 or bool(when.within and when.within[1] > 0)
     is_dated = {"takes": is_ahead, "off": True}.get(frame.kind, frame.kind in REGIMEN and (is_ahead or not is_past))
-    return is_dated and when.has_day and not when.recurs
+    is_weekly = when.recurs or (frame.kind == "changes" and when.weekdays[1:] and not is_ahead)
+    return is_dated and when.has_day and not is_weekly
 
 
 def _days(spec: TimeSpec | None, at: datetime) -> tuple[date, date] | None:

@@ -8,7 +8,7 @@ from daemon.journal.records import Reminder
 from daemon.journal.reminders import overdue_by
 from daemon.language.meaning import Wanted
 from daemon.scheduling.wording import say_what
-from daemon.timeline.accounts import Account, Accounts, joined
+from daemon.timeline.accounts import Account, Accounts, Occasion, joined
 from daemon.timeline.entries import Entry
 from daemon.timeline.medicines import Name, Part, are_same, may_be_same, name_of, timing_of
 from daemon.timeline.patients import Person
@@ -18,7 +18,7 @@ from daemon.timeline.wording import say_when
 from daemon.times.recurrence import on_the_wall
 
 SHORTLY, SAME_DOSE = timedelta(hours=3), timedelta(hours=12)
-LATE, JUST_CHANGED = timedelta(minutes=45), timedelta(days=7)
+LATE, JUST_CHANGED, JUST_TOLD = timedelta(minutes=45), timedelta(days=7), timedelta(seconds=20)
 MOST_SAID = 2
 
 
@@ -40,6 +40,8 @@ class Task:
         language, accounts = self.timeline.view.language, Accounts(self.timeline.view, now)
         phrases, what, when = language.phrases, say_what(self.reminder, language), say_when(due, now, language)
         if entry := self.settled_by(due, now):
+            if now - entry.fact.at < JUST_TOLD:
+                return phrases.marked_done.format(what=what)
             return phrases.already_done.format(what=what, when=when, said=accounts.told(entry).text)
         changes, told = self.changes(now, now), joined(map(accounts.told, self.entries(due, now)[-MOST_SAID:]))
         if self.is_stopped(now) or self.is_stopped(on_the_wall(due)):
@@ -123,7 +125,13 @@ class Task:
             is_news = any(each.is_news and max(each.starts, each.fact.at) > since for each in standing.entries)
             has_lapsed = any(each.frame.ends and set_at < each.frame.ends <= moment for each in course.entries)
             was_passing = has_lapsed and any(each.frame.ends for each in course.at(set_at, as_it_was=True).entries)
-            return bool(standing.stop or standing.is_in_conflict or is_news or was_passing)
+            return bool(
+                standing.stop
+                or standing.is_in_conflict
+                or is_news
+                or was_passing
+                or (has_lapsed and course.is_off(moment))
+            )
 
         def is_just_stopped(course: Course) -> bool:
             """ "No tablets today" bears on any medicine, and any stop bears on "his tablets"."""
@@ -131,7 +139,11 @@ class Task:
             return bool(bears and stop and (stop.frame.ends or moment - stop.starts < JUST_CHANGED))
 
         changed = [*filter(has_changed, own), *filter(is_just_stopped, self.timeline.courses if self.is_a_dose else [])]
-        return joined(accounts.standing(each, moment) or accounts.told(each.entries[-1]) for each in changed)
+        that_day = Occasion(moment.date())
+        return joined(
+            accounts.standing(each, moment, that_day) or accounts.over(each, moment) or accounts.told(each.entries[-1])
+            for each in changed
+        )
 
     def is_stopped(self, now: datetime) -> bool:
         is_whole = bool(self.names) and all(any(are_same(c.name, name) for c in self.courses()) for name in self.names)

@@ -62,11 +62,21 @@ class Accounts:
             lead = phrases.is_paused if standing.stop.frame.ends or course.coming(moment) else phrases.is_stopped
             said = Account(lead.format(medicine=standing.stop.medicine) * bool(course.name and is_today))
             return joined([said, self.told(standing.stop), self._afterwards(course, standing.stop, standing)])
+        if standing.changes and standing.doses:  # the old dose must not pass for today's
+            changed = Account(phrases.is_changed.format(medicine=standing.doses[0].entry.medicine), is_sure=False)
+            before = self._led(phrases.before_that, joined(map(self.dose, standing.doses)))
+            return joined([changed, *map(self.told, standing.besides), before])
         doses = [each for each in standing.doses if occasion.has(each.timing)]
         besides = [each for each in standing.besides if doses or occasion.has(each.timing)]
         passing = (each.entry for each in doses if each.entry.frame.ends and is_today)
         after = [self._afterwards(course, entry, standing) for entry in passing][:1]
         return joined([*(self._with_its_fellows(each, standing) for each in doses), *map(self.told, besides), *after])
+
+    def over(self, course: Course, moment: datetime) -> Account:
+        """Empty unless it has run its course."""
+        if course.at(moment).entries or course.coming(moment):
+            return Account()
+        return joined([Account(self.view.language.phrases.course_is_over), self.told(course.entries[-1])])
 
     def coming(self, course: Course, moment: datetime) -> Account:
         """Less a stage that begins as a dose ends, which is said with that."""

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daemon.journal.records import Fact, Frame, in_one_breath
+from daemon.language import Language
 from daemon.language.meaning import DEEDS, DOSES, REGIMEN
-from daemon.timeline.medicines import Name, Part, Timing, timing_of
+from daemon.timeline.medicines import EVERY_DAY, Name, Part, Timing, timing_of
 from daemon.timeline.nicknames import Nicknames
 from daemon.timeline.patients import Patients, Person
 
@@ -51,6 +52,9 @@ class Entry:
         named = self.timing.parts
         return named.pop() if len(named) == 1 else Part.of(self.happened)
 
+    def but(self, **changes: object) -> "Entry":
+        return replace(self, frame=self.frame.model_copy(update=changes))
+
     def is_of(self, person: Person) -> bool:
         """Or may be."""
         return None in (person, self.person) or person == self.person
@@ -65,16 +69,28 @@ def entries_of(facts: Iterable[Fact], patients: Patients, nicknames: Nicknames) 
             last = found[-1] if found and in_one_breath(fact, found[-1].fact) else None
             goes_on = last and last.fact is fact and frame.kind != "retracts" and last.frame.kind != "retracts"
             medicine = frame.medicine or (last.medicine if last and goes_on else "")
-            timing = timing_of(frame.when, frame.medicine, language)
-            if frame.has_a_span(fact.at) and not (frame.since or frame.until):  # its day says when it begins
-                timing = Timing(timing.minutes)
-            entry = Entry(
-                fact, frame, patients.named(frame.who, fact.person), nicknames.name(medicine), medicine, timing
-            )
+            person, timing = patients.named(frame.who, fact.person), _timing(frame, fact, language)
+            entry = Entry(fact, frame, person, nicknames.name(medicine), medicine, timing)
             found.append(entry := replace(entry, person=entry.person or _meant(entry, last, patients)))
             if entry.person and frame.kind in (*REGIMEN, *DOSES):
                 patients.note(entry.person, fact, frame, entry.name if frame.kind in REGIMEN else frozenset())
     return [each if each.person else replace(each, person=_guessed(each, patients)) for each in found]
+
+
+def _timing(frame: Frame, fact: Fact, language: Language) -> Timing:
+    timing = timing_of(frame.when, frame.medicine, language)
+    if frame.has_a_span(fact.at) and not (frame.since or frame.until):  # its day says when it begins
+        return Timing(timing.minutes)
+    if frame.kind not in ("takes", "changes", "then"):
+        return timing
+    fellows = (each for each in fact.frames if each.amount != frame.amount and each.starts == frame.starts)
+    fellows = (each for each in fellows if each.kind in ("takes", "changes") and not (each.medicine and frame.medicine))
+    named = frozenset[int]().union(*(timing_of(each.when, "", language).weekdays for each in fellows))
+    if named and frame.amount and not timing.weekdays:  # "and three on the other days"
+        return replace(timing, weekdays=EVERY_DAY - named)
+    before, _, after = (language.tokens.words(each) for each in frame.words.partition(frame.when or frame.words))
+    beside = {*before[-1:], *language.tokens.words(frame.when), *after[:1] * (len(after) == 1)}
+    return replace(timing, is_all=bool(timing and beside.intersection(language.vocabulary.exclusives)))
 
 
 def _meant(entry: Entry, last: Entry | None, patients: Patients) -> Person:

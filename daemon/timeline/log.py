@@ -28,7 +28,7 @@ def settled(entries: Sequence[Entry]) -> list[Entry]:
         else:
             wrong = []
         if entry.frame.kind in ("missed", "refused", "unsure"):
-            log = [_in_doubt(each) if _contradicts(entry, each) else each for each in log]
+            log = [each.but(in_doubt=True) if _contradicts(entry, each) else each for each in log]
         log.append(entry)
     return sorted(log, key=lambda each: (each.happened, each.fact.order))
 
@@ -53,7 +53,7 @@ def _taken_back(retraction: Entry, log: Sequence[Entry]) -> list[Entry]:
 def _without(wrong: Sequence[Entry], retraction: Entry, log: Sequence[Entry]) -> list[Entry]:
     """If it is not clear which of several is meant, or that any is, they are left in doubt."""
     is_clear = retraction.is_sure and len(wrong) == 1 and (not retraction.name or bool(wrong[0].name))
-    kept = [_in_doubt(each) if each in wrong else each for each in log if not (is_clear and each in wrong)]
+    kept = [each.but(in_doubt=True) if each in wrong else each for each in log if not (is_clear and each in wrong)]
     frames = (
         retraction.frame.model_copy(update={"happened": each.happened, "what": each.frame.what}) for each in wrong
     )
@@ -72,7 +72,7 @@ def _in_place_of(wrong: Entry, entry: Entry) -> Entry:
         "in_doubt": frame.in_doubt and frame.kind not in ("given", "did"),  # the model can't know which "that" was
         "happened": frame.happened if frame.when else wrong.frame.happened,
     }
-    entry = replace(entry, frame=frame.model_copy(update=same))
+    entry = entry.but(**same)
     entry = entry if entry.medicine else replace(entry, medicine=wrong.medicine, name=wrong.name)
     return entry if frame.who and entry.person else replace(entry, person=wrong.person)
 
@@ -83,7 +83,3 @@ def _contradicts(later: Entry, earlier: Entry) -> bool:
         return False
     is_the_same = later.name == earlier.name or are_same(later.name, earlier.name)
     return is_the_same and later.is_of(earlier.person) and later.part == earlier.part
-
-
-def _in_doubt(entry: Entry) -> Entry:
-    return replace(entry, frame=entry.frame.model_copy(update={"in_doubt": True}))

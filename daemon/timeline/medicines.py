@@ -16,7 +16,7 @@ SLIP_FROM = 6  # letters
 ONE_DOSE = 2 * HOUR  # times that are nearer than this are taken for the same
 BY_RATE = {2: (8 * HOUR, 20 * HOUR)}
 ALL_DAY = (8 * HOUR, 13 * HOUR, 20 * HOUR)
-ANY_DAY = datetime(2000, 1, 1, 12)
+ANY_DAY, EVERY_DAY = datetime(2000, 1, 1, 12), frozenset(range(7))
 
 
 class Part(IntEnum):
@@ -44,6 +44,7 @@ class Timing:
     minutes: tuple[int, ...] = ()
     weekdays: frozenset[int] = frozenset()
     is_as_needed: bool = False  # or every so many hours, so that no part of the day lacks it
+    is_all: bool = False  # "only at night"
 
     def __bool__(self) -> bool:
         return bool(self.minutes or self.weekdays)
@@ -60,15 +61,24 @@ class Timing:
         return not self.weekdays or day.weekday() in self.weekdays
 
     def overlaps(self, other: "Timing") -> bool:
+        if self.is_all or other.is_all:
+            return True
         shares_a_day = not (self.weekdays and other.weekdays) or bool(self.weekdays & other.weekdays)
         return shares_a_day and (not (self.minutes and other.minutes) or any(map(self._has, other.minutes)))
 
     def covers(self, other: "Timing") -> bool:
         has_its_days = not self.weekdays or frozenset() < other.weekdays <= self.weekdays
-        return has_its_days and (not self.minutes or (bool(other.minutes) and all(map(self._has, other.minutes))))
+        has_its_times = not self.minutes or (bool(other.minutes) and all(map(self._has, other.minutes)))
+        return self.is_all or (has_its_days and has_its_times)
 
     def _has(self, minutes: int) -> bool:
         return any(abs(minutes - own) <= ONE_DOSE for own in self.minutes)
+
+
+def together(timings: Collection[Timing]) -> Timing:
+    weekdays = frozenset[int]().union(*(each.weekdays or EVERY_DAY for each in timings))
+    minutes = [minute for each in timings for minute in each.minutes] * all(each.minutes for each in timings)
+    return Timing(tuple(minutes), frozenset() if weekdays == EVERY_DAY else weekdays)
 
 
 @lru_cache(maxsize=2048)
@@ -81,7 +91,7 @@ def timing_of(when: str, medicine: str, language: Language) -> Timing:
         minutes = BY_RATE.get(spec.rate, ALL_DAY)
     weekdays = {day for each in (spec, *spec.others) for day in each.weekdays}
     if but := {day for each in spec.exceptions for day in each.weekdays}:
-        weekdays = (weekdays or set(range(7))) - but
+        weekdays = set(weekdays or EVERY_DAY) - but
     return Timing(minutes, frozenset(weekdays), is_as_needed=spec.unit in ("hour", "minute"))
 
 

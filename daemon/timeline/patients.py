@@ -6,7 +6,10 @@ from daemon.graph.entities import Entities
 from daemon.journal.records import Fact, Frame
 from daemon.journal.view import View
 from daemon.language.meaning import ME
+from daemon.search.keywords import Keywords
 from daemon.timeline.medicines import Name, are_same
+
+MOST_NAMING = 20
 
 Person = str | None  # as they were first called. None if that is not known
 
@@ -50,6 +53,7 @@ class Patients:
         """A carer says "he" all day. It is the only one whom that fits, of those who take the medicine, or of all."""
         fitting = [person for person in self.takers if self.fits(pronoun, person)]
         fitting = [each for each in fitting if self.takes(each, name)] or fitting
+        fitting = [each for each in fitting if self.takers[each]] or fitting
         return fitting[0] if len(fitting) == 1 else None
 
     def linked(self, fact: Fact) -> Person:
@@ -101,10 +105,19 @@ class Patients:
 
     def _are_one(self, one: str, other: str) -> bool:
         """The linker may join a role to a name."""
-        if self._are_alike(one, other):
+        if self._are_alike(one, other) or self._are_said_to_be_one(one, other):
             return True
         first, second = self._link(one), self._link(other)
         return bool(first and second and first[0] == second[0] and first[1] != second[1])
+
+    def _are_said_to_be_one(self, *labels: str) -> bool:
+        language, wordings = self.view.language, self.view.language.vocabulary.same_person
+        own = [set(language.tokens.terms(each)) for each in labels]
+        facts = self.view.facts(Keywords(self.view).search(own[0] | own[1], MOST_NAMING)) if all(own) else []
+        naming = (each.text for each in facts if own[0] | own[1] <= set(language.tokens.terms(each.text)))
+        return any(
+            words in text.casefold() for text in naming if not language.tokens.is_negative(text) for words in wordings
+        )
 
     def _are_alike(self, one: str, other: str) -> bool:
         """ "Dads" is "dad's" as it is typed, and "son Owen" is Owen."""

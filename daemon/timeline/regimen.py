@@ -7,7 +7,7 @@ from datetime import datetime
 from daemon.journal.records import Fact
 from daemon.language import Language
 from daemon.timeline.entries import Entry
-from daemon.timeline.medicines import Name, Timing, are_same
+from daemon.timeline.medicines import Name, Timing, are_same, together
 from daemon.timeline.patients import Person
 
 
@@ -48,6 +48,11 @@ class Standing:
     stop: Entry | None = None  # while it stands, the doses are those that it suspends
     besides: list[Entry] = field(default_factory=list)  # these bear on the doses in a way that code does not work out
     is_in_conflict: bool = False
+
+    @property
+    def changes(self) -> list[Entry]:
+        """Those besides that may have put an end to the doses."""
+        return [each for each in self.besides if each.frame.kind not in ("extra", "stops")]
 
     @property
     def entries(self) -> list[Entry]:
@@ -100,8 +105,10 @@ class Course:
         frame, doses, stop = entry.frame, standing.doses, standing.stop
         if stop and stop.fact.order > entry.fact.order:
             return  # it was planned before the stop
-        overlapping = [each for each in doses if each.timing.overlaps(entry.timing) and not _go_together(each, entry)]
-        covered = [each for each in overlapping if entry.timing.covers(each.timing)]
+        reach = self._reach(entry)
+        overlapping = [each for each in doses if each.timing.overlaps(reach) and not _go_together(each.entry, entry)]
+        is_weekly = not (reach.weekdays or together([each.timing for each in overlapping]).weekdays)
+        covered = [each for each in overlapping if reach.covers(each.timing) or (is_weekly and _is_by_day(each))]
         standing.is_in_conflict |= any(_are_alternatives(each.entry, entry) for each in doses)
         is_overruled = any(each.entry.fact.holds_despite(entry.fact) for each in doses)
         if not entry.is_sure or frame.kind == "extra" or is_overruled:
@@ -114,9 +121,18 @@ class Course:
         else:
             self._change(entry, overlapping, covered, standing)
 
+    def _reach(self, entry: Entry) -> Timing:
+        """The times that a change is about, with those of the other doses of its instruction."""
+        fellows = [each for each in self.entries if _go_together(each, entry)]
+        is_whole = entry.is_news and fellows[1:] and all(each.timing and each.frame.amount for each in fellows)
+        return together([each.timing for each in fellows]) if is_whole else entry.timing
+
     def _stop(self, entry: Entry, covered: list[Dose], standing: Standing) -> None:
         """One dose of several may be stopped by itself."""
-        if not entry.timing or covered == standing.doses:
+        if any(_overtakes(each.entry, entry) and each.entry.frame.ends for each in covered):
+            standing.besides.append(entry)
+            standing.is_in_conflict = True
+        elif not entry.timing or covered == standing.doses:
             standing.stop, standing.besides, standing.is_in_conflict = entry, [], False
         else:
             standing.doses = [each for each in standing.doses if each not in covered]
@@ -141,19 +157,21 @@ class Course:
 
     def _change(self, entry: Entry, overlapping: list[Dose], covered: list[Dose], standing: Standing) -> None:
         frame, was_stopped = entry.frame, standing.stop is not None
-        others = [each for each in standing.doses if not _go_together(each, entry)]
+        others = [each for each in standing.doses if not _go_together(each.entry, entry)]
         is_a_move = not overlapping and len(others) == 1 and frame.kind == "changes" and bool(frame.when)
         replaced = others if is_a_move or (frame.when and not entry.timing) else covered
         standing.stop = None
         if not (frame.amount or frame.when or frame.note) and others:  # "it's been doubled", or "he's back on it"
             before = self.entries[: self.entries.index(entry)][-1:]
             only_resumes = was_stopped or any(each.frame.kind == "stops" for each in before)
+            only_resumes |= frame.kind == "takes" and all(each.entry.frame.ends == frame.ends for each in others)
             standing.besides += [] if only_resumes else [entry]
             return
         amounts = {self._amount(each.amount_from) for each in replaced}
         is_of_several = replaced[1:] and not (entry.timing or frame.when or standing.is_in_conflict)
-        is_overtaken = any(each.entry.fact.order > entry.fact.order and each.entry.is_news for each in replaced)
-        if (is_of_several and len(amounts) > 1) or is_overtaken or (replaced != overlapping and overlapping):
+        is_overtaken = any(_overtakes(each.entry, entry) for each in (*replaced, *overlapping))
+        is_unclear = replaced != overlapping or (frame.note and not (frame.amount or frame.when))  # "only if needed"
+        if (is_of_several and len(amounts) > 1) or is_overtaken or (is_unclear and overlapping):
             standing.besides.append(entry)
             standing.is_in_conflict |= is_overtaken or bool(is_of_several)
             return
@@ -183,18 +201,17 @@ def courses(entries: Iterable[Entry], language: Language) -> list[Course]:
         own = [n for n in own if (found[n].person, found[n].name) == (entry.person, entry.name)] or own
         is_a_stranger = entry.frame.kind in ("changes", "stops") and all(each.person != entry.person for each in found)
         if is_a_stranger and not own:  # it may be another name for one who takes it
-            doubted = replace(entry, frame=entry.frame.model_copy(update={"in_doubt": True}))
+            doubted = entry.but(in_doubt=True)
             found = [
                 replace(each, entries=(*each.entries, doubted)) if are_same(entry.name, each.name) else each
                 for each in found
             ]
         if own[1:]:
-            entry = replace(entry, frame=entry.frame.model_copy(update={"in_doubt": True}))
+            entry = entry.but(in_doubt=True)
         for place in own:
             course = found[place]
-            earlier = tuple(each for each in course.entries if not _is_put_off(each, entry))
             name = max(course.name, entry.name, key=len) if not own[1:] else course.name
-            found[place] = Course(course.person or entry.person, name, (*earlier, entry), language)
+            found[place] = Course(course.person or entry.person, name, _with_a_new_end(course, entry), language)
         found += [] if own else [Course(entry.person, entry.name, (entry,), language)]
     return found
 
@@ -203,10 +220,29 @@ def _is_the_same(one: Name, other: Name) -> bool:
     return one == other or are_same(one, other)
 
 
-def _go_together(dose: Dose, entry: Entry) -> bool:
+def _go_together(one: Entry, other: Entry) -> bool:
     """ "Five on weekdays, and ten on the other days" is one instruction."""
-    own, other = dose.entry.frame, entry.frame
-    return dose.entry.fact is entry.fact and (own.starts, own.kind == "stops") == (other.starts, other.kind == "stops")
+    is_one_stage = one.frame.starts == other.frame.starts
+    return one.fact is other.fact and is_one_stage and (one.frame.kind == "stops") == (other.frame.kind == "stops")
+
+
+def _overtakes(one: Entry, planned: Entry) -> bool:
+    return one.fact.order > planned.fact.order and one.is_news
+
+
+def _is_by_day(dose: Dose) -> bool:
+    return bool(dose.timing.weekdays and not dose.timing.minutes)
+
+
+def _with_a_new_end(course: Course, entry: Entry) -> tuple[Entry, ...]:
+    """Its entries and the new one. "Keep it going until Friday" moves the end of the dose that stands."""
+    frame, told = entry.frame, entry.fact.at
+    is_bare = frame.kind == "takes" and frame.ends and entry.is_sure and not (frame.amount or frame.when or frame.note)
+    if not is_bare or course.coming(told) or course.is_off(told):
+        return (*(each for each in course.entries if not _is_put_off(each, entry)), entry)
+    standing = {each for dose in course.at(told).doses for each in dose.entries}
+    moved = (each.but(ends=frame.ends) if each in standing else each for each in course.entries)
+    return (*moved, entry)
 
 
 def _are_alternatives(one: Entry, other: Entry) -> bool:
@@ -218,8 +254,10 @@ def _are_alternatives(one: Entry, other: Entry) -> bool:
 
 
 def _is_put_off(earlier: Entry, later: Entry) -> bool:
-    """Whether the same change, which had yet to begin, has been given another day or another amount."""
+    """Whether the same change, which had yet to begin, has been given another day or amount, or new stages."""
     old, new = earlier.frame, later.frame
     are_both_coming = earlier.fact is not later.fact and min(earlier.starts, later.starts) > later.fact.at
     is_the_same = (old.amount == new.amount) != (old.starts == new.starts) and earlier.timing.overlaps(later.timing)
-    return are_both_coming and later.is_sure and is_the_same and (old.kind == "stops") == (new.kind == "stops")
+    is_moved = is_the_same and (old.kind == "stops") == (new.kind == "stops")
+    is_a_stage = old.kind in ("then", "stops") and any(each.ends == old.starts for each in earlier.fact.frames)
+    return are_both_coming and later.is_sure and (is_moved or (is_a_stage and new.kind == "then"))

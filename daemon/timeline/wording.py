@@ -68,6 +68,11 @@ def say_clause(entry: Entry, now: datetime, view: View) -> str:
     # "All but the furosemide" and "no she hasn't, that was yesterday" make no sense in pieces.
     if entry.frame.happened and (is_short or any(each.kind == "retracts" for each in fact.frames)):
         return say_statement(fact, now, view)
+    begins_another = any(
+        each.kind == "takes" and each.medicine != entry.medicine for each in fact.frames if each.medicine
+    )
+    if entry.frame.kind == "stops" and is_short and begins_another:
+        return say_statement(fact, now, view)
     said, is_unnamed = _retold(entry.frame.words, fact, now, view), entry.medicine and not entry.frame.medicine
     return language.phrases.of_medicine.format(medicine=entry.medicine, said=said) if is_unnamed else said
 
@@ -127,4 +132,4 @@ def _says_more(frame: Frame, language: Language) -> bool:
 def _retold(words: str, fact: Fact, now: datetime, view: View) -> str:
     language = view.language
     words = language.people.said_of(words, fact.person) if fact.person and fact.person != view.person else words
-    return language.dates.with_dates(language.retelling.retell(words), fact.at, now.date())
+    return language.dates.with_dates(language.retelling.retell(words), fact.at, now.date(), is_ahead=fact.looks_ahead)

@@ -98,3 +98,46 @@ def test_a_span_holds_in_chinese(environ, request):
     today = talk.answer("外婆氨氯地平吃多少")
     assert today.index("五毫克") < today.index("十毫克")
     assert "五毫克" not in talk.answer("外婆氨氯地平吃多少", days=9)
+
+
+def test_doses_that_differ_by_weekday_take_the_place_of_the_daily_one(talk):
+    talk.tell("nan takes levothyroxine fifty micrograms every morning")
+    talk.tell("her levothyroxine is now one hundred on monday and thursday and seventy five the rest of the week")
+    thursday = talk.answer("how much levothyroxine does nan take on thursday")
+    assert "one hundred" in thursday and "seventy five" not in thursday and "fifty" not in thursday
+    assert "one hundred" not in talk.answer("how much levothyroxine does nan take on friday")
+    talk.tell("the levothyroxine has changed to eighty micrograms every morning")
+    now = talk.answer("how much levothyroxine does nan take", days=1)
+    assert "eighty" in now and "seventy" not in now
+
+
+def test_a_change_that_is_not_worked_out_comes_before_the_old_dose(talk):
+    talk.tell("nan takes gabapentin two capsules morning and night", "cut the gabapentin down to one capsule at night")
+    response = talk("how much gabapentin does nan take", days=1)
+    assert not response.known
+    assert response.reply.index("one capsule") < response.reply.index("Before that") < response.reply.index("two")
+
+
+def test_a_course_that_is_made_longer_keeps_its_dose(talk):
+    talk.tell("nan takes cefalexin five hundred milligrams twice a day for five days")
+    talk("the doctor wants her to carry on with the cefalexin until the twelfth", days=2)
+    assert "five hundred" in talk.answer("how much cefalexin does nan take", days=6)
+    assert "over" in talk.answer("how much cefalexin does nan take", days=4)
+
+
+def test_new_stages_take_the_place_of_those_that_were_planned(talk):
+    talk.tell("nan takes prednisolone thirty milligrams for three days then twenty for three days then stop")
+    talk("keep her on thirty milligrams of prednisolone until sunday then fifteen for a week", days=1)
+    assert "twenty" not in talk.answer("how much prednisolone does nan take", days=3)
+    assert "fifteen" in talk.answer("how much prednisolone does nan take", days=4)
+
+
+def test_two_names_that_are_said_to_be_one_person_share_their_medicines(nan):
+    nan.tell("nan and edith are the same person", "edith takes apixaban five milligrams twice a day")
+    every = nan.answer("what medicines does edith take")
+    assert "bisoprolol" in every and "apixaban" in every
+
+
+def test_one_who_is_about_to_give_a_dose_hears_that_it_was_given(nan):
+    nan.tell("gave nan her bisoprolol")
+    assert "given not long ago" in nan("i'm going to give nan her bisoprolol in a minute").reply

@@ -105,7 +105,7 @@ def _of_the_timeline(timeline: Timeline, first: datetime, last: datetime, turn: 
         standing, coming = course.at(now), accounts.coming(course, now)
         is_unusual = standing.is_in_conflict or any(each.frame.ends for each in standing.entries)
         rank = Rank.MEDICINE_CHANGED if is_unusual or any(each.is_news for each in touched) else Rank.TOLD
-        said = accounts.standing(course, now) if touched or is_unusual else None
+        said = (accounts.standing(course, now) or accounts.over(course, now)) if touched or is_unusual else None
         for account in (each for each in (said, coming) if each):
             whose = medicines.whose(course.person).text * (len(timeline.patients.called) > 1)
             yield Item(rank if account is said else Rank.COMING, f"{whose} {account.text}".strip(), account.sources[0])

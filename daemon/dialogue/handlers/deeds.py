@@ -10,10 +10,11 @@ from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
 from daemon.journal.records import Annotation, Fact, Frame, Memory, Reading, Reminder, Timer
 from daemon.language.meaning import DEEDS, OF_MEDICINES
-from daemon.scheduling.tasks import Task
+from daemon.scheduling.tasks import SHORTLY, Task
 from daemon.scheduling.wording import say_what
 from daemon.timeline.accounts import Accounts
 from daemon.timeline.entries import Entry
+from daemon.timeline.medicines import are_same
 from daemon.timeline.timeline import Timeline
 from daemon.timeline.wording import say_span
 
@@ -50,8 +51,10 @@ def log_as_done(done: Sequence[Memory], turn: Turn) -> tuple[Fact, ...]:
 def with_what_follows(kept: Response, turn: Turn) -> Response:
     """Says how its span was taken, settles what has just rung, and offers to change a medicine's reminder."""
     fact, language = kept.sources[0], turn.language
-    if not isinstance(fact, Fact) or fact.doubtful or not fact.frames:
+    if not isinstance(fact, Fact) or fact.doubtful:
         return kept
+    if all(each.kind == "task" for each in fact.frames):
+        return kept.then(_had_already(fact, turn))
     spans = [say_span(each, fact.at, turn.at, language) for each in fact.frames if each.starts and not each.in_doubt]
     if fact.annotation and fact.annotation.role in ("event", "moved") and not fact.tells_of(OF_MEDICINES):
         return kept
@@ -80,6 +83,16 @@ def asked_for_by(reminder: Reminder, turn: Turn) -> list[Frame]:
     frames = turn.box.readings.tasks(said) if Task(reminder, Timeline(turn.view)).is_a_dose else []
     doses = [Frame(kind="given", words=said, who=each.who, medicine=each.medicine) for each in frames if each.medicine]
     return doses or [Frame(kind="did", words=said, what=language.retelling.tidy(said))]
+
+
+def _had_already(plan: Fact, turn: Turn) -> str:
+    """One who speaks of a medicine may be about to give it."""
+    timeline = Timeline(turn.view)
+    if not (named := timeline.nicknames.in_text(plan.text)):
+        return ""
+    lately = (each for each in timeline.log if each.was_done and turn.at - each.happened < SHORTLY)
+    had = [each for each in lately if any(are_same(each.name, name) for name in named)]
+    return f"{turn.phrases.had_lately} {Accounts(turn.view, turn.at).told(had[-1]).text}" if had else ""
 
 
 def _with_the_log(kept: Response, entries: list[Entry], timeline: Timeline, turn: Turn) -> Response:

@@ -61,6 +61,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return _as_a_response(of_doses, question, turn)
     if intent.may_be_news and not (found.known or leans):
         return turn.instead(intents.Tell(in_doubt=True))
+    if not found.known and not found.sources:
+        found = scope.care.under_another_name(question, turn.at) or found
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := _guess(question, turn, with_notes=False)):
         return guess

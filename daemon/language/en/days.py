@@ -60,9 +60,9 @@ _finder = DayFinder(
 find_day, find_past_days, find_end = _finder.find_day, _finder.find_past_days, _finder.find_end
 
 
-def with_dates(text: str, at: datetime, today: date) -> str:
+def with_dates(text: str, at: datetime, today: date, *, is_ahead: bool = False) -> str:
     """The text with "yesterday" and its like turned into dates."""
-    days, past, unread = [], is_past(text), " ".join(expanded(text))
+    days, past, unread = [], is_past(text) and not is_ahead, " ".join(expanded(text))
     while at.date() != today and (dated := find_day(unread, at, past)):
         unread = unread.replace(dated.words, "then", 1)
         if dated.relative:

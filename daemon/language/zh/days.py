@@ -32,7 +32,7 @@ _finder = DayFinder(
 find_day, find_past_days, find_end = _finder.find_day, _finder.find_past_days, _finder.find_end
 
 
-def with_dates(text: str, at: datetime, today: date) -> str:
+def with_dates(text: str, at: datetime, today: date, *, is_ahead: bool = False) -> str:
     days, unread = [], text
     while at.date() != today and (dated := find_day(unread, at, past=False)) and dated.words in unread:
         unread = unread.replace(dated.words, "、", 1)
