@@ -44,7 +44,7 @@ class Care:
         timeline, asked = Timeline(self.references.entities.view), question.doses
         if not (asked and asked.medicine and asked.kind in ("takes", "due")):
             return None
-        every = self.answer(replace(question, text="", doses=asked._replace(medicine="")), now)
+        every = self.answer(replace(question, lead_in="", core="", doses=asked._replace(medicine="")), now)
         lead = timeline.view.language.phrases.not_by_that_name
         return Answer(f"{lead} {every.text}", every.sources) if every and every.sources else None
 

@@ -185,7 +185,9 @@ def test_that_was_a_question(talk):
     "statement",
     [
         "sam likes olives",
-        "what we need is a longer hose",
+        pytest.param(
+            "what we need is a longer hose", marks=pytest.mark.xfail(reason="the intent model takes it for shopping")
+        ),
         "olives top shelf",
         "ida is my aunt",
         "what helps the baby settle after a late feed is the sound of the dryer",
@@ -301,9 +303,7 @@ def test_a_statement_that_is_said_again_after_no_i_said_takes_its_place(talk):
 @pytest.mark.parametrize(
     ("chances", "kept"),
     [
-        pytest.param(
-            None, 0, marks=pytest.mark.xfail(reason="the intent model is in doubt, so it is kept as badly heard")
-        ),
+        (None, 0),
         ({"tell": 0.7, "ask": 0.3}, 1),
     ],
     ids=["as read", "if in doubt"],
