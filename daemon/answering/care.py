@@ -56,6 +56,8 @@ class Care:
         timeline = Timeline(self.references.entities.view)
         medicines, moment = Medicines(timeline, self.renderer, now), question.as_of or now
         own = [each for each in timeline.entries if each.fact in told and each.frame.kind in OF_MEDICINES]
+        if not (own := [each for each in own if each.name or each.frame.amount or (each.medicine and each.is_a_dose)]):
+            return found
         named, people = timeline.nicknames.in_text(question.text), timeline.patients.in_text(question.text)
         own = [each for each in own if not named or not each.name or any(are_same(name, each.name) for name in named)]
         if not (own := [each for each in own if not people or each.person in (None, *people)]):

@@ -10,7 +10,7 @@ from daemon.encoders.slots import Slot
 from daemon.journal.records import Frame
 from daemon.journal.spans import timed
 from daemon.language import Language
-from daemon.language.meaning import DOSES, REGIMEN, FrameKind
+from daemon.language.meaning import DOSES, REGIMEN, FrameKind, Wanted
 
 SURE = 0.7
 WORTH_A_DOUBT = 0.25  # that a clause is about taking a medicine at all
@@ -25,7 +25,16 @@ def frames_in(clauses: Sequence[Clause], text: str, at: datetime, language: Lang
     frames = timed(
         [*read[:1], *(each for last, each in pairwise(read) if not _only_describes(each, last, language))], at, language
     )
-    return tuple(each for each in frames if each.kind != "other" and (each.kind != "holds" or each.has_a_span(at)))
+    is_of_medicine = language.speaks_of_medicine(text) or any(each.medicine for each in frames)
+
+    def bears(frame: Frame) -> bool:
+        if frame.kind in (*REGIMEN, *DOSES):
+            return is_of_medicine or not frame.in_doubt
+        if frame.kind == "age":
+            return language.questions.holds(frame.words, Wanted.NUMBER)
+        return frame.kind != "other" and (frame.kind != "holds" or frame.has_a_span(at))
+
+    return tuple(filter(bears, frames))
 
 
 def words_in(role: str, slots: Sequence[Slot], text: str) -> str:

@@ -28,6 +28,7 @@ T = TypeVar("T", bound=str)
 EVEN = 0.5
 PLAINLY = 0.8  # a wish or a doubt changes nothing, so plain news must not be taken for one
 PARTS = {"how": Part.STEPS, "ingredients": Part.INGREDIENTS}
+SURE_OF_DOSES = 0.8  # for a question with no word for a medicine that is commonly known
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Readings:
             asked_at=now,
             about_time=about_time or (named.words if named else when),
             as_of=self._as_of(about_time or when, now, past),
-            doses=doses,
+            doses=None if form == "told" else doses,
             past=past,
             how_many=language.questions.last_few(core),
             leans=bool(marks & {"leans", "swap", "other"}) or not language.tokens.content_words(f"{lead_in} {core}"),
@@ -96,7 +97,8 @@ class Readings:
         kinds = max(asked, key=lambda each: sum(each.values()), default={"other": 1.0})
         who = words_in("who", [each for each in slots if each.name == "who"][:1], text)
         medicine, when = words_in("medicine", slots, text), words_in("when", slots, text)
-        if kinds.pop("other") >= sum(kinds.values()):
+        other, is_named = kinds.pop("other"), self.language.speaks_of_medicine(text)
+        if sum(kinds.values()) <= (other if is_named else SURE_OF_DOSES):
             return None, when
         return AboutDoses(cast(DoseQuestion, max(kinds, key=kinds.__getitem__)), who, medicine, when), when
 

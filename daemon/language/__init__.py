@@ -60,6 +60,11 @@ class Language:
         ones, others = map(self.medicines_in, (one, other))
         return bool(ones and others) and ones.isdisjoint(others)
 
+    def speaks_of_medicine(self, text: str) -> bool:
+        """By a common name or brand, or by a word such as "tablet"."""
+        words = self.tokens.terms(" ".join([*self.vocabulary.dose_words, *self.vocabulary.brands]))
+        return bool(self.medicines_in(text)) or not set(words).isdisjoint(self.tokens.terms(text))
+
     def is_a_sort_of_medicine(self, words: str) -> bool:
         """As "water tablet" is."""
         ending = "".join(self.tokens.words(words)).removesuffix("s")

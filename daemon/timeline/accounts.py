@@ -56,8 +56,14 @@ class Accounts:
         if standing.is_in_conflict:
             entries = [*(entry for dose in standing.doses for entry in dose.entries), *filter(None, [standing.stop])]
             every = sorted({*entries, *standing.besides}, key=lambda each: each.fact.order)
-            lead = phrases.told_differently if every[1:] else phrases.not_sure_what_meant
-            return joined([Account(lead.format(medicine=every[0].medicine), is_sure=False), *map(self.told, every)])
+            if every[1:]:
+                medicine = next(filter(None, (each.medicine for each in every)), phrases.a_medicine)
+                differ = Account(phrases.told_differently.format(medicine=medicine), is_sure=False)
+                return joined([differ, *map(self.told, every)])
+            only, fact = self.told(every[0]), every[0].fact
+            if fact.outdated_by:
+                return self._led(phrases.not_sure_if_current, only)
+            return only._replace(is_sure=not fact.doubtful)  # its own words leave nothing to misread
         if standing.stop:
             lead = phrases.is_paused if standing.stop.frame.ends or course.coming(moment) else phrases.is_stopped
             said = Account(lead.format(medicine=standing.stop.medicine) * bool(course.name and is_today))

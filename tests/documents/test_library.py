@@ -145,7 +145,7 @@ def test_importing_again_replaces_a_changed_file_and_duplicates_nothing(home):
     run("forget", as_json("list", "--kind", "document")["memories"][0]["id"])
     assert as_json("import", file)["outcome"] == "forgotten" and not files_with(b"stopcock", home)
     assert as_json("import", "--again", file)["outcome"] == "added"
-    assert export()[0] == {"mynah_export": 5}
+    assert export()[0] == {"mynah_export": 6}
 
 
 def test_an_import_that_was_killed_leaves_no_document_and_can_be_run_again(tmp_path, home):

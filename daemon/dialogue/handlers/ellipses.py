@@ -12,6 +12,8 @@ def in_context(note: Annotation, text: str, turn: Turn) -> tuple[Annotation, boo
     """With its frames, and whether it leans on a secret. What "it" stood for is added to its wording, in brackets."""
     said = note.wording or text
     frames, wording, is_secret = turn.box.readings.frames(said, turn.at), note.wording, False
+    if note.role == "moved":  # its day is the event's new one
+        frames = tuple(each for each in frames if each.kind != "holds")
     last = [each for each in turn.context.sources if isinstance(each, Fact) and each.tells_of(DEEDS)]
     if last:
         about = {"about": max(last, key=lambda each: each.order).id}

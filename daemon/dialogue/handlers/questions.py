@@ -39,7 +39,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
         return guess
     of_doses = _of_doses(question, turn)
-    if of_doses and not (question.doses and question.doses.kind == "advice"):
+    may_be_other = of_doses and not (of_doses.sources or language.speaks_of_medicine(question.text))
+    if of_doses and not (may_be_other or (question.doses and question.doses.kind == "advice")):
         return _as_a_response(of_doses, question, turn)
     found = scope.answerer.answer(question, focus, turn.at, turn.request.entities)
     if found.which and not question.doses:
@@ -55,9 +56,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return replace(due, focus=Asked(question))
     found = scope.documents.answer(question, found, may_doubt=not intent.may_be_news)
     found = scope.amendments.added_to(found, turn.at)
-    if of_doses and (
-        not found.known or (of_doses.sources and is_of_doses(found))
-    ):  # the nurse or the leaflet may have said
+    # The nurse or the leaflet may have said.
+    if of_doses and (not found.known or ((of_doses.sources or may_be_other) and is_of_doses(found))):
         return _as_a_response(of_doses, question, turn)
     if intent.may_be_news and not (found.known or leans):
         return turn.instead(intents.Tell(in_doubt=True))
