@@ -51,7 +51,8 @@ class Care:
     def in_place_of(self, found: Answer, question: Question, now: datetime) -> Answer:
         """A statement on a dose may have been found as any other is. It is never left to pass for today's."""
         told = [each for each in found.sources if isinstance(each, Fact) and each.tells_of(OF_MEDICINES)]
-        if not told or question.form in ("earlier", "told"):
+        is_of_other_things = question.is_gathered and not question.doses and len(told) < len(found.sources)
+        if not told or is_of_other_things or question.form in ("earlier", "told"):
             return found
         timeline = Timeline(self.references.entities.view)
         medicines, moment = Medicines(timeline, self.renderer, now), question.as_of or now

@@ -97,6 +97,8 @@ class Patients:
             return ""
         if set(words).intersection([*language.vocabulary.joiners, *language.vocabulary.every]):
             return ""
+        if words[1:] and words[0] == language.phrases.myself:  # "me mam", "我老伴"
+            who = who.casefold().removeprefix(words[0]).removeprefix("的").removeprefix("家").strip()
         label = language.entities.entity(who.removesuffix("'s"))
         usual = next(
             (group[0] for group in language.vocabulary.relatives if label in group and not label.isascii()), ""
