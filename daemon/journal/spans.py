@@ -83,6 +83,7 @@ def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Langu
         is_placed = False
     if length := until.lasting or until.stretch or (until.offset and not until.has_day and until.offset):
         ends = (starts if length.seconds else midnight(starts.date())) + length.delta
+        ends = None if length.seconds and frame.kind == "holds" else ends  # "it bakes for an hour" always does
     elif until.until or (until.has_day and (since or _is_an_end(frame.until, language))):
         last = (until.until or until).only_day.days(max(at, starts)) if (until.until or until).has_day else None
         # "None until Friday" starts again on Friday, and "two until Friday" has two on Friday.

@@ -67,7 +67,9 @@ def say_clause(entry: Entry, now: datetime, view: View) -> str:
     is_short = len(language.tokens.words(fact.text)) <= SHORT_WORDS
     # "All but the furosemide" and "no she hasn't, that was yesterday" make no sense in pieces.
     if entry.frame.happened and (is_short or any(each.kind == "retracts" for each in fact.frames)):
-        return say_statement(fact, now, view)
+        said = say_statement(fact, now, view)
+        is_named = entry.medicine.casefold() in said.casefold() or entry.frame.medicine
+        return said if is_named else language.phrases.of_medicine.format(medicine=entry.medicine, said=said)
     begins_another = any(
         each.kind == "takes" and each.medicine != entry.medicine for each in fact.frames if each.medicine
     )

@@ -70,3 +70,17 @@ def test_two_requests_in_one_breath_are_both_carried_out(talk):
 
 def test_a_task_that_sounds_like_two_requests_is_one(talk):
     assert "ring mum and cancel the paper" in talk("remind me at six to ring mum and cancel the paper").reply
+
+
+@pytest.mark.parametrize(
+    ("statement", "question", "answer"),
+    [
+        ("the chainsaw takes the red two stroke oil", "what oil goes in the chainsaw", "red two stroke"),
+        ("the bread needs forty minutes in the oven", "how long does the bread take", "forty minutes"),
+        ("the vicar gave dad a pot of honey", "what did the vicar give dad", "honey"),
+    ],
+)
+def test_other_talk_is_not_taken_for_a_dose_or_a_span(talk, statement, question, answer):
+    talk.tell("dad takes ramipril five milligrams every morning", statement)
+    said = talk.answer(question, days=3)
+    assert answer in said and "ramipril" not in said and "over" not in said
