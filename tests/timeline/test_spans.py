@@ -1,5 +1,7 @@
 """States other than medicines, habits, briefings, and two requests in one breath."""
 
+import pytest
+
 
 def test_a_state_is_given_as_of_the_time_asked_about(talk):
     talk.tell("the gate code is four four one two", "from the first of april the gate code is nine one eight three")
