@@ -10,7 +10,7 @@ from daemon.answering.references import References
 from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
 from daemon.journal.spans import midnight
-from daemon.language.meaning import OF_MEDICINES, AboutDoses, Question, Wanted
+from daemon.language.meaning import ME, OF_MEDICINES, AboutDoses, Question, Wanted
 from daemon.timeline.accounts import Account, Accounts, Occasion, joined
 from daemon.timeline.medicines import Name, Part, are_same, timing_of
 from daemon.timeline.patients import Person
@@ -37,6 +37,11 @@ class Care:
             return _as_an_answer(_of_changes(question, doses, medicines))
         if asked.kind == "advice" and not name:
             return Answer(timeline.view.language.phrases.no_advice) if timeline.courses else None
+        is_the_speaker = doses.person in (ME, timeline.view.person or ME)
+        if is_the_speaker and name and not medicines.courses(doses.person, name):  # "do I give the warfarin today"
+            doses = replace(doses, person=timeline.patients.guess("", name))
+            said = _of_what_stands(question, asked, doses, medicines)
+            return _as_an_answer(joined([medicines.whose(doses.person), said]) if doses.person and said else said)
         return _as_an_answer(_of_what_stands(question, asked, doses, medicines))
 
     def under_another_name(self, question: Question, now: datetime) -> Answer | None:
@@ -110,7 +115,7 @@ def _of_the_log(question: Question, asked: AboutDoses, doses: Doses, medicines: 
     # "Not today" must not sound like a dose to give, if there is none to be given.
     is_off = any(each.is_off(now) for each in medicines.courses(person, name))
     wants_an_amount = question.wanted is Wanted.NUMBER and asked.kind == "had" and not question.past
-    wants_an_amount |= asked.kind == "times" and not found.is_sure  # "how much today?"
+    wants_an_amount |= asked.kind == "times" and not (found.is_sure and question.past)  # "how much today?"
     return joined([found, medicines.taken(person, name, now)]) if name and (is_off or wants_an_amount) else found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import reduce
 from itertools import pairwise
 from typing import cast
 
@@ -22,9 +23,8 @@ EDGES = " ,.;:!?，。；：！？、"
 def frames_in(clauses: Sequence[Clause], text: str, at: datetime, language: Language) -> tuple[Frame, ...]:
     """Only those that bear on what holds when, or on what was done."""
     read = [frame for clause in clauses for frame in frames_of(clause, text, language)]
-    frames = timed(
-        [*read[:1], *(each for last, each in pairwise(read) if not _only_describes(each, last, language))], at, language
-    )
+    read = [*read[:1], *(each for last, each in pairwise(read) if not _only_describes(each, last, language))]
+    frames = timed(reduce(_with_next, read, list[Frame]()), at, language)
     is_of_medicine = language.speaks_of_medicine(text) or any(each.medicine for each in frames)
 
     def bears(frame: Frame) -> bool:
@@ -49,18 +49,34 @@ def frames_of(clause: Clause, text: str, language: Language) -> Iterator[Frame]:
     alike = next((group for group in ALIKE if kind in group), (kind,))
     medicines = _medicines(clause.slots, text, language)
     words = language.statements.without_joiner(text[clause.start : clause.end].strip(EDGES))
+    named = language.medicines_in(words).union(set(language.tokens.words(words)) & {*language.vocabulary.brands})
+    unmarked = min(named) if len(named) == 1 and kind in (*REGIMEN, *DOSES) else ""
     each_or_none: Sequence[Slot | None] = medicines if medicines else (None,)
     for medicine in each_or_none:
         slots = [each for each in clause.slots if each.name != "medicine" and _is_of(each, medicine, medicines, clause)]
         yield Frame(
             kind=cast(FrameKind, kind),
             words=words,
-            in_doubt=sum(kinds[each] for each in alike) < SURE * total,
-            medicine=words_in("medicine", [medicine] if medicine else [], text),
+            in_doubt=sum(kinds[each] for each in alike) < SURE * total or bool(unmarked and not medicine),
+            medicine=words_in("medicine", [medicine], text) if medicine else unmarked,
             who=words_in("who", [each for each in slots if each.name == "who"][:1], text),
             since=words_in("from", slots, text),
             **{role: words_in(role, slots, text) for role in ("amount", "note", "what", "when", "until")},  # type: ignore[arg-type]
         )
+
+
+def _with_next(frames: list[Frame], frame: Frame) -> list[Frame]:
+    """ "It goes up to ten, and moves to the evening" is one change."""
+    last = frames[-1] if frames else frame
+    both = last, frame
+    has_halves = {(bool(each.amount), bool(each.when)) for each in both} == {(True, False), (False, True)}
+    is_one = all(each.kind == "changes" for each in both) and frame.medicine in ("", last.medicine)
+    if not (has_halves and is_one) or any(each.until for each in both) or all(each.since for each in both):
+        return [*frames, frame]
+    roles = {
+        role: getattr(last, role) or getattr(frame, role) for role in ("amount", "when", "since", "note", "in_doubt")
+    }
+    return [*frames[:-1], last.model_copy(update={**roles, "words": f"{last.words}, {frame.words}"})]
 
 
 def _only_describes(frame: Frame, last: Frame, language: Language) -> bool:

@@ -64,7 +64,7 @@ def _with_shared_span(place: int, frames: Sequence[Frame], language: Language) -
         if near.kind == frame.kind and not later.medicine:
             return frame.model_copy(update={"since": near.since, "until": near.until})
         # "From Monday he stops one and starts the other", or "he goes from one to the other on Monday".
-        is_one_step = near is not later or later.words.casefold().startswith(tuple(language.vocabulary.swap_leads))
+        is_one_step = near is not later or _is_led_by(later.words, language.vocabulary.swap_leads)
         if is_a_swap and near.since and is_one_step:
             return frame.model_copy(update={"since": near.since})
     return frame
@@ -78,13 +78,16 @@ def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Langu
     is_past = language.dates.is_past(frame.words)
     starts, ends = after or at, None
     if since.has_day or since.offset or since.times:
-        starts = _start(since, at, past=is_past and _is_nearer_back(since, at))
+        is_coming = _is_led_by(frame.since, language.vocabulary.start_leads) and not since.month
+        starts = _start(since, at, past=is_past and not is_coming and _is_nearer_back(since, at))
+        if since.has_day and not since.times and _is_led_by(frame.since, language.vocabulary.after_leads):
+            starts = midnight(starts.date()) + DAY
     elif frame.since and not (since.same_time or is_past or not since.unread):
         is_placed = False
     if length := until.lasting or until.stretch or (until.offset and not until.has_day and until.offset):
         ends = (starts if length.seconds else midnight(starts.date())) + length.delta
         ends = None if length.seconds and frame.kind == "holds" else ends  # "it bakes for an hour" always does
-    elif until.until or (until.has_day and (since or _is_an_end(frame.until, language))):
+    elif until.until or (until.has_day and (since or _is_led_by(frame.until, language.vocabulary.end_leads))):
         last = (until.until or until).only_day.days(max(at, starts)) if (until.until or until).has_day else None
         # "None until Friday" starts again on Friday, and "two until Friday" has two on Friday.
         resumes = (frame.kind in ("stops", "off") and not since) or _is_only_roughly(until.until or until)
@@ -116,8 +119,8 @@ def _read(words: str, at: datetime, language: Language) -> TimeSpec:
     return language.times.parse_time(words, at) if words else TimeSpec()
 
 
-def _is_an_end(words: str, language: Language) -> bool:
-    return words.casefold().startswith(tuple(language.vocabulary.end_leads))
+def _is_led_by(words: str, leads: Sequence[str]) -> bool:
+    return words.casefold().startswith(tuple(leads))
 
 
 def _is_only_roughly(end: TimeSpec) -> bool:

@@ -76,6 +76,8 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     provisos: list[str]
     exclusives: list[str]
     swap_leads: list[str]
+    start_leads: list[str]
+    after_leads: list[str]
     same_person: list[str]
     genders: list[list[str]]
     end_leads: list[str]

@@ -12,7 +12,7 @@ from daemon.journal.facts import MOST_EVENTS, about_events
 from daemon.journal.records import Annotation, Fact
 from daemon.journal.view import View
 from daemon.language import Language
-from daemon.language.meaning import Wanted
+from daemon.language.meaning import REGIMEN, Wanted
 from daemon.scheduling.habits import Habit, habits
 from daemon.scheduling.wording import say_repetition
 from daemon.timeline.wording import near_day, say_when
@@ -101,7 +101,8 @@ class Calendar:
         ]
         taken = {fact.id for each in told for fact in (*each.sources, *(fact for _, fact in each.off))}
         for fact in about_events(self.view):
-            if fact.annotation and not fact.doubtful and fact.id not in taken:
+            is_a_dose = fact.annotation and fact.annotation.role == "dated" and fact.tells_of(REGIMEN)
+            if fact.annotation and not (fact.doubtful or is_a_dose or fact.id in taken):
                 self._apply(fact, fact.annotation, events)
         return events
 

@@ -83,7 +83,9 @@ def _timing(frame: Frame, fact: Fact, language: Language) -> Timing:
         return Timing(timing.minutes)
     if frame.kind not in ("takes", "changes", "then"):
         return timing
-    fellows = (each for each in fact.frames if each.amount != frame.amount and each.starts == frame.starts)
+    if not timing.weekdays and language.times.parse_time(frame.when, fact.at).unit == "week":
+        return replace(timing, weekdays=timing_of(frame.words, "", language).weekdays)  # "weekly, from Tuesday"
+    fellows = (each for each in fact.frames if each.amount not in ("", frame.amount) and each.starts == frame.starts)
     fellows = (each for each in fellows if each.kind in ("takes", "changes") and not (each.medicine and frame.medicine))
     named = frozenset[int]().union(*(timing_of(each.when, "", language).weekdays for each in fellows))
     if named and frame.amount and not timing.weekdays:  # "and three on the other days"

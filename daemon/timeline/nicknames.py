@@ -22,7 +22,8 @@ class Nicknames:
         """With the terms of the one medicine that statements have put beside these words."""
         if words not in self._names:
             name = name_of(words, self._language)
-            meant = {other for fact in self._explaining(name) for other in self._beside(name, fact)}
+            explaining = self._explaining(name) if self._may_stand_for_another(words, name) else []
+            meant = {other for fact in explaining for other in self._beside(name, fact)}
             self._names[words] = name.union(*meant) if len(meant) == 1 else name
         return self._names[words]
 
@@ -36,10 +37,15 @@ class Nicknames:
         ]
         return [*own, *(name for name in common_in(text, self._language) if not any(name <= each for each in own))]
 
+    def _may_stand_for_another(self, words: str, name: Name) -> bool:
+        """ "Water pill" and "insulin" may, though a dose has been told under them."""
+        language = self._language
+        forms = set(language.tokens.terms(" ".join(language.vocabulary.doses)))
+        has_its_own = is_common(name, language) or name in self._dosed
+        return bool(name) and (language.is_a_sort_of_medicine(words) or name <= forms or not has_its_own)
+
     def _explaining(self, name: Name) -> list[Fact]:
         """They have its words, and not as a medicine that was given or is taken by itself."""
-        if not name or is_common(name, self._language):
-            return []
         facts = self._view.facts(Keywords(self._view).search(name, MOST_EXPLAINING))
         having = (fact for fact in facts if name <= set(self._language.tokens.terms(fact.text)))
         return [fact for fact in having if not self._has_its_own_frame(name, fact)]
@@ -51,4 +57,4 @@ class Nicknames:
     def _beside(self, name: Name, fact: Fact) -> list[Name]:
         others = [each for each in self.in_text(fact.text) if not (each <= name or name <= each)]
         is_a_change = any(each.kind in ("stops", "changes", "retracts") for each in fact.frames)
-        return others if len(others) == 1 and not is_a_change and name not in self._dosed else []
+        return others if len(others) == 1 and not is_a_change else []

@@ -129,7 +129,8 @@ class Course:
 
     def _stop(self, entry: Entry, covered: list[Dose], standing: Standing) -> None:
         """One dose of several may be stopped by itself."""
-        if any(_overtakes(each.entry, entry) and each.entry.frame.ends for each in covered):
+        running = [each.entry for each in covered if each.entry.frame.ends]
+        if any(_overtakes(each, entry) or (each.fact is entry.fact and not entry.timing) for each in running):
             standing.besides.append(entry)
             standing.is_in_conflict = True
         elif not entry.timing or covered == standing.doses:

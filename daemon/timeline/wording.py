@@ -73,7 +73,8 @@ def say_clause(entry: Entry, now: datetime, view: View) -> str:
     begins_another = any(
         each.kind == "takes" and each.medicine != entry.medicine for each in fact.frames if each.medicine
     )
-    if entry.frame.kind == "stops" and is_short and begins_another:
+    is_all_of_it = entry.frame.medicine and not fact.frames[1:]  # its other clauses may say what else to do
+    if is_short and (is_all_of_it or (entry.frame.kind == "stops" and begins_another)):
         return say_statement(fact, now, view)
     said, is_unnamed = _retold(entry.frame.words, fact, now, view), entry.medicine and not entry.frame.medicine
     return language.phrases.of_medicine.format(medicine=entry.medicine, said=said) if is_unnamed else said

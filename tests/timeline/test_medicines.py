@@ -141,3 +141,15 @@ def test_two_names_that_are_said_to_be_one_person_share_their_medicines(nan):
 def test_one_who_is_about_to_give_a_dose_hears_that_it_was_given(nan):
     nan.tell("gave nan her bisoprolol")
     assert "given not long ago" in nan("i'm going to give nan her bisoprolol in a minute").reply
+
+
+def test_a_dose_that_is_changed_under_a_nickname_is_the_same_medicine(talk):
+    talk.tell("nan takes bumetanide one milligram every morning that's her water tablet")
+    talk.tell("the water tablet has gone up to two milligrams")
+    assert "one milligram" not in talk.answer("what is nan on", days=1)
+    assert "two milligrams" in talk.answer("how much bumetanide does nan take")
+
+
+@pytest.mark.parametrize(("words", "start"), [("starting monday", "March 9th"), ("after friday", "March 7th")])
+def test_a_start_that_is_reported_is_still_to_come(nan, words, start):
+    assert start in nan(f"the doctor said to stop the simvastatin {words}", days=1).reply

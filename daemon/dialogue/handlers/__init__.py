@@ -5,11 +5,12 @@ from pkgutil import iter_modules
 
 from daemon.dialogue.grounding import checked
 from daemon.dialogue.handlers.claims import or_a_claim
+from daemon.dialogue.handlers.deeds import tells_of_a_dose
 from daemon.dialogue.handlers.ellipses import takes_a_deed_back
 from daemon.dialogue.handlers.people import greeted
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
-from daemon.understanding.intents import Agree, Correct, GoOn, Scrap, Tell, Undo
+from daemon.understanding.intents import Agree, ClearList, Correct, GoOn, Scrap, Tell, Undo
 
 for module in iter_modules(__path__):  # each registers its own
     import_module(f"{__name__}.{module.name}")
@@ -23,5 +24,7 @@ def _respond(turn: Turn) -> Response:
     if turn.context.reading and turn.language.papers.asks_to_read_on(turn.request.text):
         return turn.instead(GoOn())
     if isinstance(turn.request.intent, Agree | Correct | Scrap | Undo) and takes_a_deed_back(turn):
+        return turn.instead(Tell())
+    if isinstance(turn.request.intent, ClearList) and tells_of_a_dose(turn, as_done=False):  # "I gave everything but"
         return turn.instead(Tell())
     return or_a_claim(greeted(turn) if turn.request.speaker else turn.carry_out(turn.request), turn)

@@ -21,7 +21,10 @@ def in_context(note: Annotation, text: str, turn: Turn) -> tuple[Annotation, boo
         is_secret = any(each.about for each in frames) and any(each.private for each in last)
     open_ = [each for each in frames if each.kind in (*OF_MEDICINES, "did", "undone")]
     names_nothing = not any(each.medicine or _names_a_deed(each, turn) or each.kind == "retracts" for each in frames)
-    if open_ and names_nothing and (meant := _at_hand(open_[0], turn)):
+    # A medicine that is set out afresh is not the last one, though its name may have been missed.
+    has_it = not set(turn.language.tokens.words(said)).isdisjoint(turn.language.vocabulary.it)
+    is_afresh = open_ and open_[0].kind == "takes" and turn.language.speaks_of_medicine(said) and not has_it
+    if open_ and names_nothing and not is_afresh and (meant := _at_hand(open_[0], turn)):
         filled, is_secret = meant
         wording = turn.phrases.with_what_it_means.format(said=said.rstrip(".。"), what=filled[0].words)
         frames = tuple(_completed(each, other, turn) for each in open_ for other in filled)

@@ -59,7 +59,9 @@ def remove_items(intent: intents.RemoveItems, turn: Turn) -> Response:
             added = [item for item in context.changed.added if isinstance(item, Item)]
             place = by_position(request.text, turn.language)
             return _take_off(added if place is None else added[place:][:1] or added, turn)
-        if request.may_be_statement and not request.sure and turn.language.statements.bridging_terms(request.text):
+        named = turn.language.statements.bridging_terms(request.text)
+        is_of_no_list = not lists.items(turn.view, name) and len(named) > 1  # "I've rung the bank, so cross that off"
+        if is_of_no_list or (request.may_be_statement and not request.sure and named):
             return keep(turn)
         return Response(phrases.what_to_remove, focus=Listed(name), pending=Missing(request, "item"))
     found = find_items(intent.items, lists.items(turn.view, name), turn.language)
