@@ -16,7 +16,7 @@ from daemon.search.keywords import Keywords
 from daemon.timeline.accounts import ANY_TIME, Account, Accounts, Occasion, joined
 from daemon.timeline.medicines import Name, Part, are_same, is_common, may_be_same
 from daemon.timeline.patients import Person
-from daemon.timeline.regimen import Course
+from daemon.timeline.regimen import Course, Standing
 from daemon.timeline.timeline import Timeline
 from daemon.timeline.wording import near_day
 from daemon.times.recurrence import on_the_wall
@@ -47,7 +47,8 @@ class Medicines:
             own = self._of_one_person([course for course in courses if course.person == each], name, moment, occasion)
             said += [self.whose(each), own] if own and names_them else [own]
         if courses and not any(said):
-            every = joined(self._accounts.standing(each, moment) for each in courses if name)
+            stopped = [each for each in courses if (was := each.at(moment)).stop and _falls_on(was, occasion)]
+            every = joined(self._accounts.standing(each, moment) for each in (courses if name else stopped))
             last = every or joined(self._accounts.told(each.entries[-1]) for each in courses if name)
             return joined([Account(phrases.none_then, (courses[0].entries[-1].fact,)), last])
         reminded = self._only_reminded(person, name, moment, occasion) if moment >= self.now else ()
@@ -90,8 +91,7 @@ class Medicines:
         for course in courses:
             standing, said = course.at(moment, as_it_was=moment < self.now), accounts.standing(course, moment, occasion)
             if (stop := standing.stop) and not standing.is_in_conflict:
-                was_then = not standing.doses or any(occasion.has(each.timing) for each in standing.doses)
-                others += [said] if name or (was_then and stop.frame.ends) else []
+                others += [said] if name or (_falls_on(standing, occasion) and stop.frame.ends) else []
             else:
                 has_a_time = name or not occasion.parts or any(each.timing.minutes for each in standing.doses)
                 (timed if has_a_time else untimed).append(said)
@@ -163,3 +163,7 @@ class Medicines:
     @property
     def _accounts(self) -> Accounts:
         return Accounts(self.timeline.view, self.now)
+
+
+def _falls_on(standing: Standing, occasion: Occasion) -> bool:
+    return not standing.doses or any(occasion.has(each.timing) for each in standing.doses)
