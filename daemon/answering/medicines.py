@@ -9,7 +9,7 @@ from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
 from daemon.journal.reminders import pending
 from daemon.journal.spans import midnight
-from daemon.language.meaning import REGIMEN
+from daemon.language.meaning import ME, REGIMEN
 from daemon.scheduling.tasks import Task
 from daemon.scheduling.wording import say_entry
 from daemon.search.keywords import Keywords
@@ -42,6 +42,12 @@ class Medicines:
         phrases, courses = self.timeline.view.language.phrases, self.courses(person, name)
         people = list(dict.fromkeys(each.person for each in courses))
         names_them = len(self.timeline.patients.called) > 1 and (person is None or None in people)
+        names_them |= None in people and person not in (
+            None,
+            ME,
+            self.timeline.view.person,
+            *self.timeline.patients.called,
+        )
         said = []
         for each in people:
             own = self._of_one_person([course for course in courses if course.person == each], name, moment, occasion)
