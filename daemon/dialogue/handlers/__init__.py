@@ -25,6 +25,7 @@ def _respond(turn: Turn) -> Response:
         return turn.instead(GoOn())
     if isinstance(turn.request.intent, Agree | Correct | Scrap | Undo) and takes_a_deed_back(turn):
         return turn.instead(Tell())
-    if isinstance(turn.request.intent, ClearList) and tells_of_a_dose(turn, as_done=False):  # "I gave everything but"
+    may_be_doses = isinstance(turn.request.intent, ClearList) and turn.language.speaks_of_medicine(turn.request.text)
+    if may_be_doses and tells_of_a_dose(turn, as_done=False):  # "I gave everything but the warfarin"
         return turn.instead(Tell())
     return or_a_claim(greeted(turn) if turn.request.speaker else turn.carry_out(turn.request), turn)

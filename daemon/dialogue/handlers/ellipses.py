@@ -13,7 +13,7 @@ def in_context(note: Annotation, text: str, turn: Turn) -> tuple[Annotation, boo
     said = note.wording or text
     frames, wording, is_secret = turn.box.readings.frames(said, turn.at), note.wording, False
     if note.role == "moved":  # its day is the event's new one
-        frames = tuple(each for each in frames if each.kind != "holds")
+        frames = tuple(each for each in frames if each.kind != "holds" and not (each.kind == "off" and each.in_doubt))
     last = [each for each in turn.context.sources if isinstance(each, Fact) and each.tells_of(DEEDS)]
     if last:
         about = {"about": max(last, key=lambda each: each.order).id}
