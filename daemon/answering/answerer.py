@@ -74,13 +74,9 @@ class Answerer:
         """In "who is the plumber" and "who sings alto", the description is the very thing that is asked."""
         if not (plain.steps and (plain.wanted is Wanted.PERSON or plain.is_gathered)):
             return None
-        other, terms = (
-            self._answer(self.references.as_asked(question, plain), focus, now),
-            self.view.language.tokens.terms,
-        )
-        more = {each.sequence for each in other.sources if each not in found.sources} - {
-            each.via for each in plain.steps
-        }
+        other = self._answer(self.references.as_asked(question, plain), focus, now)
+        terms, steps = self.view.language.tokens.terms, {each.via for each in plain.steps}
+        more = {each.sequence for each in other.sources if each not in found.sources} - steps
         has_more = more and set(other.sources) > set(found.sources)
         is_surer = plain.wanted is Wanted.PERSON and other.chance > found.chance + CLEARLY
         asks_only_who = set(terms(plain.core)) <= set(terms(plain.steps[0].name))

@@ -46,11 +46,11 @@ class Care:
 
     def under_another_name(self, question: Question, now: datetime) -> Answer | None:
         """ "Which insulin does he have" may be about any of his medicines."""
-        timeline, asked = Timeline(self.references.entities.view), question.doses
+        asked = question.doses
         if not (asked and asked.medicine and asked.kind in ("takes", "due")):
             return None
         every = self.answer(replace(question, lead_in="", core="", doses=asked._replace(medicine="")), now)
-        lead = timeline.view.language.phrases.not_by_that_name
+        lead = self.references.entities.view.language.phrases.not_by_that_name
         return Answer(f"{lead} {every.text}", every.sources) if every and every.sources else None
 
     def in_place_of(self, found: Answer, question: Question, now: datetime) -> Answer:

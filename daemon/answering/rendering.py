@@ -60,19 +60,13 @@ class Renderer:
         """The memory as the box says it today: an age with the day it was told, and a state with its span."""
         language, today = self._language, now.date()
         said = language.retelling.retell(excerpt or self._entities.aloud(memory))
-        said, frames = (
-            language.dates.with_dates(said, memory.at, today, is_ahead=isinstance(memory, Fact) and memory.looks_ahead),
-            memory.frames if isinstance(memory, Fact) else (),
-        )
-        if any(each.kind == "age" for each in frames) and memory.at.date() != today:
+        if not isinstance(memory, Fact):
+            return language.dates.with_dates(said, memory.at, today)
+        said = language.dates.with_dates(said, memory.at, today, is_ahead=memory.looks_ahead)
+        if memory.tells_of(["age"]) and memory.at.date() != today:
             return language.phrases.you_told_me.format(when=near_day(memory.at.date(), today, language), said=said)
-        is_whole = (
-            isinstance(memory, Fact)
-            and memory.is_bounded
-            and not _is_an_event(memory)
-            and len(excerpt or memory.text) * 2 > len(memory.text)
-        )
-        span = say_spans(memory, now, language) if isinstance(memory, Fact) and is_whole else ""
+        is_whole = len(excerpt or memory.text) * 2 > len(memory.text)
+        span = say_spans(memory, now, language) if is_whole and memory.is_bounded and not _is_an_event(memory) else ""
         return language.phrases.with_span.format(said=said, span=span.rstrip(".。")) if span else said
 
     def gist(self, candidate: Candidate) -> str:

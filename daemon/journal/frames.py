@@ -49,7 +49,7 @@ def frames_of(clause: Clause, text: str, language: Language) -> Iterator[Frame]:
     alike = next((group for group in ALIKE if kind in group), (kind,))
     medicines = _medicines(clause.slots, text, language)
     words = language.statements.without_joiner(text[clause.start : clause.end].strip(EDGES))
-    named = language.medicines_in(words).union(set(language.tokens.words(words)) & {*language.vocabulary.brands})
+    named = language.medicines_or_brands_in(words)
     unmarked = min(named) if len(named) == 1 and kind in (*REGIMEN, *DOSES) else ""
     each_or_none: Sequence[Slot | None] = medicines if medicines else (None,)
     for medicine in each_or_none:

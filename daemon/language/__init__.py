@@ -55,6 +55,9 @@ class Language:
         words = set(self.tokens.content_words(text))
         return frozenset(name for name in self.medicines if name in (words if name.isascii() else text))
 
+    def medicines_or_brands_in(self, text: str) -> frozenset[str]:
+        return self.medicines_in(text) | (self.vocabulary.brands.keys() & self.tokens.content_words(text))
+
     def name_other_medicines(self, one: str, other: str) -> bool:
         """Whether each text names a common medicine, and they have none in common."""
         ones, others = map(self.medicines_in, (one, other))
@@ -62,8 +65,11 @@ class Language:
 
     def speaks_of_medicine(self, text: str) -> bool:
         """By a common name or brand, or by a word such as "tablet"."""
-        words = self.tokens.terms(" ".join([*self.vocabulary.dose_words, *self.vocabulary.brands]))
-        return bool(self.medicines_in(text)) or not set(words).isdisjoint(self.tokens.terms(text))
+        return bool(self.medicines_in(text)) or not self._signs_of_medicine.isdisjoint(self.tokens.terms(text))
+
+    @cached_property
+    def _signs_of_medicine(self) -> frozenset[str]:
+        return frozenset(self.tokens.terms(" ".join([*self.vocabulary.dose_words, *self.vocabulary.brands])))
 
     def is_a_sort_of_medicine(self, words: str) -> bool:
         """As "water tablet" is."""

@@ -113,7 +113,7 @@ class Calendar:
 
     def announced_by(self, fact: Fact) -> Event | None:
         found: list[Event] = []
-        is_a_habit = any(each.kind in ("habit", "turn") for each in fact.frames)
+        is_a_habit = fact.tells_of(["habit", "turn"])
         if fact.annotation and fact.annotation.role == "event" and not (fact.doubtful or is_a_habit):
             self._apply(fact, fact.annotation, found)
         return next(iter(found), None)

@@ -125,8 +125,7 @@ def is_common(name: Name, language: Language) -> bool:
 
 
 def common_in(text: str, language: Language) -> list[Name]:
-    brands = set(language.tokens.content_words(text)).intersection(language.vocabulary.brands)
-    return list(dict.fromkeys(name_of(each, language) for each in sorted(language.medicines_in(text) | brands)))
+    return list(dict.fromkeys(name_of(each, language) for each in sorted(language.medicines_or_brands_in(text))))
 
 
 @lru_cache(maxsize=4)

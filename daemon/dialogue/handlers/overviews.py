@@ -27,12 +27,13 @@ MOST_ON = 6
 @handle.register
 def overview(intent: intents.Overview, turn: Turn) -> Response:
     """One that finds nothing is tried as any other question."""
+    question = turn.box.readings.question(turn.request.text, turn.at)
     is_of_own_words = intent.when.has_day and turn.language.people.first_person(turn.request.text)
-    if is_of_own_words and turn.box.readings.question(turn.request.text, turn.at).form == "told":
+    if is_of_own_words and question.form == "told":
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves
-    if turn.box.readings.question(turn.request.text, turn.at).doses:  # "what's due next"
+    if question.doses:  # "what's due next"
         return turn.instead(intents.Ask(turn.request.text))
     turn.box.update_finder.catch_up()
     gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]
