@@ -2,10 +2,9 @@
 
 import codecs
 import ctypes
-import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,13 @@ CONTEXT_TOKENS = 768  # SmolLM2-1.7B's cache takes 0.2 MB a token
 BATCH_TOKENS = 48  # larger batches take more memory
 STOP_CHECK_S = 0.05
 USER_TEXT = "\ue000"  # stands for the user's words while the template is rendered
+
+# While it loads, the library sends the whole process's output to /dev/null, with other threads' replies and logs.
+for module in (llama_cpp.llama, llama_cpp._internals):
+    vars(module)["suppress_stdout_stderr"] = lambda disable: nullcontext()
+# Its own log is dropped instead. It calls every interruption an error, and real failures are raised.
+NO_LOG = llama_cpp.llama_log_callback(lambda *_: None)
+llama_cpp.llama_log_set(NO_LOG, ctypes.c_void_p(0))
 
 
 class LlamaModel:
@@ -39,8 +45,6 @@ class LlamaModel:
             )
         except ValueError as error:
             raise MynahError(f"{path} is not a model that llama.cpp can load.") from error
-        # It logs every interruption as an error. Real failures are raised.
-        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)
         if "tokenizer.chat_template" not in self._llama.metadata:
             raise MynahError(f"{path} has no chat template. Use an instruction-tuned model.")
         self._template = Jinja2ChatFormatter(
