@@ -143,7 +143,7 @@ def _of_what_stands(question: Question, asked: AboutDoses, doses: Doses, medicin
     if asked.kind == "takes" or not (taken and is_for_now):
         said = joined([taken, had])
     elif had:  # it comes first, so that nobody gives it again on hearing the list
-        said = joined([had, Account(language.phrases.is_to_be_taken), taken])
+        said = joined([had, Account(language.phrases.is_to_be_taken), taken, doses.still_untold(parts)])
     else:
         said = joined(
             [taken, doses.last(1) if name else Account(language.phrases.no_dose_today * (not doses.today(())))]

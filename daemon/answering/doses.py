@@ -100,6 +100,12 @@ class Doses:
         told = (each for entries in self._entries() for each in _within(entries, days))
         return self._told([each for each in told if self.name or not parts or each.part in parts])
 
+    def still_untold(self, parts: Sequence[Part]) -> Account:
+        """Of what has been due today."""
+        days, due = (self.now.date(), self.now.date()), [each for each in parts if each <= Part.of(self.now)]
+        told = [each for entries in self._entries() for each in _within(entries, days)]
+        return self._not_told_of(told, days, due) if due else Account()
+
     def _entries(self) -> tuple[list[Entry], list[Entry]]:
         """Those that are of this person and medicine, and those that may be."""
         language, patients = self.timeline.view.language, self.timeline.patients

@@ -14,7 +14,7 @@ from daemon.scheduling.tasks import Task
 from daemon.scheduling.wording import say_entry
 from daemon.search.keywords import Keywords
 from daemon.timeline.accounts import ANY_TIME, Account, Accounts, Occasion, joined
-from daemon.timeline.medicines import Name, Part, are_same, is_common, may_be_same
+from daemon.timeline.medicines import Name, Part, are_same, is_common, is_of_the_sort, may_be_same
 from daemon.timeline.patients import Person
 from daemon.timeline.regimen import Course, Standing
 from daemon.timeline.timeline import Timeline
@@ -35,7 +35,8 @@ class Medicines:
     def courses(self, person: Person, name: Name) -> list[Course]:
         """All of the person's, if no medicine is named."""
         own = [each for each in self.timeline.courses if None in (person, each.person) or each.person == person]
-        return [each for each in own if not name or are_same(name, each.name)]
+        language = self.timeline.view.language
+        return [e for e in own if not name or are_same(name, e.name) or is_of_the_sort(e.name, name, language)]
 
     def taken(self, person: Person, name: Name, moment: datetime, occasion: Occasion = ANY_TIME) -> Account:
         """Of one medicine, or of all. Empty if nothing was ever said of it."""

@@ -90,7 +90,7 @@ def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Langu
     elif until.until or (until.has_day and (since or _is_led_by(frame.until, language.vocabulary.end_leads))):
         last = (until.until or until).only_day.days(max(at, starts)) if (until.until or until).has_day else None
         # "None until Friday" starts again on Friday, and "two until Friday" has two on Friday.
-        resumes = (frame.kind in ("stops", "off") and not since) or _is_only_roughly(until.until or until)
+        resumes = (frame.kind in ("stops", "off") and starts <= at) or _is_only_roughly(until.until or until)
         ends = last and max(midnight(last[0]) if resumes else midnight(last[1]) + DAY, midnight(starts.date()) + DAY)
     elif days := _days(until if until else when if _is_one_occasion(frame, when, is_past) and not since else None, at):
         starts = max(_start(until or when, at), at) if days[0] > at.date() else at

@@ -8,7 +8,16 @@ from functools import cached_property
 from importlib import import_module
 
 from daemon.language import protocols
-from daemon.language.data import Phrases, Prompts, Vocabulary, read, read_medicines, read_phrases
+from daemon.language.data import (
+    Formulary,
+    Phrases,
+    Prompts,
+    Vocabulary,
+    read,
+    read_formulary,
+    read_medicines,
+    read_phrases,
+)
 from daemon.language.weights import Weights
 
 
@@ -46,6 +55,10 @@ class Language:
         return Weights(f"{__name__}.{self.code}")
 
     @cached_property
+    def formulary(self) -> Formulary:
+        return read_formulary(self.code)
+
+    @cached_property
     def medicines(self) -> frozenset[str]:
         """The common ones."""
         return frozenset(read_medicines(self.code))
@@ -56,7 +69,7 @@ class Language:
         return frozenset(name for name in self.medicines if name in (words if name.isascii() else text))
 
     def medicines_or_brands_in(self, text: str) -> frozenset[str]:
-        return self.medicines_in(text) | (self.vocabulary.brands.keys() & self.tokens.content_words(text))
+        return self.medicines_in(text) | (self.formulary.brands.keys() & self.tokens.content_words(text))
 
     def name_other_medicines(self, one: str, other: str) -> bool:
         """Whether each text names a common medicine, and they have none in common."""
@@ -69,7 +82,7 @@ class Language:
 
     @cached_property
     def _signs_of_medicine(self) -> frozenset[str]:
-        return frozenset(self.tokens.terms(" ".join([*self.vocabulary.dose_words, *self.vocabulary.brands])))
+        return frozenset(self.tokens.terms(" ".join([*self.vocabulary.dose_words, *self.formulary.brands])))
 
     def is_a_sort_of_medicine(self, words: str) -> bool:
         """As "water tablet" is."""

@@ -49,6 +49,19 @@ class Prompts(BaseModel, frozen=True):
     trial: tuple[str, str]
 
 
+class Formulary(NamedTuple):
+    sorts: dict[str, list[str]]  # by each thing that a sort is called, its generic names
+    brands: dict[str, str]  # each with its generic name
+
+
+def read_formulary(code: str) -> Formulary:
+    tables = read(code, "formulary")
+    return Formulary(
+        {called: names.split() for every, names in tables["sorts"].items() for called in every.split(", ")},
+        {brand: generic for generic, brands in tables["brands"].items() for brand in brands.split()},
+    )
+
+
 class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     """The closed sets of words by which code turns a slot into a value. `en/vocabulary.toml` describes each."""
 
@@ -70,7 +83,6 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     doses: list[str]
     medicine_forms: list[str]
     any_medicine: list[str]
-    same_medicines: list[list[str]]
     dose_words: list[str]
     it: list[str]
     provisos: list[str]
@@ -82,7 +94,6 @@ class Vocabulary(BaseModel, frozen=True, extra="forbid"):
     genders: list[list[str]]
     end_leads: list[str]
     sequels: list[str]
-    brands: dict[str, str]
     money: dict[str, str]
     units: dict[str, str]
     parts: dict[str, str]

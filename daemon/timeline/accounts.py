@@ -82,7 +82,10 @@ class Accounts:
         """Empty unless it has run its course."""
         if course.at(moment).entries or course.coming(moment):
             return Account()
-        return joined([Account(self.view.language.phrases.course_is_over), self.told(course.entries[-1])])
+        last, phrases = course.entries[-1], self.view.language.phrases
+        return joined(
+            [Account(phrases.course_is_over.format(medicine=last.medicine or phrases.a_medicine)), self.told(last)]
+        )
 
     def coming(self, course: Course, moment: datetime) -> Account:
         """Less a stage that begins as a dose ends, which is said with that."""

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from daemon.language.meaning import FrameKind
+from daemon.language import Language
+from daemon.language.meaning import FrameKind, Wanted
 from daemon.timeline.entries import Entry
-from daemon.timeline.medicines import are_same
+from daemon.timeline.medicines import are_same, common_in
 
 NAMED_WITHIN, UNNAMED_WITHIN = timedelta(days=2), timedelta(hours=1)  # of telling, for what takes an entry back
 NOT_DONE: tuple[FrameKind, ...] = ("missed", "refused", "undone")
 
 
-def settled(entries: Sequence[Entry]) -> list[Entry]:
+def settled(entries: Sequence[Entry], language: Language) -> list[Entry]:
     """In the order of happening. What takes an entry back stays in its place, and is about the same."""
     log: list[Entry] = []
     wrong: list[Entry] = []
@@ -21,7 +22,7 @@ def settled(entries: Sequence[Entry]) -> list[Entry]:
             continue
         if entry.frame.kind == "retracts":
             wrong = _taken_back(entry, log)
-            log = _without(wrong, entry, log)
+            log = _without(wrong, entry, log, language)
             continue
         if wrong and log[-1].fact is entry.fact:  # "no, that was yesterday"
             entry = _in_place_of(wrong[-1], entry)
@@ -50,9 +51,9 @@ def _taken_back(retraction: Entry, log: Sequence[Entry]) -> list[Entry]:
     return [each for each in meant if each.fact is meant[-1].fact]
 
 
-def _without(wrong: Sequence[Entry], retraction: Entry, log: Sequence[Entry]) -> list[Entry]:
-    """If it is not clear which of several is meant, or that any is, they are left in doubt."""
-    is_clear = retraction.is_sure and len(wrong) == 1 and (not retraction.name or bool(wrong[0].name))
+def _without(wrong: Sequence[Entry], retraction: Entry, log: Sequence[Entry], language: Language) -> list[Entry]:
+    """If it is not clear which of several is meant, or that any is, or all of it, they are left in doubt."""
+    is_clear = retraction.is_sure and len(wrong) == 1 and _is_wholly_denied(wrong[0], retraction, language)
     kept = [each.but(in_doubt=True) if each in wrong else each for each in log if not (is_clear and each in wrong)]
     frames = (
         retraction.frame.model_copy(update={"happened": each.happened, "what": each.frame.what}) for each in wrong
@@ -61,6 +62,14 @@ def _without(wrong: Sequence[Entry], retraction: Entry, log: Sequence[Entry]) ->
         [replace(each, fact=retraction.fact, frame=frame) for each, frame in zip(wrong, frames, strict=True)]
         or [retraction]
     )
+
+
+def _is_wholly_denied(entry: Entry, retraction: Entry, language: Language) -> bool:
+    """ "It was only one" leaves a dose, and so does "not the warfarin" where the entry names others too."""
+    is_restated = any(each.kind != "retracts" and each.happened for each in retraction.fact.frames)
+    gives_an_amount = entry.is_a_dose and language.questions.holds(retraction.frame.words, Wanted.NUMBER)
+    has_others = len(common_in(entry.medicine, language)) > 1 or (retraction.name and not entry.name)
+    return not (has_others or (gives_an_amount and not is_restated))
 
 
 def _in_place_of(wrong: Entry, entry: Entry) -> Entry:

@@ -100,7 +100,7 @@ def name_of(words: str, language: Language) -> Name:
     """A brand goes by its generic name, and a slip of one letter in a common name is put right."""
     generic = set(language.tokens.terms(" ".join(language.vocabulary.any_medicine)))
     spelt = (_respelt(word, language) for word in language.tokens.content_words(words))
-    named = (language.vocabulary.brands.get(word, word) for word in spelt)
+    named = (language.formulary.brands.get(word, word) for word in spelt)
     return frozenset(language.tokens.terms(" ".join(named))) - generic
 
 
@@ -113,11 +113,27 @@ def may_be_same(one: Name, other: Name, told_apart: Collection[Name], language: 
     """A brand, a description or a misheard name may be any medicine, unless the person is known to take both."""
     if not (one and other) or are_same(one, other):
         return True
-    groups = ({*language.tokens.terms(" ".join(group))} for group in language.vocabulary.same_medicines)
-    if any(one & group and other & group for group in groups):
+    if any(is_of_the_sort(*pair, language) for pair in ((one, other), (other, one))):
         return True
+    is_placed = [bool(is_common(each, language) or sort_of(each, language)) for each in (one, other)]
     are_both_taken = all(any(are_same(name, own) for own in told_apart) for name in (one, other))
-    return not (are_both_taken or (is_common(one, language) and is_common(other, language)))
+    return not (are_both_taken or all(is_placed))
+
+
+def sort_of(name: Name, language: Language) -> list[Name]:
+    """The medicines that a name such as "thyroid tablet" may stand for."""
+    return _sorts(language).get(name, [])
+
+
+def is_of_the_sort(name: Name, sort: Name, language: Language) -> bool:
+    """Or is another sort that has a medicine in common with it."""
+    return any(each <= name or each in sort_of(name, language) for each in sort_of(sort, language))
+
+
+@lru_cache(maxsize=4)
+def _sorts(language: Language) -> dict[Name, list[Name]]:
+    sorts = language.formulary.sorts.items()
+    return {name_of(called, language): [name_of(each, language) for each in names] for called, names in sorts}
 
 
 def is_common(name: Name, language: Language) -> bool:
@@ -130,7 +146,7 @@ def common_in(text: str, language: Language) -> list[Name]:
 
 @lru_cache(maxsize=4)
 def _common(language: Language) -> list[Name]:
-    return [name for each in (*language.medicines, *language.vocabulary.brands) if (name := name_of(each, language))]
+    return [name for each in (*language.medicines, *language.formulary.brands) if (name := name_of(each, language))]
 
 
 def _respelt(word: str, language: Language) -> str:

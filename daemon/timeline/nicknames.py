@@ -6,7 +6,7 @@ from daemon.journal.records import Fact
 from daemon.journal.view import View
 from daemon.language.meaning import DOSES, REGIMEN
 from daemon.search.keywords import Keywords
-from daemon.timeline.medicines import Name, common_in, is_common, name_of
+from daemon.timeline.medicines import Name, common_in, is_common, name_of, sort_of
 
 MOST_EXPLAINING = 12
 
@@ -19,13 +19,18 @@ class Nicknames:
         self._names: dict[str, Name] = {}
 
     def name(self, words: str) -> Name:
-        """With the terms of the one medicine that statements have put beside these words."""
+        """With the terms of the one medicine that statements have put beside these words, or that is of their sort."""
         if words not in self._names:
             name = name_of(words, self._language)
             explaining = self._explaining(name) if self._may_stand_for_another(words, name) else []
             meant = {other for fact in explaining for other in self._beside(name, fact)}
+            meant = meant or self.of_the_sort(name)
             self._names[words] = name.union(*meant) if len(meant) == 1 else name
         return self._names[words]
+
+    def of_the_sort(self, name: Name) -> set[Name]:
+        """The household's medicines that it may stand for, each by its generic name."""
+        return {each for each in sort_of(name, self._language) if any(each <= own for own in self._dosed)}
 
     def in_text(self, text: str) -> list[Name]:
         """The common medicines and the household's that it names."""

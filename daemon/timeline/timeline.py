@@ -28,7 +28,7 @@ class Timeline:
 
     @cached_property
     def log(self) -> list[Entry]:
-        return settled([each for each in self.entries if each.frame.kind in DEEDS])
+        return settled([each for each in self.entries if each.frame.kind in DEEDS], self.view.language)
 
     def taken_back(self) -> set[Fact]:
         """The statements of deeds that have no entry left."""

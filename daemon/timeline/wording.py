@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from daemon.journal.records import Fact, Frame
 from daemon.journal.view import View
 from daemon.language import Language
+from daemon.language.meaning import REGIMEN, Wanted
 from daemon.timeline.entries import Entry
 from daemon.timeline.regimen import Dose
 from daemon.times.recurrence import on_the_wall
@@ -135,4 +136,11 @@ def _says_more(frame: Frame, language: Language) -> bool:
 def _retold(words: str, fact: Fact, now: datetime, view: View) -> str:
     language = view.language
     words = language.people.said_of(words, fact.person) if fact.person and fact.person != view.person else words
-    return language.dates.with_dates(language.retelling.retell(words), fact.at, now.date(), is_ahead=fact.looks_ahead)
+    said = language.retelling.retell(words)
+    # "Eight in one day" is a limit, and names no day.
+    limits = (language.retelling.retell(each.note) for each in fact.frames if each.kind in REGIMEN and each.note)
+    limit = next((each for each in limits if each in said and language.questions.holds(each, Wanted.NUMBER)), "\n")
+    dated = (
+        language.dates.with_dates(each, fact.at, now.date(), is_ahead=fact.looks_ahead) for each in said.split(limit)
+    )
+    return limit.join(dated)

@@ -503,7 +503,8 @@ def near(clock: TimeOfDay, earlier: Sequence[int]) -> TimeOfDay:
         for minutes in (clock.minutes, clock.minutes + HALF_DAY):
             if any(abs(minutes - each) <= 3 * HOUR for each in earlier):
                 return TimeOfDay(minutes)
-        if min(earlier) >= HALF_DAY:
+        # What was in the afternoon is not moved to ten at night.
+        if min(earlier) >= HALF_DAY and (clock.minutes < 9 * HOUR or min(earlier) >= 17 * HOUR):
             return TimeOfDay(clock.minutes + HALF_DAY)
     return clock
 

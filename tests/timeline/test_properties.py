@@ -69,7 +69,7 @@ def test_the_log_has_every_dose_that_was_not_taken_back_and_no_other(steps):
             expected.append((str(len(told)), medicine))
             told.append((Frame(kind="given", words="", medicine=medicine, happened=at), at))
     read = [each if each.frame.medicine else Entry(each.fact, each.frame) for each in entries(told)]
-    log = settled(read)
+    log = settled(read, en)
     assert sorted((each.fact.id, each.medicine) for each in log if each.was_done) == sorted(expected)
     assert [each.happened for each in log] == sorted(each.happened for each in log)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from daemon.dialogue.handlers.common import stamped
-from daemon.dialogue.handlers.prescriptions import with_the_course
+from daemon.dialogue.handlers.prescriptions import against_the_course, with_the_course
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
 from daemon.journal.records import Annotation, Fact, Frame, Memory, Reading, Reminder, Timer
@@ -104,7 +104,8 @@ def _with_the_log(kept: Response, entries: list[Entry], timeline: Timeline, turn
         said = turn.language.retelling.listed([say_what(each, turn.language) for each in done])
         kept = kept.then(phrases.marked_done.format(what=said) * (said not in kept.reply))
     if any(each.frame.kind == "retracts" and each.is_sure and (each.medicine or each.frame.what) for each in entries):
-        return kept.then(phrases.taken_back)
+        is_left = any(each.frame.in_doubt and each.fact in turn.context.sources for each in timeline.log)
+        return kept.then(phrases.both_kept if is_left else phrases.taken_back)
     twice = (
         other
         for entry in entries
@@ -114,4 +115,6 @@ def _with_the_log(kept: Response, entries: list[Entry], timeline: Timeline, turn
         and abs(other.happened - entry.happened) < STILL_MEANT
     )
     earlier = next(twice, None)
-    return kept.then(phrases.told_already, accounts.told(earlier).text) if earlier else kept
+    if earlier:
+        return kept.then(phrases.told_already, accounts.told(earlier).text)
+    return kept.then(*dict.fromkeys(against_the_course(each, timeline, turn) for each in entries if each.was_done))

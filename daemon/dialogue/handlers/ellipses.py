@@ -26,7 +26,9 @@ def in_context(note: Annotation, text: str, turn: Turn) -> tuple[Annotation, boo
     is_afresh = open_ and open_[0].kind == "takes" and turn.language.speaks_of_medicine(said) and not has_it
     if open_ and names_nothing and not is_afresh and (meant := _at_hand(open_[0], turn)):
         filled, is_secret = meant
-        wording = turn.phrases.with_what_it_means.format(said=said.rstrip(".。"), what=filled[0].words)
+        wording = turn.phrases.with_what_it_means.format(
+            said=said.rstrip(".。"), what=turn.phrases.or_else.join(dict.fromkeys(each.words for each in filled))
+        )
         frames = tuple(_completed(each, other, turn) for each in open_ for other in filled)
     return note.model_copy(update={"frames": frames, "wording": wording}), is_secret
 
@@ -57,11 +59,18 @@ def _at_hand(frame: Frame, turn: Turn) -> tuple[list[Frame], bool] | None:
     if not context.rang and len({each.medicine for each in told}) == 1:
         return [Frame(kind="given", words=told[0].medicine, medicine=told[0].medicine, who=told[0].who)], is_secret
     rung = just_rung(turn, Timeline(turn.view))
-    if len(rung) != 1 or (frame.kind in REGIMEN and not context.rang):
+    if not rung or (frame.kind in REGIMEN and (rung[1:] or not context.rang)):
         return None
-    asked_for = [each for each in asked_for_by(rung[0], turn) if each.kind == "given" or frame.kind not in REGIMEN]
-    words = turn.phrases.the_reminder_to.format(what=rung[0].as_said)
-    return ([each.model_copy(update={"words": words}) for each in asked_for], rung[0].private) if asked_for else None
+    # Of several that rang, "it" may be any.
+    meant = [
+        each.model_copy(
+            update={"words": turn.phrases.the_reminder_to.format(what=one.as_said), "in_doubt": bool(rung[1:])}
+        )
+        for one in rung
+        for each in asked_for_by(one, turn)
+        if each.kind == "given" or not (frame.kind in REGIMEN or rung[1:])
+    ]
+    return (meant, any(each.private for each in rung)) if meant else None
 
 
 def _completed(frame: Frame, meant: Frame, turn: Turn) -> Frame:
@@ -72,6 +81,7 @@ def _completed(frame: Frame, meant: Frame, turn: Turn) -> Frame:
         "words": turn.phrases.with_what_it_means.format(said=frame.words, what=meant.words),
         "medicine": meant.medicine,
         "what": meant.what,
+        "in_doubt": frame.in_doubt or meant.in_doubt,
         "who": frame.who if is_named else meant.who or frame.who,
     }
     return frame.model_copy(update=filled)
