@@ -19,12 +19,16 @@ import vosk
 from audio import SPEECH_RATE, AudioError, Samples
 from audio.conditioner import Conditioner
 from audio.levels import Level, Meter
+from audio.pauses import Pauses
 
 FULL_SCALE = 32_767
 # Vosk mishears a word that has no quiet before it.
 LEAD_IN = np.zeros(SPEECH_RATE // 4, np.float32)
 MAX_READINGS = 8
 MOST_USES = 20  # of one decoder, whose search graph grows with each utterance and never shrinks
+
+# It is given the words so far, and the sound so far if the speaker has paused or ended.
+OnWords = Callable[[str, bytes | None], None]
 
 
 class Reading(NamedTuple):
@@ -40,6 +44,7 @@ class Heard:
     clip: bytes  # its sound, as Ogg Opus
     others: tuple[Reading, ...] = ()  # what else the sound could have been
     level: Level = "good"
+    sound: bytes = b""  # as a WAV file, for a second hearing
 
 
 class Recognizer:
@@ -51,8 +56,8 @@ class Recognizer:
         except Exception as error:  # Vosk raises nothing narrower
             raise AudioError(f"{folder} is not a working Vosk model.") from error
 
-    def begin(self, rate: int, on_words: Callable[[str], None] | None = None) -> "Transcription":
-        """`on_words` is given the words so far, as they come, and at last the final ones."""
+    def begin(self, rate: int, on_words: OnWords | None = None) -> "Transcription":
+        """`on_words` is called as they come, and at last with the final ones."""
         return Transcription(self, rate, on_words)
 
     @contextmanager
@@ -71,7 +76,7 @@ class Recognizer:
 class Transcription:
     """One utterance. The queue has no bound, so a slow decoder delays the text and loses no sound."""
 
-    def __init__(self, recognizer: Recognizer, rate: int, on_words: Callable[[str], None] | None) -> None:
+    def __init__(self, recognizer: Recognizer, rate: int, on_words: OnWords | None) -> None:
         self._on_words = on_words
         self._blocks: queue.SimpleQueue[Samples | None] = queue.SimpleQueue()
         self._gaps = False
@@ -101,7 +106,7 @@ class Transcription:
             self._heard.set_exception(error)
 
     def _decode(self, decoder: Any, conditioner: Conditioner) -> Heard:
-        clip, meter = io.BytesIO(), Meter()
+        clip, meter, pauses, so_far = io.BytesIO(), Meter(), Pauses(), ""
         # About 2 KB a second. Encoded as it arrives, since doing it afterwards would delay the confirmation.
         with soundfile.SoundFile(clip, "w", SPEECH_RATE, 1, "OPUS", format="OGG", compression_level=0.96) as encoder:
 
@@ -112,15 +117,20 @@ class Transcription:
             accept(LEAD_IN)
             while (block := self._blocks.get()) is not None and not self._abandoned:
                 meter.add(block)
-                accept(conditioner.process(block))
+                pauses.add(samples := conditioner.process(block))
+                accept(samples)
                 if self._on_words and self._blocks.empty():
-                    self._on_words(json.loads(decoder.PartialResult())["partial"])
-            accept(conditioner.flush())
+                    self._on_words(so_far := json.loads(decoder.PartialResult())["partial"], pauses.paused)
+            pauses.add(samples := conditioner.flush())
+            if self._on_words and not self._abandoned:
+                self._on_words(so_far, pauses.sound())
+            accept(samples)
         # The button marks the end, so Vosk's own end-points, which would cut the context, go unused.
         best, *others = readings = _readings(decoder.FinalResult())
-        if self._on_words:
-            self._on_words(best.text)
-        return Heard(best.text, _confidence(readings), self._gaps, clip.getvalue(), tuple(others), meter.level)
+        confidence, sound = _confidence(readings), pauses.sound()
+        if self._on_words and not self._abandoned:
+            self._on_words(best.text, sound)
+        return Heard(best.text, confidence, self._gaps, clip.getvalue(), tuple(others), meter.level, sound)
 
 
 def _readings(result: str) -> list[Reading]:

@@ -4,11 +4,11 @@
 """
 
 import base64
-import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,19 +17,19 @@ import ctranslate2
 import numpy as np
 import soundfile
 import soxr
-from numpy.lib.stride_tricks import sliding_window_view
 from tokenizers import Tokenizer
 
 from audio import SPEECH_RATE, AudioError, Samples
-from audio.transcriber import Word
+from audio.spectrum import HOP, hint_tokens, spectrum
+from audio.transcriber import ADAPTED, Word
 
-FRAME, HOP = 400, 160
 WINDOW = 30 * SPEECH_RATE  # all that the model takes at once
-# It was trained on whole windows. A shorter one takes a third of the time, but with too little quiet it stammers.
+TRAINED_QUIET = 4 * SPEECH_RATE // 10  # after the clip, for a model that was trained on short windows
+# Any other stammers with too little quiet, and follows the manner of what it takes to have been said before.
 LEAST_WINDOW, LEAST_QUIET = 12 * SPEECH_RATE, 4 * SPEECH_RATE
+MANNER = " It's on the twenty third, at half past four. It's nineteen fifty, and the number is six oh five two."
 CUT_WITHIN = 8 * SPEECH_RATE
 PAUSE = SPEECH_RATE // 5
-BEAMS = 5
 MOST_PROMPT_TOKENS = 100
 TOKENS_A_SECOND = 8  # more than anyone says, so it ends a repetition that would never end
 MOST_TOKENS = 448
@@ -44,38 +44,41 @@ class Whisper:
             self._filters = np.array(described["mel_filters"], np.float32)
         except Exception as error:  # the libraries' errors share no narrower base
             raise AudioError(f"{folder} is not a Whisper model as `mynah setup` makes one.") from error
-        # A clip may be heard with a second prompt, and encoding takes most of the time.
+        self._is_adapted = (folder / ADAPTED).exists()
+        self._manner = [] if self._is_adapted else self._tokenizer.encode(MANNER, add_special_tokens=False).ids
+        # A clip may be heard again with hints, and encoding takes most of the time.
         self._encoded = lru_cache(maxsize=1)(self._encode)
 
-    def transcribe(self, clip: bytes, prompt: str) -> list[Word]:
-        """`prompt` is taken for what was said just before, so its spellings and its style are followed."""
-        return [word for sound, length in self._encoded(clip) for word in self._decode(sound, length, prompt)]
+    def transcribe(self, clip: bytes, hints: Sequence[str]) -> list[Word]:
+        """`hints` are words that may be in it."""
+        before = [*self._manner, *hint_tokens(hints, self._tokenizer)][-MOST_PROMPT_TOKENS:]
+        return [word for sound, length in self._encoded(clip) for word in self._decode(sound, length, before)]
 
     def _encode(self, clip: bytes) -> list[tuple[Any, int]]:
-        frames, rate = soundfile.read(io.BytesIO(clip), dtype="float32", always_2d=True)
+        frames, rate = soundfile.read(BytesIO(clip), dtype="float32", always_2d=True)
         windows = list(_windows(soxr.resample(frames[:, 0], rate, SPEECH_RATE)))
-        spectra = (ctranslate2.StorageView.from_array(self._spectrum(window)) for window in windows)
-        return [(self._model.encode(each), len(window)) for each, window in zip(spectra, windows, strict=True)]
+        spectra = (spectrum(window, self._padded(len(window)), self._filters)[None] for window in windows)
+        encoded = (self._model.encode(ctranslate2.StorageView.from_array(each)) for each in spectra)
+        return list(zip(encoded, map(len, windows), strict=True))
 
-    def _spectrum(self, samples: Samples) -> Samples:
-        """The log-mel spectrogram that Whisper was trained on."""
-        length = min(WINDOW, max(LEAST_WINDOW, (len(samples) + LEAST_QUIET) // SPEECH_RATE * SPEECH_RATE))
-        padded = np.pad(np.pad(samples, (0, length - len(samples))), FRAME // 2, "reflect")
-        frames = sliding_window_view(padded, FRAME)[::HOP][:-1] * np.hanning(FRAME + 1)[:-1]
-        mel = np.log10(np.maximum(self._filters @ np.square(np.abs(np.fft.rfft(frames))).T, 1e-10))
-        return np.ascontiguousarray((np.maximum(mel, mel.max() - 8)[None] + 4) / 4, np.float32)
+    def _padded(self, length: int) -> int:
+        wanted = length + TRAINED_QUIET if self._is_adapted else max(LEAST_WINDOW, length + LEAST_QUIET)
+        return min(WINDOW, wanted - wanted % (2 * HOP))
 
-    def _decode(self, sound: Any, length: int, prompt: str) -> list[Word]:
+    def _decode(self, sound: Any, length: int, before: list[int]) -> list[Word]:
         tokenizer, special = self._tokenizer, self._tokenizer.token_to_id
-        before = tokenizer.encode(f" {prompt}", add_special_tokens=False).ids[-MOST_PROMPT_TOKENS:]
-        start = [*([special("<|startofprev|>"), *before] if prompt else []), special("<|startoftranscript|>")]
+        start = [*([special("<|startofprev|>"), *before] if before else []), special("<|startoftranscript|>")]
         most = min(MOST_TOKENS, 2 * (len(start) + TOKENS_A_SECOND * (1 + length // SPEECH_RATE)))
         (found,) = self._model.generate(
-            sound, [[*start, special("<|notimestamps|>")]], beam_size=BEAMS, max_length=most
+            sound,
+            [[*start, special("<|notimestamps|>")]],
+            beam_size=1,
+            max_length=most,
+            suppress_blank=not self._is_adapted,  # it has learnt to write nothing for noise
+            return_logits_vocab=True,
         )
-        if not (ids := found.sequences_ids[0]):
-            return []
-        chances = self._model.align(sound, start, [ids], max(length // HOP, 20))[0].text_token_probs
+        ids = found.sequences_ids[0]
+        chances = [1 / float(np.exp((each := np.asarray(step)) - each.max()).sum()) for step in found.logits[0]]
         pieces = [tokenizer.decode([id]) for id in ids]
         starts = [place for place, piece in enumerate(pieces) if not place or piece.startswith(" ")]
         return [
@@ -106,8 +109,8 @@ def main() -> None:
     whisper = Whisper(Path(sys.argv[1]), int(sys.argv[2]))
     print("[]", flush=True)  # it has loaded
     for line in sys.stdin:
-        clip, prompt = json.loads(line)
-        print(json.dumps(whisper.transcribe(base64.b64decode(clip), prompt)), flush=True)
+        clip, hints = json.loads(line)
+        print(json.dumps(whisper.transcribe(base64.b64decode(clip), hints)), flush=True)
 
 
 if __name__ == "__main__":

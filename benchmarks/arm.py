@@ -81,8 +81,8 @@ def question(app, _):
 
 
 def hearing(app, _):
-    clip, prompt = app.journal.all.clip(the_statement(app)), app.language.hearing.prompt([])
-    heard = " ".join(word.text for word in app.engines.transcriber.transcribe(clip, prompt, never))
+    clip = app.journal.all.clip(the_statement(app))
+    heard = " ".join(word.text for word in app.engines.transcriber.transcribe(clip, (), never))
     app.engines.transcriber.rest()
     return {"heard": heard, "held": ANSWER in heard.lower()}
 

@@ -114,6 +114,7 @@ class RememberingModel:
 class RememberingTranscriber:
     def __init__(self):
         self._model = engines().path("transcriber").name
+        self.is_for_turns, self.pace = engines().transcriber.is_for_turns, 0
 
     def wake(self, stop=never):
         pass
@@ -121,9 +122,11 @@ class RememberingTranscriber:
     def rest(self):
         pass
 
-    def transcribe(self, clip, prompt, stop=never):
-        key = self._model, hashlib.sha256(decode_clip(clip)[0]).hexdigest(), prompt  # an Ogg file has a random serial
-        return remembered(key, lambda: engines().transcriber.transcribe(clip, prompt, stop))
+    close = rest
+
+    def transcribe(self, clip, hints, stop=never):
+        key = self._model, hashlib.sha256(decode_clip(clip)[0]).hexdigest(), *hints  # an Ogg file has a random serial
+        return remembered(key, lambda: engines().transcriber.transcribe(clip, hints, stop))
 
 
 class RememberingEngines(Engines):
@@ -147,7 +150,7 @@ def hear(clip):
     def transcribe():
         return hear_clip(engines().recognizer, clip.read_bytes())
 
-    return remembered(("readings", str(clip)), transcribe)
+    return remembered(("heard", str(clip)), transcribe)
 
 
 def add_documents(app, folder):
@@ -180,7 +183,7 @@ def replay(name, clips=None, *, without=(), triples=True, home=None, cached=True
         for number, event in enumerate(read_events(file_of(name)), 1):
             now = datetime.fromisoformat(event["at"])
             is_idle = (now - previous).total_seconds() > SETTLE_AFTER_S
-            while is_idle and clips and app.listener and app.listener.advance(never):
+            while clips and app.listener and (app.listener.advance(never) if is_idle else app.listener.read_on()):
                 pass
             answering = app.answering
             while app.search.vectors.advance() or answering.link_finder.advance() or answering.update_finder.advance():

@@ -109,4 +109,5 @@ PREPARE: dict[str, Callable[[Path, Path], None]] = {
 MERGE: dict[str, Callable[[Path, Path, Traversable], None]] = {
     "bert-to-onnx": bert_to_onnx,
     "smollm-to-gguf": smollm_to_gguf,
+    "whisper-to-ctranslate2": whisper_to_ctranslate2,
 }

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,14 @@ import numpy as np
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from models.adapter import Adapter
+
 
 class _Filler:
     """Puts the publisher's weights into CTranslate2's description of the model, in 16 bits to spare a Pi's memory."""
 
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    def __init__(self, file: Path, adapter: Adapter) -> None:
+        self._file, self._adapter = file, adapter
 
     def weight(self, name: str) -> Any:
         return self._read(f"{name}.weight")
@@ -52,10 +55,12 @@ class _Filler:
 
     def _read(self, name: str) -> Any:
         with safe_open(self._file, "numpy") as file:  # each time, so that the file does not stay in memory
-            return file.get_tensor(f"model.{name}").astype(np.float16)
+            tensor = self._adapter.tensors.get(name, file.get_tensor(f"model.{name}"))
+        change = self._adapter.change(name)
+        return (tensor if change is None else tensor + change).astype(np.float16)
 
 
-def whisper_to_ctranslate2(downloads: Path, staged: Path) -> None:
+def whisper_to_ctranslate2(downloads: Path, staged: Path, adapter: Traversable | None = None) -> None:
     from ctranslate2.specs import WhisperSpec  # slow to import, and no other model needs it
 
     shape, decoding = (
@@ -64,7 +69,8 @@ def whisper_to_ctranslate2(downloads: Path, staged: Path) -> None:
     spec = WhisperSpec(
         *(shape[f"{side}_{size}"] for side in ("encoder", "decoder") for size in ("layers", "attention_heads"))
     )
-    fill = _Filler(downloads / "model.safetensors")
+    trained = Adapter.read(adapter) if adapter else Adapter({}, "")
+    fill = _Filler(downloads / "model.safetensors", trained)
     fill.linear(spec.encoder.conv1, "encoder.conv1")
     fill.linear(spec.encoder.conv2, "encoder.conv2")
     fill.stack(spec.encoder, "encoder")
@@ -81,3 +87,5 @@ def whisper_to_ctranslate2(downloads: Path, staged: Path) -> None:
     spec.save(str(staged))
     for name in ("tokenizer.json", "preprocessor_config.json"):
         shutil.copyfile(downloads / name, staged / name)
+    if adapter:
+        (staged / "adapter.json").write_text(trained.outputs)

@@ -20,7 +20,9 @@ from daemon.dialogue.turn import Box
 from daemon.errors import MynahError
 from daemon.graph.dictionary import Dictionary
 from daemon.graph.extraction import Extractor
+from daemon.hearing.in_turn import InTurn
 from daemon.hearing.listener import Listener
+from daemon.hearing.second_hearing import SecondHearing
 from daemon.hearing.words import HouseholdWords
 from daemon.journal.hearings import Hearings
 from daemon.journal.journal import Journal
@@ -61,6 +63,7 @@ class App:
         self.turn_times = TurnTimes(maxlen=KEPT_TURNS)
         self.hardware: Hardware | None = None  # while the button and the sound cards are this process's
         self._is_the_box = False
+        self._in_turn: InTurn | None = None
         self._heap = Heap()
         self._opened = ExitStack()
         self.engines = self._opened.enter_context(closing(engines or Engines(home, settings)))
@@ -154,6 +157,7 @@ class App:
             answering.readings,
             answering.update_finder,
             *controls,
+            lambda: self._in_turn,
         )
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)
@@ -217,9 +221,11 @@ class App:
         if not (self.language.hearing and (transcriber := self.engines.transcriber)):
             return None
         words = HouseholdWords(self.journal, self.engines.reader.is_rare, self.settings.memory.names)
-        return Listener(
-            Hearings(self.journal), transcriber, words, self.language.hearing, self.annotator.parser.is_a_question
-        )
+        second = SecondHearing(transcriber, self.language.hearing, self.language.tokens, words.is_rare)
+        self._in_turn = InTurn(second, words, self.language.code) if transcriber.is_for_turns else None
+        if self._in_turn and self._is_the_box:
+            transcriber.begin()
+        return Listener(Hearings(self.journal), second, words, self.annotator.parser.is_a_question)
 
     def _take_up_models(self) -> bool:
         role = self.engines.take_up()

@@ -121,7 +121,7 @@ class Engines:
 
     def close(self) -> None:
         if transcriber := vars(self).get("transcriber"):
-            transcriber.rest()
+            transcriber.close()
         self._open.close()
 
     def path(self, role: Role) -> Path:

@@ -84,7 +84,7 @@ class Replier:
             voice.learn(language.speech.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
     def rehearsal(self) -> Rehearsal:
-        return Rehearsal(self._worker, lambda text, stop: self._dialogue.rehearse(text, self._now(), stop))
+        return Rehearsal(self._worker, self._dialogue, self._now)
 
     def answer(self, turn: Press) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""

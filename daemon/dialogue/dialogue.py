@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cache
 
 from audio.recognizer import Heard
 from daemon.dialogue import handlers
@@ -23,6 +24,7 @@ from daemon.dialogue.context import (
 )
 from daemon.dialogue.handlers.questions import rehearse
 from daemon.dialogue.names import as_known, expected_people, only_introduced
+from daemon.dialogue.read_back import with_its_numbers
 from daemon.dialogue.response import Category, Response
 from daemon.dialogue.turn import Box, Scope, Turn
 from daemon.errors import SaveError
@@ -57,10 +59,29 @@ class Dialogue:
         self.box.scheduler.rewind(at)
         context = self._lapsed(at)
         if isinstance(said, str):
-            text, request = said, self.parser.understand(said, at, context.cue)
-        else:
-            text, rival = nbest.rescore(said, self.scope_of(context.speaker).view, self.box.settings.memory.names)
-            request = self.parser.understand(text, at, context.cue, said, rival)
+            return self._respond_to(self.parser.understand(said, at, context.cue), said, context, stop)
+        return self._respond_to_speech(said, at, context, stop)
+
+    def _respond_to_speech(self, said: Heard, at: datetime, context: Context, stop: Stop) -> Response:
+        """A slow board goes by the first hearing, unless that is in doubt or comes to nothing."""
+        first, rival = nbest.rescore(said, self.scope_of(context.speaker).view, self.box.settings.memory.names)
+
+        @cache
+        def by_the_first() -> Response:
+            return self._respond_to(self.parser.understand(first, at, context.cue, said, rival), first, context, stop)
+
+        def comes_to_nothing(response: Response) -> bool:
+            return response.category in ("ask", "unclear") and not (response.known or response.changed)
+
+        in_turn = self.box.in_turn()
+        is_wanted = in_turn and (in_turn.is_worth_the_wait(said, first) or comes_to_nothing(by_the_first()))
+        if not (in_turn and is_wanted and (merged := in_turn.merged(said, first))):
+            return by_the_first()
+        heard = replace(said, text=merged.text, confidence=merged.confidence, others=())
+        request = replace(self.parser.understand(merged.text, at, context.cue, heard), transcripts=merged.transcripts)
+        return self._respond_to(request, merged.text, context, stop)
+
+    def _respond_to(self, request: Request, text: str, context: Context, stop: Stop) -> Response:
         halves = None if context.pending else two_requests(text, context.cue, self.parser.tagger, self.parser.language)
         if halves is None and isinstance(request.intent, Ask):
             halves = self.box.readings.told_and_asked(text)
@@ -75,7 +96,7 @@ class Dialogue:
         language, heard = self.parser.language, whole.heard and replace(whole.heard, clip=b"")
 
         def carried_out(half: str, context: Context, cue: str) -> Response:
-            request = self.parser.understand(half, whole.at, cue, heard)
+            request = replace(self.parser.understand(half, whole.at, cue, heard), transcripts=whole.transcripts)
             return self._carried_out(replace(request, private=request.private or whole.private), half, context, stop)
 
         one = carried_out(halves[0], context, context.cue)
@@ -95,7 +116,7 @@ class Dialogue:
         try:
             request, context = self._introduced(request, context)
             turn = self._turn(request, context, stop)
-            response = handlers.respond(turn)
+            response = with_its_numbers(handlers.respond(turn), turn)
         except SaveError as error:
             log.error("%s", error)
             return Response(self.parser.language.phrases.could_not_save, heard=text, category="unclear", fault=True)

@@ -14,6 +14,7 @@ from daemon.answering.matching import Matcher
 from daemon.answering.overviews import Overviews
 from daemon.dialogue.context import Context
 from daemon.dialogue.response import Response
+from daemon.hearing.in_turn import InTurn
 from daemon.journal.erasure import Eraser
 from daemon.journal.facts import Facts
 from daemon.journal.hearings import Hearings
@@ -58,6 +59,7 @@ class Box:
     pairing_code: Callable[[], str | None]
     beyond_reach: Callable[[Sequence[Memory]], bool]  # whether someone else's server may keep their words
     hearings: Hearings | None = None  # None if nothing is heard twice
+    in_turn: Callable[[], InTurn | None] = lambda: None  # its model may come later
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from audio.transcriber import StoppedError
 from daemon.hearing.alignment import blocks, joined, runs
 from daemon.hearing.words import Known
 from daemon.language.protocols import Hearing
-from daemon.llm import Stop
 
 UNSURE = 0.65  # Whisper's chance
 # Likenesses of sound.
@@ -24,21 +22,17 @@ class Hinter:
     is_rare: Callable[[str], bool]
     known: Known
 
-    def hints(self, first: str, second: Spoken, usual: Iterable[str], stop: Stop) -> list[str]:
+    def hints(self, first: str, second: Spoken, usual: Iterable[str]) -> list[str]:
         """The likeliest last. `usual` is what any household may say."""
         known, written = self.known, " ".join(word.removesuffix("'s") for word, _ in second)
-        forms = {word: word for word in (*usual, *known.familiar, *known.vouched)} | known.mended
+        forms = {word: word for word in (*usual, *known.heard, *known.vouched)} | known.mended
         found: dict[str, float] = {}
-        for suspects in self._suspects(first.split(), second):
-            alike: dict[str, float] = {}
-            for form, word in forms.items():
-                if stop():
-                    raise StoppedError
-                alike[word] = max(alike.get(word, 0), *(self.hearing.likeness(run, form) for run in suspects))
+        for suspects in self._suspects(first.split(), second) if forms else ():
+            alike = zip(self.hearing.likenesses(suspects, forms), forms.values(), strict=True)
             # A word that a person has given comes before one that sounds the same.
-            best = max(alike, key=lambda word: (alike[word], word in known.vouched, word))
-            if alike[best] >= WORTH_A_HINT and f" {best} " not in f" {written} ":
-                found[best] = alike[best]
+            likeness, _, best = max((each, word in known.vouched, word) for each, word in alike)
+            if likeness >= WORTH_A_HINT and f" {best} " not in f" {written} ":
+                found[best] = likeness
         return sorted(found, key=found.__getitem__)[-MOST_HINTS:]
 
     def respelt(self, second: Spoken) -> Spoken:
@@ -47,9 +41,9 @@ class Hinter:
 
         def spelling(word: str) -> str:
             bare = word.removesuffix("'s")
-            if bare in known.vouched or not self.is_rare(bare):
+            if bare in known.vouched or not (known.vouched and self.is_rare(bare)):
                 return word
-            alike, best = max(((self.hearing.likeness(bare, each), each) for each in known.vouched), default=(0, ""))
+            alike, best = max(zip(self.hearing.likenesses([bare], known.vouched), known.vouched, strict=True))
             return known.mended.get(bare, best if alike >= IS_THAT_WORD else bare) + word[len(bare) :]
 
         return [(spelling(word), chance) for word, chance in second]

@@ -1,4 +1,4 @@
-"""Hears each clip again while the box is idle."""
+"""While the box is idle, hears the clips that their turns had no time for, and those with words in doubt."""
 
 import logging
 import time
@@ -6,59 +6,61 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from audio import AudioError
-from audio.transcriber import BadClipError, StoppedError, Transcriber
+from audio.transcriber import BadClipError, StoppedError
 from daemon.errors import MynahError
 from daemon.hearing.alignment import carried_over, nearest
-from daemon.hearing.hints import WORTH_A_HINT, Hinter, Spoken
+from daemon.hearing.hints import WORTH_A_HINT
 from daemon.hearing.mending import annotation_for
-from daemon.hearing.merging import Merged, Merger
+from daemon.hearing.merging import Merged
+from daemon.hearing.second_hearing import SecondHearing
 from daemon.hearing.words import HouseholdWords, Lesson, may_teach
 from daemon.journal.hearings import Hearings, Waiting, in_doubt
 from daemon.journal.records import Fact, Item, Memory, Transcripts
 from daemon.language.data import read_items, read_medicines
-from daemon.language.protocols import Hearing
-from daemon.llm import Stop
+from daemon.llm import Stop, never
 
 log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 2
 MAX_CLIP_S = 240  # short of the watchdog
-RETRY_S = 600  # for a model that can't be loaded
 MOST_REVISITED = 500
 
 
 @dataclass
 class Listener:
     hearings: Hearings
-    transcriber: Transcriber
+    second: SecondHearing
     words: HouseholdWords
-    hearing: Hearing
     is_a_question: Callable[[str], bool]
     _lessons: list[Lesson] = field(default_factory=list)  # that earlier doubts have not been held against
-    _broken: tuple[str, float] | None = None
 
     def advance_on_news(self, stop: Stop) -> bool:
         if self._hear(self.hearings.next(self.hearings.journal.just_told()), stop):
             return True
         if self.hearings.next() is None:  # before the jobs that come between
-            self.transcriber.rest()
+            self._rest()
         return False
 
     def advance(self, stop: Stop) -> bool:
         """A job for the writer."""
         if self._hear(self.hearings.next(), stop):
             return True
-        self.transcriber.rest()
-        return bool(in_doubt(self.hearings.journal.all, 1)) and (self._read_on() or self._revisit(stop))
+        self._rest()
+        return self._revisit(stop)
 
-    def _read_on(self) -> bool:
+    def _rest(self) -> None:
+        if not self.second.transcriber.is_for_turns:
+            self.second.transcriber.rest()
+
+    def read_on(self) -> bool:
         lessons = self.words.read_on()
         self._lessons += [lesson for lesson in lessons or () if lesson.vouched]
         return lessons is not None
 
     def _revisit(self, stop: Stop) -> bool:
         """A word that has been vouched for may be one that was in doubt before."""
-        if not self._lessons:
+        if not (self._lessons and in_doubt(self.hearings.journal.all, 1)):
+            self._lessons.clear()
             return False
         lesson, tokens = self._lessons[-1], self.hearings.journal.language.tokens
         for fact in in_doubt(self.hearings.journal.all, MOST_REVISITED, heard_before=lesson.revision):
@@ -70,15 +72,17 @@ class Listener:
                 continue
             forms = [*lesson.vouched, *(was for was, _ in lesson.mended)]
             if any(
-                nearest(tokens.words(r), form, self.hearing.likeness) >= WORTH_A_HINT for r in heard for form in forms
+                nearest(tokens.words(r), form, self.second.hearing.likeness) >= WORTH_A_HINT
+                for r in heard
+                for form in forms
             ):
                 self.hearings.again(fact)
         self._lessons.pop()
         return True
 
     def _hear(self, waiting: Waiting | None, stop: Stop) -> bool:
-        if waiting is None or self._read_on():
-            return waiting is not None
+        if (has_read := self.read_on()) or waiting is None:
+            return has_read
         if waiting.attempts >= MAX_ATTEMPTS:
             log.warning("Memory %s could not be heard again, and keeps its words", waiting.memories[0].id)
             self.hearings.set_aside(waiting)
@@ -88,6 +92,7 @@ class Listener:
         # Recorded first: a clip that takes all of the board's memory must not do so at every start.
         self.hearings.count_attempt(waiting, +1)
         deadline = time.monotonic() + MAX_CLIP_S
+        stop = never if self.second.transcriber.is_for_turns else stop  # stopping it would end its process
         try:
             results = self._results(waiting, lambda: stop() or time.monotonic() > deadline)
         except StoppedError:
@@ -103,12 +108,9 @@ class Listener:
         return True
 
     def _wake(self, stop: Stop) -> bool:
-        if self._broken and time.monotonic() < self._broken[1]:
-            raise MynahError(self._broken[0])
         try:
-            self.transcriber.wake(stop)
+            self.second.transcriber.wake(stop)
         except AudioError as error:
-            self._broken = str(error), time.monotonic() + RETRY_S
             raise MynahError(str(error)) from error
         except StoppedError:
             return False
@@ -135,24 +137,9 @@ class Listener:
     def _merged(self, memories: list[Memory], clip: bytes, stop: Stop, *, cautious: bool) -> list[Merged]:
         view, known = self.hearings.journal.all, self.words.known_for(memories[0])
         first = " ".join(memory.first_heard for memory in memories)
-
-        def transcribed(hints: list[str]) -> Spoken:
-            if not clip:
-                return []
-            return self.hearing.as_spoken(self.transcriber.transcribe(clip, self.hearing.prompt(hints), stop), first)
-
-        second = transcribed([])
         usual = read_items(view.language.code) if isinstance(memories[0], Item) else read_medicines(view.language.code)
-        hinter = Hinter(self.hearing, self.words.is_rare, known)
-        if hints := hinter.hints(first, second, usual, stop):
-            hinted = transcribed(hints)
-            said = " ".join(word.removesuffix("'s") for word, _ in hinted)
-            second = hinted if any(f" {hint} " in f" {said} " for hint in hints) else second
-        second = hinter.respelt(second)
+        second = self.second.transcribed(clip, first, known, usual, stop) if clip else []
         spelt = {name for each in view.with_earlier_wordings(memories) for name in view.names(each)}
         fixed = spelt | (known.vouched & set(first.split()) & set(view.names()))
-        expected = {*usual, *known.familiar}
-        merger = Merger(
-            self.hearing, view.language.tokens, self.words.is_rare, known.vouched, expected, fixed, cautious
-        )
+        merger = self.second.merger(known, usual, fixed, cautious=cautious)
         return [merger.merge(memory.first_heard, second) for memory in memories]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from daemon.hearing.alignment import Aligned, blocks, joined, runs
@@ -20,6 +21,7 @@ MOST_ADDED = 2  # words. Vosk swallows a short one or two, and never a whole phr
 class Merged(NamedTuple):
     text: str
     transcripts: Transcripts
+    confidence: float = 1  # the share of its words that are likely to be right
 
 
 class Stretch(NamedTuple):
@@ -50,6 +52,16 @@ class Merger:
         doubts = tuple(Doubt(words=p.words or text, other=p.other if p.words else first) for p in pieces if p.in_doubt)
         used = " ".join(joined(again, block.other) for block in lined_up if block.other)
         return Merged(text, Transcripts(first=first, second=used, doubts=doubts))
+
+    def merge_whole(self, first: str, second: Sequence[tuple[str, float]]) -> Merged:
+        """Both are of all of the clip."""
+        heard, again = first.split(), [word for word, _ in second]
+        lined_up = blocks(heard, again)
+        pieces = [piece for block in lined_up for piece in self._pieces(block, heard, second)]
+        text = " ".join(piece.words for piece in pieces if piece.words) or first
+        doubts = tuple(Doubt(words=p.words, other=p.other) for p in pieces if p.in_doubt and p.words)
+        chances = [1 if block.same else second[place][1] for block in lined_up for place in block.other]
+        return Merged(text, Transcripts(first=first, second=" ".join(again), doubts=doubts), fmean(chances or [0]))
 
     def _trimmed(self, block: Aligned, heard: list[str], again: list[str]) -> Aligned:
         """At either end, only as much of the second transcript as stands for words of the first."""

@@ -1,15 +1,17 @@
 """The household's own words. They are read off the journal, so forgetting a memory unlearns what only it had."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
 from daemon.hearing.alignment import changes
 from daemon.journal.hearings import was_spoken
 from daemon.journal.journal import Journal
-from daemon.journal.records import Kind, Memory
+from daemon.journal.records import Fact, Kind, Memory
 
 BATCH = 50
 MIN_LETTERS = 3
@@ -29,6 +31,7 @@ class Lesson(NamedTuple):
 @dataclass
 class Known:
     vouched: set[str] = field(default_factory=set)
+    heard: set[str] = field(default_factory=set)
     familiar: set[str] = field(default_factory=set)  # heard alike twice
     mended: dict[str, str] = field(default_factory=dict)
 
@@ -40,25 +43,34 @@ class HouseholdWords:
         self._names = {word for name in names for word in journal.language.tokens.words(name)}
         self._lessons: dict[str, Lesson] = {}
         self._read_to = dict.fromkeys((Kind.FACT, Kind.ITEM), 0)
+        self._known_to_all: Known | None = None
+        self._lock = threading.RLock()  # turns read it too
 
     def read_on(self) -> list[Lesson] | None:
         """Follow the journal a little further. None if there was no further to go."""
-        for kind, revision in self._read_to.items():
-            if unread := self._journal.changes(revision, BATCH, kind):
-                self._read_to[kind] = unread[-1].revision
-                return [lesson for change in unread if (lesson := self._learn(change.memory, change.revision))]
+        with self._lock:
+            for kind, revision in self._read_to.items():
+                if unread := self._journal.changes(revision, BATCH, kind):
+                    self._read_to[kind], self._known_to_all = unread[-1].revision, None
+                    return [lesson for change in unread if (lesson := self._learn(change.memory, change.revision))]
         return None
+
+    def known_to_all(self) -> Known:
+        with self._lock:
+            self._known_to_all = self._known_to_all or self.known_for(Fact(text="", at=datetime.min))
+            return self._known_to_all
 
     def known_for(self, memory: Memory) -> Known:
         """No private word is offered for a memory that anyone else could hear."""
         people = {word for person in self._journal.all.people() for word in person.split()}
         known, times = Known(self._names | people), Counter[str]()
-        for id, lesson in self._lessons.items():
-            if may_teach(lesson, memory):
-                known.vouched |= lesson.vouched
-                known.mended |= dict(lesson.mended)
-                times.update(lesson.heard if id != memory.id else ())
-        known.familiar = {word for word, count in times.items() if count > 1}
+        with self._lock:
+            for id, lesson in self._lessons.items():
+                if may_teach(lesson, memory):
+                    known.vouched |= lesson.vouched
+                    known.mended |= dict(lesson.mended)
+                    times.update(lesson.heard if id != memory.id else ())
+        known.heard, known.familiar = set(times), {word for word, count in times.items() if count > 1}
         return known
 
     def _learn(self, memory: Memory, revision: int) -> Lesson | None:

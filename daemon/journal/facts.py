@@ -66,7 +66,8 @@ class Facts:
 
     def confirm(self, fact: Fact, replacing: Memory | None) -> None:
         with self.journal.transaction():
-            revise(self.journal.database, fact, doubtful=False)
+            heard = fact.transcripts and fact.transcripts.model_copy(update={"doubts": ()})  # it has been read back
+            revise(self.journal.database, fact, doubtful=False, **({"transcripts": heard} if heard else {}))
             if replacing:
                 self.journal.supersede(replacing, fact)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import ClassVar, Literal
 
 from audio.recognizer import Heard
-from daemon.journal.records import Annotation, Memory
+from daemon.journal.records import Annotation, Memory, Transcripts
 from daemon.times.timespec import TimeSpec
 
 
@@ -29,6 +29,7 @@ class Request:
     may_be_statement: bool = False
     chosen: tuple[Memory, ...] | None = None  # what the speaker picked or agreed to, when the box asked
     entities: tuple[int, ...] = ()  # which they meant, when the box asked that
+    transcripts: Transcripts | None = None  # of all that was heard, if that was heard twice
 
 
 # Statements and questions

@@ -32,7 +32,7 @@ PLAINLY_AN_EMERGENCY = 0.6  # against a statement, since notes about precautions
 PERHAPS_PRIVATE = 0.4
 HARMLESS = 0.9
 MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
-HEARD_WELL = 0.7  # Vosk's mean confidence
+HEARD_WELL, CAUGHT = 0.7, 0.45  # the mean confidence in its words
 SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
 # These ask before they act on a doubtful reading, and keep the sentence if the answer is no.
 ASK_FIRST = ("forget", "forget.all", "list.clear")
@@ -196,6 +196,8 @@ class Parser:
         is_checked = label in CHECKED_BY_RECALL or (label.endswith(".cancel") and bool(slots["which"]))
         is_sure = tagging.chances.get(label, 0) >= SURE and (tagging.clarity >= CLEAR or is_checked)
         if label.startswith("list.") and heard and heard.confidence < HEARD_WELL and not is_sure:
+            intent = intents.Noise(garbled=True)
+        if heard and heard.confidence < CAUGHT and not (is_faint or label == "emergency"):
             intent = intents.Noise(garbled=True)
         name = slots.speaker
         return Request(

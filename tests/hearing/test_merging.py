@@ -11,7 +11,7 @@ RARE = {"atorvastatin", "imani", "amani", "quinoa", "parminder"}
 
 def merged(first, written, chance=0.9, **options):
     second = en.hearing.as_spoken([(word, chance) for word in written.split()], first)
-    text, transcripts = Merger(en.hearing, en.tokens, RARE.__contains__, **options).merge(first, second)
+    text, transcripts, _ = Merger(en.hearing, en.tokens, RARE.__contains__, **options).merge(first, second)
     assert transcripts.first == first
     return text, [doubt.words for doubt in transcripts.doubts]
 

@@ -7,7 +7,8 @@ from daemon.dialogue.context import Choice, Name, Rest
 from daemon.dialogue.names import as_known, known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
-from daemon.journal.records import UNCLAIMED, Memory
+from daemon.hearing.alignment import carried_over
+from daemon.journal.records import UNCLAIMED, Memory, Transcripts
 from daemon.journal.view import M
 from daemon.language.meaning import FirstPerson
 
@@ -28,8 +29,21 @@ def stamped(memory: M, turn: Turn) -> M:
 def hear_again_later(memories: Sequence[Memory], turn: Turn) -> None:
     """For items and reminders, which have no clips. Their sound is kept only until then."""
     heard, hearings = turn.request.heard, turn.box.hearings
-    if heard and heard.clip and hearings and turn.box.settings.memory.clips:
+    if heard and heard.clip and hearings and turn.box.settings.memory.clips and not turn.request.transcripts:
         hearings.expect([memory for memory in memories if memory.text in turn.request.text], heard.clip)
+
+
+def transcripts_of(text: str, turn: Turn, corrects: Memory | None = None) -> Transcripts | None:
+    """Of no more than these words, which may be a part of what was heard, or an earlier statement with a correction."""
+    heard, both = turn.request.heard, turn.request.transcripts
+    if not (heard and both) or (corrects and not corrects.transcripts and turn.view.clip(corrects)):
+        return None  # the idle work has yet to hear what is corrected
+    earlier = corrects.transcripts.doubts if corrects and corrects.transcripts else ()
+    doubts = tuple(each for each in (*earlier, *both.doubts) if f" {each.words} " in f" {text} ")
+    if text == heard.text:
+        return both
+    first, second = (carried_over(text, heard.text, each) for each in (both.first, both.second))
+    return Transcripts(first=first, second=second if text in heard.text else "", doubts=doubts)
 
 
 def with_owner(response: Response, turn: Turn) -> Response:

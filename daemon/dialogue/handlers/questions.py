@@ -100,7 +100,7 @@ def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], 
     """The whole question, the fact that the last turn was about, and whether it leans on the last turn at all."""
     context, language = turn.context, turn.language
     core, lead_in = intent.core, intent.lead_in
-    if turn.request.heard and turn.box.hearings:
+    if turn.request.heard and turn.box.hearings and not turn.request.transcripts:
         core, lead_in = (as_learnt(part, turn.view, turn.scope.matcher.is_rare) for part in (core, lead_in))
     asked = turn.box.readings.question(core, turn.at, lead_in)
     question = replace(asked, spoken=turn.request.heard is not None)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
-from daemon.dialogue.handlers.common import known_as, stamped, with_owner
+from daemon.dialogue.handlers.common import known_as, stamped, transcripts_of, with_owner
 from daemon.dialogue.handlers.deeds import with_what_follows
 from daemon.dialogue.handlers.ellipses import in_context, takes_a_deed_back
 from daemon.dialogue.handlers.events import changed_event, with_its_result
@@ -63,6 +63,7 @@ def keep(
     annotation, is_secret = in_context(annotation, text, turn) if annotation else (None, False)
     wording = annotation.wording if annotation and annotation.frames else wording
     fact = Fact(text=text, at=turn.at, doubtful=doubtful, annotation=annotation, private=is_secret)
+    fact = replace(fact, transcripts=transcripts_of(text, turn, corrects))
     fact = replace(fact, emphasis=turn.box.readings.of(fact).important + sum(f.emphasis + 1 for f in repeated))
     if secret := next(
         (older for older in (*repeated, corrects, _secret_in_play(text, turn)) if older and older.private), None
@@ -146,13 +147,36 @@ def correct(intent: intents.Correct, turn: Turn) -> Response:
 
 @handle.register
 def spell(intent: intents.Spell, turn: Turn) -> Response:
-    """Put a spelt name into the last statement, if it has a word like it. It is listened for from now on."""
-    focus = turn.context.focus
-    if isinstance(focus, Told) and (misheard := turn.language.sounds.misheard_as(intent.name, focus.fact.text)):
-        name = intent.name + ("'s" if misheard.endswith("'s") else "")
-        text = re.sub(rf"(?<!\S){re.escape(misheard)}(?!\S)", lambda _: name, focus.fact.text)
-        return keep(turn, text, corrects=focus.fact, name=intent.name)
+    """Put a spelt name into the last statement, question or answer. It is listened for from now on."""
+    context, misheard_as = turn.context, turn.language.sounds.misheard_as
+
+    def respelt(text: str) -> str | None:
+        misheard = misheard_as(intent.name, text)
+        name = intent.name + ("'s" if misheard and misheard.endswith("'s") else "")
+        return misheard and re.sub(rf"(?<!\S){re.escape(misheard)}(?!\S)", lambda _: name, text)
+
+    asked = context.focus if isinstance(context.focus, Asked) else None
+    if asked and asked.unanswered and (text := respelt(asked.question.text)):
+        return turn.carry_out(replace(asked.unanswered, text=text, intent=intents.Ask(text)))
+    given = [each for each in context.sources if isinstance(each, Fact) and asked and not asked.unanswered]
+    for fact in [context.focus.fact] if isinstance(context.focus, Told) else given:
+        if (text := respelt(fact.as_said)) and asked:
+            return _respelt_later(fact, text, intent.name, turn)
+        if text:
+            return keep(turn, text, corrects=fact, name=intent.name)
     return keep(turn, turn.request.text.replace(intent.letters or intent.name, intent.name), name=intent.name)
+
+
+def _respelt_later(fact: Fact, text: str, name: str, turn: Turn) -> Response:
+    """It keeps its time and its owner, as a correction on the page does."""
+    journal = turn.box.journal
+    with journal.transaction():
+        new = turn.box.facts.correct(fact, text)
+        if name not in turn.view.names(new):
+            journal.set_name(new, name)
+    turn.box.annotator.read([new.id])
+    reply = turn.phrases.kept.format(said=turn.language.retelling.retell(text))
+    return Response(reply, (new,), focus=Told(new), changed=Changed(added=(new,)) if new.id != fact.id else None)
 
 
 @handle.register

@@ -5,21 +5,16 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from num2words import num2words
+from text_to_num import alpha2digit
 
 from daemon.language.en.numbers import NUMBER_WORDS, ORDINALS
 from daemon.language.en.pronunciation import likeness as likeness
+from daemon.language.en.pronunciation import likenesses as likenesses
 from daemon.language.en.speech import TITLES, say_digits, speakable
 from daemon.language.en.tokens import is_negative as is_negative
 from daemon.language.en.tokens import words
 
-# Whisper goes on in the manner of its prompt. This one writes its numbers as words, as Vosk does.
-MANNER = "It's on the twenty third, at half past four. It's nineteen fifty, and the number is six oh five two."
 HALF_DAYS = {"ay em": "am", "pee em": "pm"}
-
-
-def prompt(hints: Sequence[str]) -> str:
-    """What Whisper is to think that it has just heard."""
-    return f"{MANNER} {', '.join(hints).title()}." if hints else MANNER
 
 
 def as_spoken(written: Sequence[tuple[str, float]], first: str) -> list[tuple[str, float]]:
@@ -35,6 +30,12 @@ def as_spoken(written: Sequence[tuple[str, float]], first: str) -> list[tuple[st
 def figures(text: str) -> list[str]:
     """The words in it that are numbers."""
     return ["zero" if w == "oh" else w for w in words(text) if w in NUMBER_WORDS or w in ORDINALS or w == "oh"]
+
+
+def digit_by_digit(number: str) -> str:
+    """ "Fifteen" is "one, five"."""
+    figures = alpha2digit(f" {number}".replace(" oh", " zero"), "en", threshold=0).replace(".", " point ").split()
+    return ", ".join(" ".join(say_digits(each) if each.isdigit() else each for each in figures).split())
 
 
 def _with_units(written: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:

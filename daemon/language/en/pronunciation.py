@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
-from jellyfish import levenshtein_distance
+from rapidfuzz.distance.Levenshtein import normalized_similarity
+from rapidfuzz.process import cdist
 
 from audio.phonemes import phonemes
 from daemon.language.en.retelling import value_class
@@ -44,8 +45,17 @@ def in_words_of(text: str, question: str, doubted: Collection[str]) -> tuple[str
 
 def likeness(one: str, other: str) -> float:
     """From 0 to 1, by their pronunciation."""
-    views = zip(_sound(one), _sound(other), strict=True)
-    return 1 - sum(levenshtein_distance(a, b) / max(len(a), len(b), 1) for a, b in views) / 2
+    return sum(normalized_similarity(a, b) for a, b in zip(_sound(one), _sound(other), strict=True)) / 2
+
+
+def likenesses(runs: Collection[str], forms: Collection[str]) -> list[float]:
+    """For each form, its likeness to the nearest run."""
+    said, known = list(map(_sound, runs)), list(map(_sound, forms))
+    fine, coarse = (
+        cdist([each[view] for each in said], [each[view] for each in known], scorer=normalized_similarity)
+        for view in (0, 1)
+    )
+    return list(((fine + coarse) / 2).max(axis=0).tolist())
 
 
 def _runs(said: list[str]) -> Iterator[tuple[int, int, str]]:

@@ -1,0 +1,40 @@
+"""Has Whisper hear a clip, with the household's words in mind, and merges its transcript with Vosk's."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from audio.transcriber import Transcriber
+from daemon.hearing.hints import Hinter, Spoken
+from daemon.hearing.merging import Merger
+from daemon.hearing.words import Known
+from daemon.language.protocols import Hearing, Tokens
+from daemon.llm import Stop
+
+
+@dataclass(frozen=True)
+class SecondHearing:
+    """For the turn and for idle work alike."""
+
+    transcriber: Transcriber
+    hearing: Hearing
+    tokens: Tokens
+    is_rare: Callable[[str], bool]
+
+    def transcribed(self, clip: bytes, first: str, known: Known, usual: Iterable[str], stop: Stop) -> Spoken:
+        """`usual` is what any household may say."""
+
+        def with_hints(hints: Sequence[str]) -> Spoken:
+            return self.hearing.as_spoken(self.transcriber.transcribe(clip, hints, stop), first)
+
+        hinter, second = Hinter(self.hearing, self.is_rare, known), with_hints(())
+        if hints := hinter.hints(first, second, usual):
+            hinted = with_hints(hints)
+            said = " ".join(word.removesuffix("'s") for word, _ in hinted)
+            second = hinted if any(f" {hint} " in f" {said} " for hint in hints) else second
+        return hinter.respelt(second)
+
+    def merger(
+        self, known: Known, usual: Iterable[str], fixed: Collection[str] = (), *, cautious: bool = False
+    ) -> Merger:
+        expected = {*usual, *known.familiar}
+        return Merger(self.hearing, self.tokens, self.is_rare, known.vouched, expected, fixed, cautious)
