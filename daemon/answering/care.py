@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from daemon.answering.answers import Answer
-from daemon.answering.doses import Doses
+from daemon.answering.doses import RECENTLY, Doses
 from daemon.answering.medicines import Medicines
+from daemon.answering.omissions import Omissions
 from daemon.answering.references import References
 from daemon.answering.rendering import Renderer
 from daemon.journal.records import Fact
@@ -112,6 +113,9 @@ def _of_the_log(question: Question, asked: AboutDoses, doses: Doses, medicines: 
     else:
         parts = sorted(timing_of(asked.when, asked.medicine, timeline.view.language).parts)
         found = doses.had(None if days == (now.date(), now.date()) else days, parts)
+    since = midnight(days[0]) if days else now - RECENTLY
+    if name and (left_out := Omissions(timeline, now).of_doses(found, person, name, since)):
+        found = joined([Account(timeline.view.language.phrases.please_check, is_sure=False), left_out, found])
     # "Not today" must not sound like a dose to give, if there is none to be given.
     is_off = any(each.is_off(now) for each in medicines.courses(person, name))
     wants_an_amount = question.wanted is Wanted.NUMBER and asked.kind == "had" and not question.past
@@ -139,7 +143,11 @@ def _of_what_stands(question: Question, asked: AboutDoses, doses: Doses, medicin
     if timing.minutes and (is_one_day or not spec.has_day):  # a change may begin tonight
         moment = max(now, midnight(moment.date()) + timing.first_time) if moment >= now else moment
     taken = medicines.taken(doses.person, name, moment, Occasion(moment.date() if is_one_day else None, parts))
-    had = doses.today(parts) if is_for_now else Account()
+    had, omissions = doses.today(parts) if is_for_now else Account(), Omissions(doses.timeline, now)
+    if taken and not name:
+        taken = joined([taken, omissions.of_strays(taken, doses.person)])
+    elif taken and is_for_now:
+        had = joined([had, omissions.of_doses(joined([had, taken]), doses.person, name, midnight(now.date()))])
     if asked.kind == "takes" or not (taken and is_for_now):
         said = joined([taken, had])
     elif had:  # it comes first, so that nobody gives it again on hearing the list

@@ -10,8 +10,8 @@ from itertools import chain
 
 from daemon.dialogue.response import Response
 from daemon.graph.entities import Entities
-from daemon.journal.facts import with_states
-from daemon.journal.records import Fact, Item, Memory, Message, Passage, Reminder
+from daemon.journal.facts import about_events, with_states
+from daemon.journal.records import Annotation, Fact, Item, Memory, Message, Passage, Reminder
 from daemon.journal.view import View
 from daemon.language import Language
 from daemon.language.meaning import OF_MEDICINES, Word
@@ -126,6 +126,9 @@ def _names(memory: Memory, view: View) -> list[str]:
             return [memory.text, memory.list_name]
         case Message():
             return [memory.text, memory.recipient]
+        case Fact(annotation=Annotation(role="moved")):  # the event is called what it was first called
+            events = [each.annotation.subject for each in about_events(view) if each.annotation]
+            return [memory.text, memory.as_said, *Entities(view).names_in(memory), *events]
     return [memory.text, memory.as_said, *Entities(view).names_in(memory)]
 
 

@@ -54,6 +54,8 @@ class Entities:
         """With a name for any pronoun that the listener could not place."""
         wording = self.wording(memory)
         names = {entity: name for entity, name in self._names(wording, {}).items() if entity not in just_named}
+        # A wrong link must not say that a medicine is cancelled.
+        names = {entity: name for entity, name in names.items() if not self.view.language.medicines_or_brands_in(name)}
         return resolved(wording, names, self.view.language, aloud=True).text
 
     def get(self, entity: int) -> Entity:

@@ -69,6 +69,10 @@ def _with_next(frames: list[Frame], frame: Frame) -> list[Frame]:
     """ "It goes up to ten, and moves to the evening" is one change."""
     last = frames[-1] if frames else frame
     both = last, frame
+    if (
+        frames and frame.words == frame.since and last.kind in REGIMEN and not last.since
+    ):  # a clause that was cut too soon
+        return [*frames[:-1], last.model_copy(update={"since": frame.since, "words": f"{last.words} {frame.words}"})]
     has_halves = {(bool(each.amount), bool(each.when)) for each in both} == {(True, False), (False, True)}
     is_one = all(each.kind == "changes" for each in both) and frame.medicine in ("", last.medicine)
     if not (has_halves and is_one) or any(each.until for each in both) or all(each.since for each in both):

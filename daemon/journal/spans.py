@@ -51,7 +51,8 @@ def _with_its_start_first(frames: Sequence[Frame], at: datetime, language: Langu
 
 
 def _is_a_stage(frame: Frame, last: Frame) -> bool:
-    goes_on = frame.kind in ("stops", "changes") and last.ends and frame.medicine in ("", last.medicine)
+    is_bare = frame.kind == "stops" and not (frame.medicine or frame.when or frame.until or frame.amount)
+    goes_on = frame.kind in ("stops", "changes") and (last.ends or is_bare) and frame.medicine in ("", last.medicine)
     return not frame.since and bool(frame.kind == "then" or (goes_on and frame.kind != last.kind))
 
 
@@ -80,8 +81,9 @@ def _spanned(frame: Frame, at: datetime, after: datetime | None, language: Langu
     if since.has_day or since.offset or since.times:
         is_coming = _is_led_by(frame.since, language.vocabulary.start_leads) and not since.month
         starts = _start(since, at, past=is_past and not is_coming and _is_nearer_back(since, at))
-        if since.has_day and not since.times and _is_led_by(frame.since, language.vocabulary.after_leads):
-            starts = midnight(starts.date()) + DAY
+        if since.has_day and _is_led_by(frame.since, language.vocabulary.after_leads):
+            then = timedelta(minutes=since.times[0].minutes) + EARLY if since.times else DAY
+            starts = midnight(starts.date()) + min(then, DAY)
     elif frame.since and not (since.same_time or is_past or not since.unread):
         is_placed = False
     if length := until.lasting or until.stretch or (until.offset and not until.has_day and until.offset):

@@ -10,7 +10,7 @@ from daemon.language.meaning import Wanted
 from daemon.scheduling.wording import say_what
 from daemon.timeline.accounts import Account, Accounts, Occasion, joined
 from daemon.timeline.entries import Entry
-from daemon.timeline.medicines import Name, Part, are_same, may_be_same, name_of, timing_of
+from daemon.timeline.medicines import Name, Part, are_same, longest, may_be_same, name_of, timing_of
 from daemon.timeline.patients import Person
 from daemon.timeline.regimen import Course
 from daemon.timeline.timeline import Timeline
@@ -177,7 +177,7 @@ class Task:
     def names(self) -> list[Name]:
         """Of the medicines that it names, by any name."""
         timeline = self.timeline
-        told = {each.medicine: each.name for each in timeline.entries if each.name}
-        own = {name for words, name in told.items() if name_of(words, timeline.view.language) <= self._terms}
+        told = {name_of(each.medicine, timeline.view.language): each.name for each in timeline.entries if each.name}
+        own = {told[words] for words in longest(each for each in told if each <= self._terms)}
         others = (each for each in timeline.nicknames.in_text(self.reminder.text) if each not in own)
         return [*own, *(name for name in others if not any(name <= each for each in own))]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from daemon.journal.records import Memory
+from daemon.journal.records import Fact, Memory
 from daemon.journal.view import View
 from daemon.language.meaning import REGIMEN
 from daemon.timeline.entries import Entry
 from daemon.timeline.medicines import Part, Timing
 from daemon.timeline.regimen import Course, Dose, Standing
-from daemon.timeline.wording import say_dose, say_statement, say_told
+from daemon.timeline.wording import say_dose, say_statement, say_told, say_when
 
 
 class Account(NamedTuple):
@@ -59,7 +59,7 @@ class Accounts:
             if every[1:]:
                 medicine = next(filter(None, (each.medicine for each in every)), phrases.a_medicine)
                 differ = Account(phrases.told_differently.format(medicine=medicine), is_sure=False)
-                return joined([differ, *map(self.told, every)])
+                return joined([differ, *(self._uncut(each, course) for each in every)])
             only, fact = self.told(every[0]), every[0].fact
             if fact.outdated_by:
                 return self._led(phrases.not_sure_if_current, only)
@@ -105,6 +105,17 @@ class Accounts:
 
     def told(self, entry: Entry) -> Account:
         return Account(say_told(entry, self.now, self.view), (entry.fact,), entry.is_sure)
+
+    def whole(self, fact: Fact) -> Account:
+        """Its own words, with nothing made of them."""
+        language = self.view.language
+        when, said = say_when(fact.at, self.now, language), say_statement(fact, self.now, self.view)
+        return Account(language.retelling.sentence(language.phrases.also_told.format(when=when, said=said)), (fact,))
+
+    def _uncut(self, entry: Entry, course: Course) -> Account:
+        """Its whole statement, if that has other clauses on the medicine: in a conflict they may have been misread."""
+        is_cut = any(each.fact is entry.fact and each is not entry for each in course.entries)
+        return self.whole(entry.fact) if is_cut else self.told(entry)
 
     def _with_its_fellows(self, dose: Dose, standing: Standing) -> Account:
         """ "Two before breakfast and one before supper" is one instruction, and is never cut."""

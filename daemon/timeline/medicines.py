@@ -1,6 +1,6 @@
 """Which medicine some words mean, and at which times of the day and the week it is taken."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import IntEnum
@@ -109,6 +109,12 @@ def are_same(one: Name, other: Name) -> bool:
     return bool(one and other) and (one <= other or other <= one)
 
 
+def longest(names: Iterable[Name]) -> list[Name]:
+    """In "the timolol drops", the "drops" are no other drops."""
+    every = list(names)
+    return [name for name in every if not any(name < each for each in every)]
+
+
 def may_be_same(one: Name, other: Name, told_apart: Collection[Name], language: Language) -> bool:
     """A brand, a description or a misheard name may be any medicine, unless the person is known to take both."""
     if not (one and other) or are_same(one, other):
@@ -123,6 +129,10 @@ def may_be_same(one: Name, other: Name, told_apart: Collection[Name], language: 
 def sort_of(name: Name, language: Language) -> list[Name]:
     """The medicines that a name such as "thyroid tablet" may stand for."""
     return _sorts(language).get(name, [])
+
+
+def sorts_in(terms: Name, language: Language) -> list[Name]:
+    return [each for each in _sorts(language) if each <= terms]
 
 
 def is_of_the_sort(name: Name, sort: Name, language: Language) -> bool:

@@ -6,7 +6,7 @@ from daemon.journal.records import Fact
 from daemon.journal.view import View
 from daemon.language.meaning import DOSES, REGIMEN
 from daemon.search.keywords import Keywords
-from daemon.timeline.medicines import Name, common_in, is_common, name_of, sort_of
+from daemon.timeline.medicines import Name, common_in, is_common, longest, name_of, sort_of, sorts_in
 
 MOST_EXPLAINING = 12
 
@@ -36,10 +36,14 @@ class Nicknames:
         """The common medicines and the household's that it names."""
         terms = name_of(text, self._language)
         own = [name for name in self._dosed if name <= terms]
-        called = (name for words, name in self._names.items() if frozenset() < name_of(words, self._language) <= terms)
+        known = {name_of(words, self._language): name for words, name in self._names.items()}
+        called = (known[each] for each in longest([*own, *(e for e in known if e and e <= terms)]) if each in known)
         own += [
             name for name in set(called) if not name <= terms and self._dosed and not any(each <= name for each in own)
         ]
+        if not own and self._language.speaks_of_medicine(text):  # "his needle"
+            sorts = (self.of_the_sort(each) for each in sorts_in(terms, self._language))
+            own = [name for each in sorts if len(each) == 1 for name in each]
         return [*own, *(name for name in common_in(text, self._language) if not any(name <= each for each in own))]
 
     def _may_stand_for_another(self, words: str, name: Name) -> bool:

@@ -73,6 +73,10 @@ class Patients:
         gender = self._gender(pronoun)
         return not gender or (person != ME and self._genders.get(person, gender) == gender)
 
+    def may_mean(self, pronoun: str, person: Person) -> bool:
+        """Whether it is a "he" or a "she" that fits them."""
+        return bool(self._gender(pronoun)) and self.fits(pronoun, person)
+
     def say(self, person: Person) -> str:
         language, (fact, who) = self.view.language, self.called[person]
         if person in (ME, self.view.person):

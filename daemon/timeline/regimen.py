@@ -23,7 +23,7 @@ class Dose:
     @classmethod
     def of(cls, entry: Entry, older: "Dose | None" = None) -> "Dose":
         older, frame = older or cls(entry, entry, entry, entry), entry.frame
-        is_timed = entry.timing or (frame.when and not frame.has_a_span(entry.fact.at))
+        is_timed = entry.timing or (frame.when and (frame.since or frame.until or not frame.has_a_span(entry.fact.at)))
         return cls(
             entry,
             entry if frame.amount else older.amount_from,

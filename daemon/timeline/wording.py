@@ -112,7 +112,13 @@ def say_dose(dose: Dose, now: datetime, view: View) -> str:
         if timed.has_a_span(dose.time_from.fact.at) and not (timed.since or timed.until or dose.timing)
         else timed.when
     )
-    parts = [entry.medicine, dose.amount_from.frame.amount, when, dose.note_from.frame.note]
+    parts = [
+        entry.medicine,
+        dose.amount_from.frame.amount,
+        when,
+        dose.note_from.frame.note,
+        "" if frame.ends else frame.until,
+    ]
     said = [_retold(words, entry.fact, now, view) for words in parts if words]
     whole = language.retelling.sentence(language.phrases.comma.join(filter(None, [*said, span])))
     unsaid = (each for each in dose.entries if _says_more(each.frame, language))

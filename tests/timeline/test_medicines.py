@@ -153,3 +153,62 @@ def test_a_dose_that_is_changed_under_a_nickname_is_the_same_medicine(talk):
 @pytest.mark.parametrize(("words", "start"), [("starting monday", "March 9th"), ("after friday", "March 7th")])
 def test_a_start_that_is_reported_is_still_to_come(nan, words, start):
     assert start in nan(f"the doctor said to stop the simvastatin {words}", days=1).reply
+
+
+def test_a_medicine_is_known_by_its_sort_if_it_is_the_only_one(talk):
+    talk.tell("mum takes levothyroxine fifty micrograms every morning", "mum takes ramipril five milligrams at night")
+    talk.tell("mum's thyroid tablet has gone up to seventy five micrograms")
+    listed = talk.answer("what is mum on")
+    assert "seventy five" in listed and "fifty" not in listed
+    talk.tell("gave mum her blood pressure tablet")
+    assert talk("has mum had her ramipril today").known
+    assert "blood pressure" not in talk("has mum had her levothyroxine today").reply
+
+
+def test_it_asks_about_a_name_that_it_cannot_place_and_notes_a_dose_that_differs(talk):
+    talk.tell("mum takes ramipril five milligrams every morning")
+    assert "which medicine the pink tablet is" in talk("gave mum her pink tablet").reply
+    assert "five milligrams" in talk("gave mum ten milligrams of ramipril", days=1).reply
+
+
+@pytest.mark.parametrize("correction", ["no she didn't have the aspirin", "sorry it was only one not two"])
+def test_to_correct_a_part_of_an_entry_leaves_the_rest(talk, correction):
+    talk("mum had two senna ramipril aspirin and digoxin")
+    talk.then(correction)
+    assert "haven't told" not in (reply := talk("has mum had her senna today").reply) and "senna" in reply
+
+
+def test_the_last_day_of_a_medicine_still_has_its_dose(talk):
+    talk.tell("mum takes amiodarone one tablet every morning", "mum's last day on the amiodarone is thursday")
+    assert "one tablet" in talk("does mum have amiodarone today", days=3).reply
+    assert "over" in talk("does mum have amiodarone today", days=1).reply
+
+
+def test_a_daily_limit_is_no_date(talk):
+    talk.tell("mum can have two paracetamol when she needs them maximum eight tablets in one day")
+    assert "in one day" in talk.answer("how much paracetamol can mum have", days=5)
+
+
+def test_words_on_a_medicine_that_were_not_read_as_a_dose_are_said_all_the_same(talk):
+    talk.tell(
+        "mum can have a tramadol when she needs one", "gave mum a tramadol", "the tramadol box is open on the table"
+    )
+    response = talk("how many tramadol has mum had today")
+    assert not response.known and "box is open" in response.reply and "gave mum a tramadol" in response.reply
+
+
+def test_stages_that_cannot_be_placed_are_given_whole(talk):
+    talk.tell(said := "mum takes prednisolone four tablets then two tablets then stop")
+    assert said in talk("how much prednisolone does mum take").reply
+
+
+def test_a_stop_after_a_dose_leaves_that_dose(talk):
+    talk.tell("mum takes cyclizine one tablet morning and night", "stop mum's cyclizine after tomorrow night")
+    assert "is stopped" not in talk("does mum have cyclizine tonight", days=1, hours=8).reply
+    assert "is stopped" in talk("does mum have cyclizine today", hours=12).reply
+
+
+def test_to_cancel_one_time_of_a_reminder_asks_before_it_takes_the_others(talk):
+    talk("remind me every day at eight am and at noon and at eight pm to put the drops in")
+    response = talk("cancel the noon reminder for the drops")
+    assert response.pending and not response.changed

@@ -1,6 +1,7 @@
 """A briefing: what was told, changed, done and missed, and what is coming, the most important first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from enum import IntEnum, auto
 from typing import NamedTuple
@@ -62,7 +63,12 @@ def brief(intent: intents.Brief, turn: Turn) -> Response:
     if not parts:
         answer = turn.instead(intents.Ask(turn.request.text)) if about is not None else None
         return answer if answer and answer.known else Response(turn.phrases.nothing_new)
-    return recite(list(parts.items()), turn, AT_A_TIME)
+    response, told = recite(list(parts.items()), turn, AT_A_TIME), set(parts.values())
+    given = [
+        any(each.fact in told for each in course.entries) for course in timeline.courses if not course.is_off(turn.at)
+    ]
+    is_a_part = any(given) and not all(given)  # which must not pass for all that is taken
+    return replace(response, reply=f"{turn.phrases.only_news} {response.reply}") if is_a_part else response
 
 
 def _period(intent: intents.Brief, turn: Turn, *, is_open: bool) -> tuple[datetime, datetime]:

@@ -1,5 +1,6 @@
 """What a statement of a deed or a dose leaves unsaid: "he's had it now", "no she hasn't"."""
 
+from daemon.answering.omissions import FOLLOWS_WITHIN
 from daemon.dialogue.context import Asked
 from daemon.dialogue.handlers.deeds import STILL_MEANT, asked_for_by, just_rung
 from daemon.dialogue.turn import Turn
@@ -11,6 +12,8 @@ from daemon.timeline.timeline import Timeline
 def in_context(note: Annotation, text: str, turn: Turn) -> tuple[Annotation, bool]:
     """With its frames, and whether it leans on a secret. What "it" stood for is added to its wording, in brackets."""
     said = note.wording or text
+    if note.frames is not None:
+        return note, False
     frames, wording, is_secret = turn.box.readings.frames(said, turn.at), note.wording, False
     if note.role == "moved":  # its day is the event's new one
         frames = tuple(each for each in frames if each.kind != "holds" and not (each.kind == "off" and each.in_doubt))
@@ -20,7 +23,9 @@ def in_context(note: Annotation, text: str, turn: Turn) -> tuple[Annotation, boo
         frames = tuple(each.model_copy(update=about) if each.kind == "retracts" else each for each in frames)
         is_secret = any(each.about for each in frames) and any(each.private for each in last)
     open_ = [each for each in frames if each.kind in (*OF_MEDICINES, "did", "undone")]
-    names_nothing = not any(each.medicine or _names_a_deed(each, turn) or each.kind == "retracts" for each in frames)
+    names_nothing = not any(
+        each.medicine or _names_a_deed(each, turn) or each.kind in ("retracts", "off") for each in frames
+    )
     # A medicine that is set out afresh is not the last one, though its name may have been missed.
     has_it = not set(turn.language.tokens.words(said)).isdisjoint(turn.language.vocabulary.it)
     is_afresh = open_ and open_[0].kind == "takes" and turn.language.speaks_of_medicine(said) and not has_it
@@ -58,7 +63,9 @@ def _at_hand(frame: Frame, turn: Turn) -> tuple[list[Frame], bool] | None:
         return [Frame(kind="given", words=asked.medicine, medicine=asked.medicine, who=asked.who)], is_secret
     if not context.rang and len({each.medicine for each in told}) == 1:
         return [Frame(kind="given", words=told[0].medicine, medicine=told[0].medicine, who=told[0].who)], is_secret
-    rung = just_rung(turn, Timeline(turn.view))
+    rung = just_rung(turn, timeline := Timeline(turn.view))
+    if not context.rang and any(turn.at - each.fact.at < FOLLOWS_WITHIN for each in timeline.log[-1:] if each.name):
+        return None  # it may as well be about the dose that was just told
     if not rung or (frame.kind in REGIMEN and (rung[1:] or not context.rang)):
         return None
     # Of several that rang, "it" may be any.

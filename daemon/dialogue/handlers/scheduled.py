@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import wraps
 from typing import TypeVar
 
@@ -95,6 +95,9 @@ def cancel(intent: intents.Cancel, turn: Turn) -> Response:
     ):
         return off
     picked = pick(intent.which, candidates, turn, destroys=True, partly=not own)
+    if not isinstance(picked, Response) and _has_other_times(picked, turn):
+        entry = say_entry(picked[0], turn.at, turn.language).rstrip(".。")
+        return replace(confirm(turn, turn.phrases.shall_i_cancel_whole.format(entry=entry), picked), action=action)
     if not isinstance(picked, Response) and (days := _only_some_days(picked, turn)):
         skip = replace(turn.request, intent=intents.ChangeReminder("skip", "", days), chosen=tuple(picked))
         return replace(turn.carry_out(skip), action=action)
@@ -102,6 +105,15 @@ def cancel(intent: intents.Cancel, turn: Turn) -> Response:
         picked if isinstance(picked, Response) else cancel_these(picked, turn),
         action=picked.action if isinstance(picked, Response) and picked.action else action,
     )
+
+
+def _has_other_times(chosen: Sequence[Reminder], turn: Turn) -> bool:
+    """ "Cancel the noon one" must not silently take the morning's with it."""
+    named, schedule = turn.language.times.parse_time(turn.request.text, turn.at), chosen[0].schedule
+    if turn.request.chosen or chosen[1:] or named.has_day or not (schedule and named.times):
+        return False
+    coming = schedule.between(turn.at, turn.at + timedelta(days=8), 24)
+    return len({on_the_wall(each).time() for each in coming}) > len(named.times)
 
 
 def _only_some_days(chosen: Sequence[Reminder], turn: Turn) -> TimeSpec | None:
