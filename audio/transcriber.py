@@ -110,10 +110,6 @@ class Transcriber:
                 child.kill()
                 child.communicate()
 
-    def close(self) -> None:
-        self._ahead.shutdown(cancel_futures=True)
-        self.rest()
-
     def _answer(self, request: bytes, stop: Callable[[], bool]) -> bytes:
         """Empty if the process has ended."""
         assert self._child and self._child.stdin and self._child.stdout

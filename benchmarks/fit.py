@@ -52,7 +52,7 @@ def cases(name, clips, **how):
             )
         if trace.candidates:
             # There is most to learn from a right answer that had no chance, so every candidate is followed.
-            answerer = app.answering.scope_of(None).answerer
+            answerer = app.dialogue().scope_of(None).answerer
             options = answerer.options.ranked(trace.question, list(trace.candidates), now, negligible=0)
             if event["type"] != "count":
                 yield "answer", [(each.features, is_right(option)) for option in options for each in option.candidates]

@@ -1,71 +1,93 @@
-"""The share of words that are wrong, before and after the second hearing.
+"""How well people's recordings are heard, and how long Whisper takes over each: Mynah, and the peer faster-whisper.
 
-python -m benchmarks.hearing CLIPS HOUSEHOLD...        the statements of households, made by households/speak.py
-python -m benchmarks.hearing FOLDER                    human recordings: FOLDER holds manifest.tsv and its clips
+python -m benchmarks.hearing VOICES [--room] [--peer]
+
+VOICES is as for `benchmarks.room`, with a folder `check` of clips and their `manifest.tsv`.
+The peer needs the extra `bench`.
 """
 
 import argparse
 import csv
+import io
 import json
+import re
+import statistics
 import tempfile
+import time
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import jiwer
+import soundfile
+from num2words import num2words
 
-from benchmarks.households.score import read_events
-from benchmarks.replay import RememberingEngines, file_of, hear, settings_of
-from daemon.app import App
-from daemon.journal.records import Fact
-from daemon.llm import never
-from daemon.system.home import Home
-from daemon.understanding.nbest import rescore
+from audio import SPEECH_RATE
+from audio.clips import hear_clip
+from benchmarks.replay import new_app
+from benchmarks.room import in_a_room, read
+
+DIGITS = dict(zip("zero one two three four five six seven eight nine oh o".split(), "012345678900", strict=True))
+SAME = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
+OF_CODES = "an4"  # the source that has only numbers, dates and spellings
 
 
-def heard_twice(clips):
-    """Each clip is kept as a statement, whatever it says, in one new home."""
-    with tempfile.TemporaryDirectory() as folder:
-        home, settings = Home(Path(folder)), settings_of(folder, "en")
-        with closing(App(home, settings, RememberingEngines(home, settings))) as app:
-            for heard in map(hear, clips):
-                text = rescore(heard, app.journal.view(), ()).text or "?"
-                fact = app.storage.facts.add(Fact(text=text, at=datetime.now()), clip=heard.clip)
-                while app.listener.advance(never):
-                    pass
-                yield app.journal.all.get([fact.id], Fact)[0]
+def words(text):
+    found = re.findall(r"\d+|[a-z]+", text.lower().replace("'", "").replace("’", ""))
+    spelt = " ".join(num2words(int(word[:15])) if word.isdigit() else SAME.get(word, word) for word in found)
+    return " ".join(re.findall("[a-z]+", spelt))
+
+
+def code(text):
+    """A string of single digits or letters, however it is written. None for anything else."""
+    found = re.findall(r"\d|[a-z]+", text.lower())
+    if all(word.isdigit() or word in DIGITS for word in found):
+        return "".join(DIGITS.get(word, word) for word in found)
+    return "".join(found) if len(found) == 1 or all(len(word) == 1 for word in found) else None
+
+
+def scores(rows, heard):
+    pairs = [(row["source"] == OF_CODES, row["transcript"], text) for row, text in zip(rows, heard, strict=True)]
+    said, prose = zip(*((words(said), words(text)) for is_code, said, text in pairs if not is_code), strict=True)
+    codes = [code(said) == code(text) for is_code, said, text in pairs if is_code and code(said)]
+    return {"words_wrong": round(jiwer.wer(list(said), list(prose)), 3), "codes_right": f"{sum(codes)} of {len(codes)}"}
+
+
+def by_mynah(clips):
+    """The time is that of the second hearing, as if none of it were done in a pause before the release."""
+    with tempfile.TemporaryDirectory() as folder, closing(new_app(folder, {"MYNAH_MODEL_LLM": "none"})) as app:
+        dialogue = app.dialogue()
+        for number, samples in enumerate(clips):
+            soundfile.write(file := io.BytesIO(), samples, SPEECH_RATE, format="WAV")
+            heard, began = hear_clip(app.engines.recognizer, file.getvalue()), time.monotonic()
+            if in_turn := dialogue.box.in_turn():
+                in_turn.merged(heard, heard.text)
+            took = time.monotonic() - began
+            yield dialogue.respond(heard, datetime(2026, 3, 2) + timedelta(hours=number)).heard, took
+
+
+def by_the_peer(clips, model):
+    from faster_whisper import WhisperModel
+
+    whisper = WhisperModel(model)
+    for samples in clips:
+        began = time.monotonic()
+        yield " ".join(each.text for each in whisper.transcribe(samples.astype("f"))[0]), time.monotonic() - began
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clips", type=Path)
-    parser.add_argument("households", nargs="*")
-    parser.add_argument("-v", "--verbose", action="store_true", help="print each that is wrong or in doubt")
+    parser.add_argument("voices", type=Path)
+    parser.add_argument("--room", action="store_true")
+    parser.add_argument("--peer", nargs="?", const="base.en", metavar="MODEL", help="its name, or a folder")
     options = parser.parse_args()
-
-    homes = [
-        {
-            options.clips / name / f"{number:03}.wav": event["say"]
-            for number, event in enumerate(read_events(file_of(name)), 1)
-            if event["kind"] == "tell"
-        }
-        for name in options.households
-    ]
-    if not homes:
-        with (options.clips / "manifest.tsv").open(encoding="utf-8") as manifest:
-            homes = [
-                {options.clips / row["file"]: row["transcript"] for row in csv.DictReader(manifest, delimiter="\t")}
-            ]
-    said, facts = [text for home in homes for text in home.values()], [f for home in homes for f in heard_twice(home)]
-    for text, fact in zip(said, facts, strict=True):
-        if options.verbose and (text != fact.text or fact.transcripts.doubts):
-            print(text, fact.first_heard, fact.text, [doubt.words for doubt in fact.transcripts.doubts], sep="\n    ")
-    wrong = {
-        "first": jiwer.wer(said, [fact.first_heard for fact in facts]),
-        "merged": jiwer.wer(said, [fact.text for fact in facts]),
-        "in_doubt": sum(bool(fact.transcripts.doubts) for fact in facts) / len(facts),
-    }
-    print(json.dumps({"statements": len(facts)} | {name: round(share, 3) for name, share in wrong.items()}))
+    with (options.voices / "check/manifest.tsv").open(encoding="utf-8") as manifest:
+        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
+    clips = [read(options.voices / "check" / row["file"]) for row in rows]
+    if options.room:
+        clips = [in_a_room(clip, row["file"], options.voices) for clip, row in zip(clips, rows, strict=True)]
+    heard, seconds = zip(*(by_the_peer(clips, options.peer) if options.peer else by_mynah(clips)), strict=True)
+    print(json.dumps(scores(rows, heard) | {"median_ms": round(1000 * statistics.median(seconds))}))
 
 
 if __name__ == "__main__":

@@ -122,8 +122,6 @@ class RememberingTranscriber:
     def rest(self):
         pass
 
-    close = rest
-
     def transcribe(self, clip, hints, stop=never):
         key = self._model, hashlib.sha256(decode_clip(clip)[0]).hexdigest(), *hints  # an Ogg file has a random serial
         return remembered(key, lambda: engines().transcriber.transcribe(clip, hints, stop))

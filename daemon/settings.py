@@ -6,6 +6,7 @@ import pkgutil
 import tomllib
 from collections.abc import Iterator, Mapping
 from datetime import time
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 
 FOLDER_VARIABLES = {"MYNAH_HOME", "MYNAH_MODELS"}
 NEO4J_URI = r"^$|^(bolt|neo4j)(\+s|\+ssc)?://[^/@\s]+/?$"
+HTTP_URL = r"^$|^https?://[^/@\s]+(/\S*)?$"
 QUIET_HOURS = r"^$|^([01]?\d|2[0-3]):[0-5]\d ?- ?([01]?\d|2[0-3]):[0-5]\d$"
 
 Key = tuple[str, ...]
@@ -135,6 +137,35 @@ class PageSettings(SettingsTable):
     names: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
 
 
+class WyomingSettings(SettingsTable):
+    enabled: bool = False
+    port: int = Field(default=10500, ge=1024, le=65535)
+    allow: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+
+    @property
+    def networks(self) -> list[IPv4Network | IPv6Network]:
+        return [ip_network(each, strict=False) for each in self.allow]
+
+    @model_validator(mode="after")
+    def _are_addresses(self) -> Self:
+        try:
+            _ = self.networks
+        except ValueError:
+            raise ValueError("wyoming.allow should be IP addresses, such as 192.168.1.20 or 192.168.1.0/24") from None
+        return self
+
+
+class HomeAssistantSettings(SettingsTable):
+    url: str = Field(default="", pattern=HTTP_URL, description="such as http://192.168.1.20:8123")
+    token: SecretStr = SecretStr("")
+
+    @model_validator(mode="after")
+    def _has_a_token(self) -> Self:
+        if self.url and not self.token.get_secret_value():
+            raise ValueError("with home_assistant.url, home_assistant.token is needed too")
+        return self
+
+
 class Neo4jSettings(SettingsTable):
     uri: str = Field(default="", pattern=NEO4J_URI, description="an address such as bolt://127.0.0.1:7687")
     user: str = "neo4j"
@@ -150,7 +181,7 @@ class Neo4jSettings(SettingsTable):
 
 
 class ServerSettings(SettingsTable):
-    url: str = Field(default="", pattern=r"^$|^https?://[^/@\s]+(/\S*)?$", description="such as http://desk:11434/v1")
+    url: str = Field(default="", pattern=HTTP_URL, description="such as http://desk:11434/v1")
     model: str = ""
     key: SecretStr = SecretStr("")
 
@@ -187,6 +218,8 @@ class Settings(SettingsTable):
     reminders: ReminderSettings = ReminderSettings()
     emergency: EmergencySettings = EmergencySettings()
     page: PageSettings = PageSettings()
+    wyoming: WyomingSettings = WyomingSettings()
+    home_assistant: HomeAssistantSettings = HomeAssistantSettings()
 
     @field_validator("language")
     @classmethod

@@ -3,7 +3,7 @@
 import shutil
 import time
 from contextlib import ExitStack, closing, suppress
-from functools import partial
+from dataclasses import replace
 
 from daemon.app.answering import Answering
 from daemon.app.engines import Engines
@@ -16,7 +16,7 @@ from daemon.appliance.pairing import Pairing
 from daemon.appliance.panel import Hardware
 from daemon.appliance.timing import KEPT_TURNS, TurnTimes
 from daemon.dialogue.dialogue import Dialogue
-from daemon.dialogue.turn import Box
+from daemon.dialogue.turn import Box, Scope
 from daemon.errors import MynahError
 from daemon.graph.dictionary import Dictionary
 from daemon.graph.extraction import Extractor
@@ -27,6 +27,7 @@ from daemon.hearing.words import HouseholdWords
 from daemon.journal.hearings import Hearings
 from daemon.journal.journal import Journal
 from daemon.journal.readings import Readings
+from daemon.journal.view import Viewer
 from daemon.journal.writer import Job, Writer
 from daemon.language import load_language
 from daemon.llm import LanguageModel, Stop
@@ -35,6 +36,7 @@ from daemon.settings import Settings
 from daemon.system.clock import Clock, ConversationClock
 from daemon.system.egress import is_elsewhere
 from daemon.system.home import Home
+from daemon.system.home_assistant import HomeAssistant
 from daemon.system.malloc import Heap
 from daemon.system.voice_settings import VoiceSettings
 from daemon.understanding.annotator import Annotator
@@ -43,6 +45,7 @@ from models import ModelError
 from models.catalogue import NONE, ON_LLAMA_CPP
 
 NEWS_CHECK_S = 0.2
+LLM_STAYS_S = 120  # as long as a follow-up may come
 
 
 class App:
@@ -139,11 +142,13 @@ class App:
         ]
         return self._opened.enter_context(closing(Writer(jobs)))
 
-    def dialogue(
-        self, clock: ConversationClock | None = None, user: str | None = None, *, at_the_box: bool = True
-    ) -> Dialogue:
+    def dialogue(self, clock: ConversationClock | None = None, viewer: Viewer = Viewer()) -> Dialogue:  # noqa: B008
         """A new conversation."""
-        storage, scope_of = self.storage, partial(self.answering.scope_of, at_the_box=at_the_box)
+
+        def scope_of(speaker: str | None) -> Scope:
+            return self.answering.scope_of(replace(viewer, name=speaker))
+
+        storage, user, house = self.storage, viewer.name, self.settings.home_assistant
         stores = storage.journal, storage.facts, storage.lists, storage.reminders, storage.eraser, storage.topics
         answering = self.answering
         hears_twice = self.listener or "transcriber" in self.engines.awaited
@@ -158,6 +163,7 @@ class App:
             answering.update_finder,
             *controls,
             lambda: self._in_turn,
+            HomeAssistant(house, self.language.code) if house.url else None,
         )
         scope_of(user)  # loads the models now, and not in the first turn
         clock = clock or ConversationClock(self.clock)
@@ -165,6 +171,7 @@ class App:
 
     def start(self) -> Writer:
         """Load all that a typed turn needs, and set the writer going."""
+        _ = self.engines.llm  # the box tries it, and lets it go, while the others take no memory yet
         self.dialogue()
         return self.writer
 
@@ -204,17 +211,19 @@ class App:
             return None
 
         def model() -> LanguageModel | None:
-            return (engines.extractor and engines.extractor.wake()) or engines.llm
+            return next((each for each in (engines.extractor, engines.llm) if each and each.wake()), None)
 
         dictionary = Dictionary(self.journal.view(at_the_box=False), self.language, self.settings.memory.aliases)
         elsewhere = is_elsewhere(self.settings.server.url)
         return Extractor(self.journal, model, self.language, dictionary, self.server, elsewhere=elsewhere)
 
     def _extract(self, stop: Stop) -> bool:
-        """The extractor's own model is let go as soon as nothing waits for it."""
+        """The extractor's model is let go as soon as nothing waits for it, and the big one a little later."""
         has_worked = bool(self.extractor and self.extractor.advance(stop))
         if self.engines.extractor and not has_worked:
-            self.engines.extractor.close()
+            self.engines.extractor.rest()
+        if self.engines.llm:
+            self.engines.llm.rest(LLM_STAYS_S)
         return has_worked
 
     def _new_listener(self) -> Listener | None:

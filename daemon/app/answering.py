@@ -8,19 +8,21 @@ from daemon.answering.care import Care
 from daemon.answering.choosing import Options
 from daemon.answering.compound_statements import CompoundStatements
 from daemon.answering.documents import DocumentAnswers
-from daemon.answering.fallback import Guesser
 from daemon.answering.gathering import Gatherer
+from daemon.answering.grounds import GroundsFinder
 from daemon.answering.matching import Matcher
 from daemon.answering.occasions import Occasions
 from daemon.answering.overviews import Overviews
 from daemon.answering.references import References
 from daemon.answering.rendering import Renderer
+from daemon.answering.restrictions import Restrictions
 from daemon.answering.retrieval import Retriever
 from daemon.answering.scoring import Scorer
 from daemon.answering.sets import Sets
 from daemon.answering.standing import Standing
 from daemon.answering.steps import Steps
 from daemon.answering.subjects import Subjects
+from daemon.answering.suggester import Suggester
 from daemon.answering.tallies import Tallies
 from daemon.app.engines import Engines
 from daemon.app.search import Search
@@ -59,8 +61,8 @@ class Answering:
         self.link_finder = LinkFinder(storage.journal, lru_cache(SPEAKERS_KEPT)(self._linker_for))
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
 
-    def _scope_of(self, speaker: str | None, *, at_the_box: bool = True) -> Scope:
-        view = self._storage.journal.view(speaker, at_the_box=at_the_box, retold=True)
+    def _scope_of(self, viewer: Viewer) -> Scope:
+        view = View(self._storage.journal.database, self._storage.journal.language, viewer, retold=True)
         language, engines, search, model = view.language, self._engines, self._search, self._model_for(view)
         keywords, graph, dictionary, recall, library = search.stores(view)
         matcher = Matcher(keywords, search.embed, engines.reader, language)
@@ -90,9 +92,9 @@ class Answering:
             library, Keywords(view, "passage_words"), matcher, engines.reader, readings, language
         )
         overviews = Overviews(view, keywords, dictionary, references, self._storage.topics, language)
-        guesser = (
-            Guesser(recall, library, overviews, model, language) if self._settings.memory.guesses and model else None
-        )
+        restrictions, may_suggest = Restrictions(language), self._settings.memory.guesses
+        grounds = GroundsFinder(recall, overviews, matcher, restrictions)
+        suggester = Suggester(grounds, restrictions, model) if may_suggest and model else None
         amendments = Amendments(view, keywords, matcher, engines.updates, readings, renderer)
         return Scope(
             view,
@@ -104,7 +106,7 @@ class Answering:
             documents,
             amendments,
             overviews,
-            guesser,
+            suggester,
         )
 
     def _linker_for(self, viewer: Viewer) -> Linker:

@@ -102,7 +102,7 @@ class Engines:
         return self._open_extractor()
 
     @once
-    def llm(self) -> LanguageModel | None:
+    def llm(self) -> OnDemand | None:
         return self._open_llm()
 
     @once
@@ -121,7 +121,7 @@ class Engines:
 
     def close(self) -> None:
         if transcriber := vars(self).get("transcriber"):
-            transcriber.close()
+            transcriber.rest()
         self._open.close()
 
     def path(self, role: Role) -> Path:
@@ -159,9 +159,14 @@ class Engines:
             engine.prepare(Task(""))
         return engine
 
-    def _open_llm(self) -> LanguageModel | None:
-        model = self.load("llm")
-        return self._open.enter_context(closing(model)) if model else None
+    def _open_llm(self) -> OnDemand | None:
+        """The box tries it as it starts, so that a fault is reported then and not in the middle of a suggestion."""
+        if self.is_left_out("llm"):
+            return None
+        model = self._open.enter_context(closing(OnDemand(lambda: self.load("llm"))))
+        works = model.wake() if self.forgiving else self.path("llm")
+        model.close()
+        return model if works else None
 
     def _open_extractor(self) -> OnDemand | None:
         if self.is_left_out("extractor"):

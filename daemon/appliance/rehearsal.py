@@ -22,7 +22,7 @@ class Rehearsal:
 
     def hears(self, text: str, sound: bytes | None) -> None:
         """Called on the recogniser's thread, and never waits. In a pause, the second hearing's words are rehearsed."""
-        if sound == self._latest:
+        if sound and sound == self._latest:
             return
         in_turn = self._dialogue.box.in_turn()
         latest = sound if text and sound and in_turn and in_turn.begin(sound) else text

@@ -113,6 +113,9 @@ def _network(settings: Settings) -> Iterator[tuple[Any, ...]]:
     yield "ok", "leaves the box", "; ".join(what_leaves(settings)) or "nothing"
     if (page := settings.page).enabled:
         yield "ok", "page", f"served to paired browsers on {page.address}, port {page.port}, without TLS"
+    if (wyoming := settings.wyoming).enabled:
+        served = "this machine" + " and to wyoming.allow" * bool(wyoming.allow)
+        yield "ok", "wyoming", f"all that is not private is served to {served}, on port {wyoming.port}, without TLS"
     if not service.follows(settings):
         yield "FAIL", "network", "the service's sandbox does not match the settings", "Run `sudo mynah set`."
 

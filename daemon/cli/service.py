@@ -52,5 +52,8 @@ def systemctl(*arguments: str) -> None:
 
 
 def _network(settings: Settings) -> str:
-    allowed = "any" if what_leaves(settings) else HOME_NETWORKS * settings.page.enabled
-    return allowed and f"# Written by `mynah set`.\n[Service]\nIPAddressAllow={allowed}\n"
+    wyoming = settings.wyoming
+    agents = [*map(str, wyoming.networks), "multicast"] if wyoming.enabled else []  # the last is for Zeroconf
+    allowed = ["any"] if what_leaves(settings) else [HOME_NETWORKS] * settings.page.enabled + agents
+    lines = [f"IPAddressAllow={' '.join(allowed)}", *["RestrictAddressFamilies=AF_NETLINK"] * wyoming.enabled]
+    return "\n".join(["# Written by `mynah set`.", "[Service]", *lines, ""]) if allowed else ""

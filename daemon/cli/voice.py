@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from daemon.app import App
     from daemon.appliance.terminal import Terminal
     from daemon.appliance.welcome import Welcome
+    from daemon.control.session import Session
 
 FAULT_SHOWN_S = 3
 
@@ -70,6 +71,7 @@ def run_box(
     from daemon.appliance.machine import Machine
     from daemon.appliance.panel import Hardware, Panel
     from daemon.appliance.replier import Replier
+    from daemon.journal.view import Viewer
 
     sound = app.settings.audio
     app.become_the_box()
@@ -89,7 +91,7 @@ def run_box(
             writer, recognizer = app.start(), app.engines.recognizer
             replier = Replier(
                 events,
-                app.dialogue(user=user),
+                app.dialogue(viewer=Viewer(user)),
                 app.storage.scheduler,
                 app.engines.voice,
                 app.voice_settings,
@@ -109,6 +111,10 @@ def run_box(
                 from daemon.page.server import serving_page  # slow to import
 
                 stack.enter_context(serving_page(app, app.settings.page))
+            if app.settings.wyoming.enabled:
+                from daemon.bridges.wyoming import serving_wyoming  # slow to import
+
+                stack.enter_context(serving_wyoming(app.settings.wyoming, app.language.code, lambda: _guest(app)))
             if not _stop_was_asked(events):
                 phrases = app.language.phrases
                 machine = Machine(events, cards, recognizer, replier, writer.giving_way, show, phrases, sound)
@@ -119,6 +125,13 @@ def run_box(
             show(State.FAULT)
             time.sleep(FAULT_SHOWN_S)  # the light goes out with the process
             raise
+
+
+def _guest(app: "App") -> "Session":
+    from daemon.control.session import Session
+
+    (session := Session(app)).be_a_guest()
+    return session
 
 
 def _welcome(app: "App") -> "Welcome | None":

@@ -16,7 +16,7 @@ from daemon.dialogue.dialogue import Dialogue
 from daemon.errors import MynahError, describe
 from daemon.journal.export import Text
 from daemon.journal.records import Memory, Passage
-from daemon.journal.view import View
+from daemon.journal.view import View, Viewer
 from daemon.search.library import document_of
 from daemon.system.clock import ConversationClock
 from models import ModelError
@@ -56,9 +56,8 @@ class Base:
 
     def __init__(self, app: App, *, at_the_box: bool = True) -> None:
         self._app = app
-        self._at_the_box = at_the_box
+        self._viewer = Viewer(at_the_box=at_the_box)
         self._clock = ConversationClock(app.clock)
-        self._user: str | None = None
         self._calling = threading.Lock()
 
     def dispatch(self, name: str, arguments: Any, named: Any) -> Any:
@@ -70,12 +69,16 @@ class Base:
             return getattr(self, name)(*arguments, **named)
 
     @property
+    def _user(self) -> str | None:
+        return self._viewer.name
+
+    @property
     def _view(self) -> View:
-        return self._app.journal.view(self._user, at_the_box=self._at_the_box)
+        return View(self._app.journal.database, self._app.language, self._viewer)
 
     @cached_property
     def _dialogue(self) -> Dialogue:
-        return self._app.dialogue(self._clock, self._user, at_the_box=self._at_the_box)
+        return self._app.dialogue(self._clock, self._viewer)
 
     def _find(self, id: str, *, hidden_too: bool = False) -> Memory:
         """By its id, or the start of it."""

@@ -12,13 +12,13 @@ from pydantic import Field
 
 from daemon.app.search import Stores
 from daemon.control.base import Base, Utterance, method
-from daemon.control.results import EntityList, Entries, Entry, Erased, Link, Renamed, Shown, Sources
+from daemon.control.results import EntityList, Entries, Entry, Erased, Link, Renamed, Shown, Source, Sources
 from daemon.graph import renaming
 from daemon.graph.dictionary import Dictionary
 from daemon.graph.entities import Entities
 from daemon.graph.tables import TableGraph
 from daemon.hearing.mending import mend
-from daemon.journal import messages
+from daemon.journal import lists, messages
 from daemon.journal.export import MAX_NOTE_CHARACTERS, Text
 from daemon.journal.hearings import Hearings, in_doubt
 from daemon.journal.leftovers import remove_damaged, unsalvaged
@@ -98,6 +98,20 @@ class Memories(Base):
         self._app.storage.topics.save()
         hidden = self._app.storage.eraser.forget(memories, self._clock.now())
         return self._erase(hidden, sum(not isinstance(memory, Passage) or memory in memories for memory in hidden))
+
+    @method
+    def hide(self, id: str) -> Source:
+        """Forget it as a spoken request does, with a day to bring it back."""
+        self._app.answering.update_finder.catch_up()  # so that no old value seems to stand
+        self._app.storage.topics.save()
+        self._app.storage.eraser.forget([memory := self._find(id)], self._clock.now())
+        return self._source(memory)
+
+    @method
+    def bring_back(self, id: str) -> Source:
+        self._app.storage.eraser.restore([memory := self._find(id, hidden_too=True)])
+        lists.drop_duplicates([memory], self._app.storage.eraser, self._view, self._clock.now())
+        return self._source(memory)
 
     @method
     def count_everything(self) -> int:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from daemon.answering.grounds import Grounds
 from daemon.journal.records import Fact, Memory, Reminder
 from daemon.language.meaning import Question
 from daemon.understanding.intents import Request
@@ -52,7 +53,14 @@ class Alarmed:
     """It was a call for help."""
 
 
-Focus = Told | Asked | Listed | Scheduled | Refused | Alarmed
+@dataclass(frozen=True)
+class Suggested:
+    request: str
+    grounds: Grounds
+    said: list[str]  # it grows as the model writes
+
+
+Focus = Told | Asked | Suggested | Listed | Scheduled | Refused | Alarmed
 
 
 # What the box is waiting for
@@ -178,7 +186,7 @@ class Context:
                 return "timer" if getattr(reminder, "length", None) else "reminder"
             case Told():
                 return "told"
-            case Asked():
+            case Asked() | Suggested():
                 return "asked"
             case Listed():
                 return "list"

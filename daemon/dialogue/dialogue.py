@@ -22,6 +22,7 @@ from daemon.dialogue.context import (
     SoundsLike,
     Told,
 )
+from daemon.dialogue.grounding import checked
 from daemon.dialogue.handlers.questions import rehearse
 from daemon.dialogue.names import as_known, expected_people, only_introduced
 from daemon.dialogue.read_back import with_its_numbers
@@ -35,7 +36,7 @@ from daemon.llm import Stop, never
 from daemon.system.clock import ConversationClock
 from daemon.understanding import nbest
 from daemon.understanding.compounds import two_requests
-from daemon.understanding.intents import Agree, Ask, Choose, Intent, Introduce, Request, Tell
+from daemon.understanding.intents import ONLY_READ, Agree, Ask, Choose, Intent, Introduce, Request, Tell
 from daemon.understanding.parser import Parser
 
 log = logging.getLogger(__name__)
@@ -123,6 +124,25 @@ class Dialogue:
         self._context = replace(_following(context, response, at), reading=_reading(context, response, at))
         self._note_topic(turn, response)
         return replace(response, category=_category(response), heard=text, more=self._noted(response.more))
+
+    def tell(self, text: str, at: datetime) -> Response:
+        """For a program, which knows that it is a statement. It is no part of the conversation."""
+        request = self.parser.understand(text, at, "none")
+        told = Tell(request.intent.annotation) if isinstance(request.intent, Tell) else Tell()
+        return self._by_itself(replace(request, intent=told, text=request.text or text), text)
+
+    def ask(self, text: str, at: datetime) -> Response:
+        """The same for a question. The language model is not asked."""
+        request = self.parser.understand(text, at, "none")
+        asked = request.intent if isinstance(request.intent, ONLY_READ) else Ask(text)
+        asked = Ask(asked.core, asked.lead_in) if isinstance(asked, Ask) else asked
+        return self._by_itself(replace(request, intent=asked), text)
+
+    def _by_itself(self, request: Request, text: str) -> Response:
+        self.on_turn(request.at)
+        turn = self._turn(replace(request, speaker=None), Context(self.user, request.at))
+        response = checked(turn.carry_out(turn.request), text, turn.view)
+        return replace(response, category=_category(response), heard=text)
 
     def played(self, response: Response, at: datetime) -> None:
         """The reply has reached its listener, to its end. If this is not noted, its messages are given again."""

@@ -9,9 +9,9 @@ from daemon.answering.amendments import Amendments
 from daemon.answering.answerer import Answerer
 from daemon.answering.care import Care
 from daemon.answering.documents import DocumentAnswers
-from daemon.answering.fallback import Guesser
 from daemon.answering.matching import Matcher
 from daemon.answering.overviews import Overviews
+from daemon.answering.suggester import Suggester
 from daemon.dialogue.context import Context
 from daemon.dialogue.response import Response
 from daemon.hearing.in_turn import InTurn
@@ -34,6 +34,7 @@ from daemon.search.recall import Recall
 from daemon.search.update_finder import UpdateFinder
 from daemon.settings import Settings
 from daemon.system.clock import ConversationClock
+from daemon.system.home_assistant import HomeAssistant
 from daemon.system.voice_settings import VoiceSettings
 from daemon.understanding.annotator import Annotator
 from daemon.understanding.intents import Intent, Request
@@ -60,6 +61,7 @@ class Box:
     beyond_reach: Callable[[Sequence[Memory]], bool]  # whether someone else's server may keep their words
     hearings: Hearings | None = None  # None if nothing is heard twice
     in_turn: Callable[[], InTurn | None] = lambda: None  # its model may come later
+    home_assistant: HomeAssistant | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Scope:
     documents: DocumentAnswers
     amendments: Amendments
     overviews: Overviews
-    guesser: Guesser | None
+    suggester: Suggester | None
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ class Listener:
             pass
         else:
             with self.hearings.journal.transaction():
-                for memory, (text, transcripts) in zip(waiting.memories, results, strict=True):
+                for memory, (text, transcripts, _) in zip(waiting.memories, results, strict=True):
                     asks = text != memory.first_heard and self.is_a_question(text)
                     self.hearings.finish(memory, text, transcripts, annotation_for(memory, text), asks=asks)
         return True

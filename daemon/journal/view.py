@@ -26,6 +26,9 @@ class Viewer:
     secrets: bool = True  # whether they see their own
 
 
+GUEST = Viewer(at_the_box=False, secrets=False)  # another device, where anyone may give any name
+
+
 @dataclass(frozen=True)
 class View:
     """It is read-only, and every query through it leaves out other people's private memories."""
@@ -38,6 +41,10 @@ class View:
     @property
     def person(self) -> str | None:
         return self.viewer.name if self.viewer else None
+
+    @property
+    def is_a_guests(self) -> bool:
+        return self.viewer is not None and not self.viewer.secrets
 
     @cached_property
     def visible(self) -> str:

@@ -23,7 +23,7 @@ class Writer:
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = jobs
         self._changed = threading.Condition()
-        self._turns = 0
+        self.turns = 0
         self._closing = False
         self._asked_to_stop_at = 0.0
         self.busy_since: float | None = None
@@ -42,20 +42,20 @@ class Writer:
     def giving_way(self) -> Iterator[None]:
         """Stop work, in mid-call if need be, for as long as a turn lasts."""
         with self._changed:
-            self._turns += 1
+            self.turns += 1
             self._asked_to_stop_at = time.monotonic()
         try:
             yield
         finally:
             with self._changed:
-                self._turns -= 1
+                self.turns -= 1
                 self._asked += 1
                 self._changed.notify_all()
 
     def wait_for_quiet(self) -> None:
         """For slow work on other threads, which gives way to a turn as the writer does."""
         with self._changed:
-            self._changed.wait_for(lambda: self._turns == 0 or self._closing)
+            self._changed.wait_for(lambda: self.turns == 0 or self._closing)
 
     def settle(self) -> None:
         """Wait until every job is done or blocked."""
@@ -72,13 +72,13 @@ class Writer:
         self._thread.join()
 
     def _should_stop(self) -> bool:
-        return self._turns > 0 or self._closing
+        return self.turns > 0 or self._closing
 
     def _run(self) -> None:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._asked > self._finished or self._closing, POLL_S)
-                self._changed.wait_for(lambda: self._turns == 0 or self._closing)
+                self._changed.wait_for(lambda: self.turns == 0 or self._closing)
                 if self._closing:
                     return
                 asked = self._asked
@@ -101,7 +101,7 @@ class Writer:
             return False
         finally:
             self.busy_since = None
-        if self._turns:
+        if self.turns:
             self.gave_way_in_s = time.monotonic() - self._asked_to_stop_at
         self._failures.pop(job, None)
         return more

@@ -12,6 +12,7 @@ from daemon.language.data import (
     Formulary,
     Phrases,
     Prompts,
+    RestrictionWords,
     Vocabulary,
     read,
     read_formulary,
@@ -57,6 +58,10 @@ class Language:
     @cached_property
     def formulary(self) -> Formulary:
         return read_formulary(self.code)
+
+    @cached_property
+    def restrictions(self) -> RestrictionWords:
+        return RestrictionWords(**read(self.code, "restrictions"))
 
     @cached_property
     def medicines(self) -> frozenset[str]:

@@ -44,9 +44,23 @@ class Prompts(BaseModel, frozen=True):
     extraction: Prompt
     speaker: str
     relations: list[str]
-    guess: Prompt
-    guess_form: str
+    suggestion: Prompt
+    suggestion_form: str
+    no_notes: str
+    follow_up: str
+    unwanted: str
+    tastes: list[str]
     trial: tuple[str, str]
+
+
+class RestrictionWords(BaseModel, frozen=True, extra="forbid"):
+    """`en/restrictions.toml` describes each."""
+
+    signs: list[str]
+    without: list[str]
+    free: str
+    diets: dict[str, str]
+    kinds: dict[str, str]
 
 
 class Formulary(NamedTuple):

@@ -26,7 +26,7 @@ from daemon.settings import PageSettings
 # Not `identify`, so the page browses as the household does, and sees nothing private.
 METHODS = frozenset(
     "say marks search find memories show correct undo_correction still_holds forget forget_sentences doubts"
-    " mend_at undo_mending entities around neighbourhood rename split stats status pulse index_passages lists"
+    " mend_at undo_mending entities around card rename split stats status pulse index_passages lists"
     " add_item tick scheduled schedule leave_message reschedule undo_schedule".split()
 )
 CODE = ("index", "static", "words")

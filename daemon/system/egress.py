@@ -20,6 +20,8 @@ def what_leaves(settings: Settings) -> list[str]:
         leaving.append(f"most statements, and the names in questions, go to {uri}, {_tls('+s' in uri)}")
     if is_elsewhere(url := settings.server.url):
         leaving.append(f"statements, some questions and their notes go to {url}, {_tls(url.startswith('https'))}")
+    if is_elsewhere(url := settings.home_assistant.url):
+        leaving.append(f"orders that Mynah doesn't serve go to {url}, {_tls(url.startswith('https'))}")
     return leaving
 
 

@@ -347,3 +347,6 @@ class Unsupported(Intent):
 class Noise(Intent):
     silent: bool = False  # nothing that could be words was heard
     garbled: bool = False  # it had words, which were too badly heard to act on
+
+
+ONLY_READ = Ask, Overview, Brief, ReadList, ListScheduled, TellTime, TellDate

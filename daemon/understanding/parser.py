@@ -38,6 +38,7 @@ SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
 ASK_FIRST = ("forget", "forget.all", "list.clear")
 BARE = ("stop", "yes", "no", "more")  # these carry nothing, so whatever else was said would be lost
 MOST_BESIDES = 2  # words that name something
+FOR_THE_MODEL = ("ask.general", "ask.ideas")
 ABOUT_RINGING = ("timer", "alarm", "reminder", "snooze")
 CHECKED_BY_RECALL = ("forget", "ask.recap", "ask.agenda")  # the edges of their slots matter little
 
@@ -230,7 +231,11 @@ class Parser:
         label = max((label for label in chances if _kind(label) == kind), key=chances.__getitem__, default=kind)
         if label.startswith(ABOUT_RINGING) and is_a_task_to_remind_of(slots):
             return "reminder.set"
-        return "ask" if label in ("ask.general", "ask.ideas") and chances[label] < HARMLESS else label
+        return (
+            "ask"
+            if label in FOR_THE_MODEL and sum(chances.get(each, 0) for each in FOR_THE_MODEL) < HARMLESS
+            else label
+        )
 
     def intent(self, label: str, slots: Slots) -> Intent:
         first, _, second = label.partition(".")

@@ -45,20 +45,21 @@ def test_a_rehearsal_changes_nothing_and_leaves_the_models_no_work(app, monkeypa
 def test_only_the_latest_words_are_rehearsed():
     jobs, rehearsed = [], []
     worker = SimpleNamespace(submit=lambda *job: jobs.append(job))
-    rehearsal = Rehearsal(worker, lambda words, stop: rehearsed.append(words))
+    box = SimpleNamespace(in_turn=lambda: None)
+    rehearsal = Rehearsal(worker, SimpleNamespace(box=box, rehearse=lambda words, *_: rehearsed.append(words)), int)
     for words in ("", "where", "where is", "where is", "where is it"):
-        rehearsal.hears(words)
-    for run, words in jobs:
-        run(words)
+        rehearsal.hears(words, None)
+    for run, *arguments in jobs:
+        run(*arguments)
     assert len(jobs) == 3 and rehearsed == ["where is it"]
 
 
 def test_extraction_does_not_evict_the_instruction_that_a_guess_needs(app, monkeypatch):
-    guess, extraction = Task(*en.prompts.guess), Task(*en.prompts.extraction)
+    guess, extraction = Task(*en.prompts.suggestion), Task(*en.prompts.extraction)
     app.engines.llm.prepare(guess)
     list(app.engines.llm.write(extraction, "the rake is in the shed"))
-    read, real = [], app.engines.llm._llama.eval
-    monkeypatch.setattr(app.engines.llm._llama, "eval", lambda tokens: read.extend(tokens) or real(tokens))
+    read, real = [], app.engines.llm.wake()._llama.eval
+    monkeypatch.setattr(app.engines.llm.wake()._llama, "eval", lambda tokens: read.extend(tokens) or real(tokens))
     with closing(app.engines.llm.write(guess, "what is a hose")) as reply:
         next(reply)
     assert 0 < len(read) < 20

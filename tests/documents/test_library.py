@@ -11,7 +11,6 @@ from fpdf import FPDF
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.answering.fallback import within_budget
 from daemon.cli.access import owning
 from daemon.control.session import Session
 from daemon.documents.passages import MAX_TOKENS, passages
@@ -188,16 +187,6 @@ def test_an_import_waits_for_a_turn_and_for_the_work_on_what_was_said(app, monke
         assert app.extractor.has_news() and app.journal.all.count(Kind.PASSAGE) == 0
     importing.join()
     assert app.journal.all.count(Kind.PASSAGE) > 50 and had_news and not any(had_news)
-
-
-def test_facts_then_documents_then_summaries_compete_for_the_prompt(talk):
-    add(talk.app, "/recipes.txt", "Cook the lentils with cumin.")
-    talk.tell("the lentils are in the cellar")
-    talk.now += MONDAY - MONDAY.replace(hour=0)
-    question = talk.app.answering.readings.question("what could i cook with lentils", talk.now)
-    notes = talk.app.answering.scope_of(None).guesser._notes(question, talk.now)
-    assert [memory and memory.kind for memory in notes.values()] == [Kind.FACT, Kind.PASSAGE, None]
-    assert list(within_budget(dict.fromkeys(["a" * 300, "b" * 30, "c"]))) == ["a" * 300]
 
 
 def test_a_docx_that_unpacks_hugely_is_refused(monkeypatch):

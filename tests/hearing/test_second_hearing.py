@@ -205,7 +205,7 @@ def test_a_clip_that_is_longer_than_whispers_window_is_heard_to_its_end(person):
     transcriber = Transcriber(MODELS / HEARS_TWICE["MYNAH_MODEL_TRANSCRIBER"], 1)
     try:
         words = transcriber.transcribe(
-            wav(np.concatenate([speech, pause, person.says("The cat is on the roof")])), "", never
+            wav(np.concatenate([speech, pause, person.says("The cat is on the roof")])), (), never
         )
     finally:
         transcriber.rest()

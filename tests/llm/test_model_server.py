@@ -98,7 +98,7 @@ def test_when_it_fails_the_box_answers_by_itself_and_leaves_it_alone(relay, envi
     environ({"MYNAH_SERVER_URL": f"http://127.0.0.1:{free_port()}"} if fault == "down" else {})
     environ({"MYNAH_MODEL_BUDGET_S": 1} if fault == "slow" else {})
     with owning() as app:
-        model, task = app.answering.scope_of(None).guesser.model, Task("Reply Yes or No.")
+        model, task = app.dialogue().scope_of(None).suggester.model, Task("Reply Yes or No.")
         for _ in range(2):
             with closing(model.write(task, "is snow white?")) as reply:
                 assert next(reply)

@@ -14,6 +14,7 @@ LLAMA_CPP = CACHE / "llama.cpp"
 # The small model: these tests check mechanics. Figures come from the benchmarks.
 ENVIRONMENT = {"MYNAH_MODELS": str(MODELS), "MYNAH_MODEL_LLM": "smollm2-360m", "MYNAH_MODEL_TRANSCRIBER": "none"}
 HEARS_TWICE = {"MYNAH_MODEL_TRANSCRIBER": "whisper-tiny-en"}
+HEARS_IN_TURN = {"MYNAH_MODEL_TRANSCRIBER": "whisper-base-en"}
 CHINESE = {"MYNAH_LANGUAGE": "zh", "MYNAH_MODEL_LLM": ""}
 
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from daemon.journal.view import Viewer
 from daemon.llm import never
 
 MONDAY = datetime(2026, 3, 2, 9, 0)
@@ -9,7 +10,7 @@ MONDAY = datetime(2026, 3, 2, 9, 0)
 
 class Talk:
     def __init__(self, app, user=None):
-        self.app, self.dialogue, self.now = app, app.dialogue(user=user), MONDAY
+        self.app, self.dialogue, self.now = app, app.dialogue(viewer=Viewer(user)), MONDAY
         self.stores = app.search.stores(app.journal.view(user))
 
     def __call__(self, said, **later):

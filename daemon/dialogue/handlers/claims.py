@@ -14,7 +14,7 @@ from daemon.understanding import intents
 
 def or_a_claim(response: Response, turn: Turn) -> Response:
     """For a request that came to nothing sure: if such a secret would meet it, the box asks whose that is."""
-    if response.known or response.changed or turn.context.speaker == UNCLAIMED:
+    if response.known or response.changed or turn.context.speaker == UNCLAIMED or turn.view.is_a_guests:
         return response
     unclaimed = {memory.id: memory for memory in turn.box.journal.all.unclaimed()}
     meant = _meant(list(unclaimed.values()), replace(turn, scope=turn.scope_of(UNCLAIMED))) if unclaimed else ()

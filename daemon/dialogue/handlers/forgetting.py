@@ -32,6 +32,8 @@ def forget(intent: intents.Forget, turn: Turn) -> Response:
     request, phrases = turn.request, turn.phrases
     about = intent.about if turn.language.tokens.terms(intent.about) else ""
     takes_all = bool(about) and means_all(request.text.replace(about, ""), turn.language)
+    if takes_all and turn.view.is_a_guests:
+        return Response(phrases.only_at_the_box, category="command")
     if takes_all and not request.chosen and (response := _offer_all(about, turn)):
         return response
     fitting: Sequence[Memory] = request.chosen or _meant(about, turn)

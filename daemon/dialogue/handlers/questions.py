@@ -1,4 +1,4 @@
-"""A question goes to the facts, then to the lists, the reminders and the documents, and last to a guess."""
+"""A question goes to the facts, then to the lists, the reminders and the documents, and last to the language model."""
 
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.handlers.habits import on_the_day
 from daemon.dialogue.handlers.imported_events import by_its_days
 from daemon.dialogue.handlers.recordings import in_own_voice
+from daemon.dialogue.handlers.suggestions import suggestion
 from daemon.dialogue.names import known_people
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
@@ -36,7 +37,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return turn.instead(intents.Emergency())
     if question.form == "sum" and (result := worked_out(turn.request.text, context.reply, language)):
         return Response(result, category="command")
-    if intent.guess == "ideas" and (guess := instructions(question, turn) or _guess(question, turn, with_notes=True)):
+    if intent.guess == "ideas" and (guess := instructions(question, turn) or suggestion(question, turn)):
         return guess
     of_doses = _of_doses(question, turn)
     may_be_other = of_doses and not (of_doses.sources or language.speaks_of_medicine(question.text))
@@ -64,7 +65,7 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     if not found.known and not found.sources:
         found = scope.care.under_another_name(question, turn.at) or found
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
-    if is_general and (guess := _guess(question, turn, with_notes=False)):
+    if is_general and (guess := suggestion(question, turn, is_general=True)):
         return guess
     return _as_a_response(found, question, turn)
 
@@ -122,7 +123,17 @@ def unsupported(intent: intents.Unsupported, turn: Turn) -> Response:
     if isinstance(turn.context.focus, Alarmed):  # "ring my daughter"
         return turn.instead(intents.Emergency())
     refusal = refuse(turn, turn.phrases.unable)
-    return answer_or(refusal, turn) if intent.may_ask else refusal
+    response, request, house = (
+        answer_or(refusal, turn) if intent.may_ask else refusal,
+        turn.request,
+        turn.box.home_assistant,
+    )
+    # What may be a statement, or is to be private, is never sent.
+    if response.known or house is None or request.private or request.may_be_statement or not request.sure:
+        return response
+    said = house.order(request.text, turn.stop)
+    reply = turn.phrases.no_home_assistant if said is None else said or turn.phrases.done
+    return replace(refusal, reply=reply, fault=said is None)
 
 
 def answer_or(response: Response, turn: Turn) -> Response:
@@ -167,13 +178,6 @@ def with_doubt_of_dates(response: Response, turn: Turn, *, names_a_day: bool = F
     if is_worked_out or names_a_day:
         return replace(response, known=False, reply=turn.phrases.not_sure_of_date.format(said=response.reply))
     return response
-
-
-def _guess(question: Question, turn: Turn, *, with_notes: bool) -> Response | None:
-    if turn.scope.guesser is None:
-        return None
-    sentences, sources = turn.scope.guesser.guess(question, turn.at, turn.stop, with_notes=with_notes)
-    return Response(turn.phrases.guess, sources, focus=Asked(question), more=sentences)
 
 
 def _before_its_correction(focus: list[Fact], turn: Turn) -> Answer | None:

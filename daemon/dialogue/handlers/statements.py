@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Told
+from daemon.dialogue.context import Asked, Changed, Context, Listed, ReadBack, Refused, Scheduled, Suggested, Told
 from daemon.dialogue.handlers.common import known_as, stamped, transcripts_of, with_owner
 from daemon.dialogue.handlers.deeds import with_what_follows
 from daemon.dialogue.handlers.ellipses import in_context, takes_a_deed_back
@@ -13,7 +13,7 @@ from daemon.dialogue.handlers.events import changed_event, with_its_result
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages
-from daemon.journal.records import Annotation, Fact, Item, Timer
+from daemon.journal.records import Annotation, Fact, Item, Reading, Timer
 from daemon.language.meaning import REGIMEN
 from daemon.understanding import intents
 from daemon.understanding.choices import held
@@ -182,6 +182,14 @@ def _respelt_later(fact: Fact, text: str, name: str, turn: Turn) -> Response:
 @handle.register
 def amend(intent: intents.Amend, turn: Turn) -> Response:
     focus = turn.context.focus
+    if intent.how != "was_question" and isinstance(focus, Suggested) and focus.said:
+        text = turn.phrases.idea_kept.format(request=focus.request.rstrip("?？.。"), idea=" ".join(focus.said))
+        is_secret = turn.request.private or any(each.private for each in focus.grounds.facts)
+        request = replace(turn.request, heard=None, private=is_secret)
+        kept = keep(
+            replace(turn, request=request), text, annotation=Annotation(reading=Reading(kind="wished"), frames=())
+        )
+        return replace(kept, reply=turn.phrases.idea_is_kept).then(turn.phrases.is_private * is_secret)
     if intent.how == "keep" and isinstance(focus, Refused):
         return turn.carry_out(replace(focus.request, intent=intents.Tell()))
     if intent.how == "keep" and isinstance(focus, Asked) and focus.unanswered:

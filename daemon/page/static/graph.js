@@ -18,7 +18,7 @@ export function graph() {
   const refresh = inTurn(async () => {
     const { entities } = await call("entities", { limit: 1000 });
     const chosen = followed() || entities[0]?.name;
-    const found = chosen ? await call("neighbourhood", { name: chosen }) : {};
+    const found = chosen ? await call("card", { name: chosen }) : {};
     const { name, aliases = [], edges = [], told = [], medicines = [], doses = [], as_of: asOf } = found;
     patch(
       names,

@@ -1,0 +1,48 @@
+"""What someone can't have or won't have, by their statements, and whether an idea names it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from daemon.language import Language
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    language: Language
+
+    @property
+    def terms(self) -> set[str]:
+        """A statement that rules something out has one of these."""
+        tables = self.language.restrictions
+        return set(self.language.tokens.terms(" , ".join([*tables.signs, *tables.diets])))
+
+    def ruled_out(self, statement: str) -> set[str]:
+        """As terms. It takes too much rather than too little."""
+        tokens, tables, found = self.language.tokens, self.language.restrictions, list[str]()
+        for start, end in self.language.statements.clauses(statement):
+            said = tokens.words(statement[start:end])
+            for place, length in self._places(said, tables.signs):
+                is_before = said[place] == tables.free or not tokens.content_words(" ".join(said[place + length :]))
+                found += said[max(0, place - 1) : place] if is_before else said[place + length :]
+            for place, _ in self._places(said, tables.diets):
+                found += [] if tokens.is_negative(" ".join(said[:place])) else tables.diets[said[place]].split()
+        return self._with_their_kinds(self.language.statements.bridging_terms(" ".join(found)))
+
+    def named_in(self, idea: str, ruled_out: set[str]) -> list[str]:
+        """Its words for them. "Nut-free" and "without cheese" name none."""
+        tokens, tables = self.language.tokens, self.language.restrictions
+        said = tokens.words(idea)
+        return [
+            word
+            for before, word, after in zip(["", *said], said, [*said[1:], ""], strict=False)
+            if ruled_out.intersection(tokens.terms(word)) and before not in tables.without and after != tables.free
+        ]
+
+    def _places(self, said: list[str], phrases: Iterable[str]) -> Iterator[tuple[int, int]]:
+        for phrase in map(self.language.tokens.words, phrases):
+            yield from ((place, len(phrase)) for place in range(len(said)) if said[place:][: len(phrase)] == phrase)
+
+    def _with_their_kinds(self, ruled_out: set[str]) -> set[str]:
+        terms, kinds = self.language.tokens.terms, self.language.restrictions.kinds
+        more = {term for kind, members in kinds.items() if ruled_out >= {*terms(kind)} for term in terms(members)}
+        return ruled_out if more <= ruled_out else self._with_their_kinds(ruled_out | more)
