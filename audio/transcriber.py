@@ -75,7 +75,7 @@ class Transcriber:
                     f"The Whisper model in {self._folder} can't be loaded. Delete it, and run `mynah setup`."
                 )
 
-    def begin(self, clip: bytes = b"") -> None:
+    def begin(self, clip: bytes = b"", hints: Sequence[str] = ()) -> None:
         """Load the model and hear the clip on another thread, unless a newer one comes first."""
         self._wanted = clip
 
@@ -83,7 +83,7 @@ class Transcriber:
             self.wake()
             if clip and clip is self._wanted:
                 deadline = time.monotonic() + MOST_AHEAD_S
-                self.transcribe(clip, (), lambda: time.monotonic() > deadline)
+                self.transcribe(clip, hints, lambda: time.monotonic() > deadline)
 
         self._ahead.submit(hear)  # whoever then asks for the words meets any error again
 
@@ -97,7 +97,7 @@ class Transcriber:
                 answer = self._answer(json.dumps([base64.b64encode(clip).decode(), hints]).encode() + b"\n", stop)
                 if not answer:
                     raise BadClipError
-                if not hints:  # a second more, for the work that any clip takes
+                if not self._heard:  # a second more, for the work that any clip takes
                     pace = (time.monotonic() - began) / (1 + soundfile.info(BytesIO(clip)).duration)
                     self.pace += SETTLING * (pace - self.pace)
                 self._heard[tuple(hints)] = [Word(*word) for word in json.loads(answer)]

@@ -45,13 +45,16 @@ class Whisper:
         except Exception as error:  # the libraries' errors share no narrower base
             raise AudioError(f"{folder} is not a Whisper model as `mynah setup` makes one.") from error
         self._is_adapted = (folder / ADAPTED).exists()
-        self._manner = [] if self._is_adapted else self._tokenizer.encode(MANNER, add_special_tokens=False).ids
         # A clip may be heard again with hints, and encoding takes most of the time.
         self._encoded = lru_cache(maxsize=1)(self._encode)
 
     def transcribe(self, clip: bytes, hints: Sequence[str]) -> list[Word]:
         """`hints` are words that may be in it."""
-        before = [*self._manner, *hint_tokens(hints, self._tokenizer)][-MOST_PROMPT_TOKENS:]
+        if self._is_adapted:
+            before = hint_tokens(hints, self._tokenizer)[-MOST_PROMPT_TOKENS:]
+        else:
+            said = f"{MANNER} {', '.join(hints).title()}." if hints else MANNER
+            before = self._tokenizer.encode(said, add_special_tokens=False).ids[-MOST_PROMPT_TOKENS:]
         return [word for sound, length in self._encoded(clip) for word in self._decode(sound, length, before)]
 
     def _encode(self, clip: bytes) -> list[tuple[Any, int]]:

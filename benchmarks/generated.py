@@ -1,4 +1,4 @@
-"""Seeded memories by the thousand, with five triples each, one hub, and a few facts planted among the oldest."""
+"""Seeded memories by the thousand, with five triples each, two hubs, and a few facts planted among the oldest."""
 
 import itertools
 import random
@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from daemon.graph.entities import Entities
 from daemon.journal import links, updates
-from daemon.journal.records import Annotation, Fact, Triple
+from daemon.journal.records import Annotation, Fact, Reading, Triple
 from daemon.language.meaning import Mention
 
-HUB = "garage"
+HUB, BUSIEST = "garage", "morag"  # in three of ten memories, and in half of them
 SYLLABLES = "ba be da do fi ga ka ko la li ma mo na ne ra ri sa so ta tu va zi".split()
 VERBS = "left put stored moved hid dropped repaired painted wrapped found".split()
 COLOURS = "red green blue yellow white black brown silver wooden plastic old small large spare heavy".split()
@@ -18,6 +18,7 @@ THINGS = (
     " jacket mirror bucket suitcase notebook cable tent saddle clock vase whistle trowel stool pump"
 ).split()
 PLACES = "drawer shelf cupboard crate locker trunk cabinet bin box closet".split()
+READ = Annotation(reading=Reading(kind="deed"), frames=())
 START = datetime(2020, 1, 1)
 
 # A question, the memory that answers it, and any other that it needs. They share common words with the rest.
@@ -44,6 +45,7 @@ def memories():
     for count in itertools.count():
         # The circle of people grows with the memory, and a few of them are in most of it.
         one, other = (people[int(chance.random() ** 2 * min(len(people), 20 + count // 10))] for _ in range(2))
+        one = BUSIEST if chance.random() < 0.5 else one
         verb, thing = chance.choice(VERBS), f"{chance.choice(COLOURS)} {chance.choice(THINGS)}"
         place = f"{chance.choice(COLOURS)} {chance.choice(PLACES)}"
         room = HUB if chance.random() < 0.3 else f"{chance.choice(people[:500])} room"
@@ -76,11 +78,9 @@ def grow(app, size):
     while batch := list(itertools.islice(wanted, 1000)):
         with journal.transaction():
             for number, (text, triples) in batch:
-                memory = journal.insert(
-                    Fact(text=text, at=START + timedelta(minutes=30 * number), annotation=Annotation())
-                )
+                memory = journal.insert(Fact(text=text, at=START + timedelta(minutes=30 * number), annotation=READ))
                 journal.set_triples(memory, [Triple(*triple) for triple in triples])
-                updates.store(journal, memory, [])
+                updates.store(journal, memory, [], [])
                 links.store(journal.database, memory.sequence, mentions(text, triples, entities), ())
     while app.search.vectors.advance():
         pass

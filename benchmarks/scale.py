@@ -1,4 +1,4 @@
-"""Recall at 1,000, 10,000 and 100,000 generated memories, on each graph store.
+"""Typed answers at 1,000, 10,000 and 100,000 generated memories, on each graph store.
 
 python -m benchmarks.scale [SIZE...]
 
@@ -10,12 +10,11 @@ import statistics
 import sys
 import time
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from benchmarks.bench import CACHE, bench
 from benchmarks.generated import PLANTED, grow, questions
 from benchmarks.replay import new_app
-from daemon.answering.retrieval import RECALLED, RERANKED
 
 SIZES = (1_000, 10_000, 100_000)
 QUESTIONS = 40
@@ -30,17 +29,16 @@ def generated_home(size):
 
 
 def measure(app):
-    """The times of recall in ms, and how many planted facts were among its results."""
-    times, found, answers = [], 0, dict(PLANTED)
-    recall = app.search.stores(app.journal.view(None)).recall
+    """The times of answers in ms, and how many planted facts were given."""
+    times, found, answers, dialogue, now = [], 0, dict(PLANTED), app.dialogue(), datetime.now()
     for question in questions(2 * QUESTIONS)[QUESTIONS:]:  # others, to warm the stores and not the encoders
-        recall.search(question, RECALLED, datetime.now(), RERANKED)
+        dialogue.respond(question, now := now + timedelta(minutes=5))
         fill_neo4j(app)
     for question in questions(QUESTIONS):
         started = time.perf_counter()
-        hits = recall.search(question, RECALLED, datetime.now(), RERANKED)
+        response = dialogue.respond(question, now := now + timedelta(minutes=5))
         times.append(1000 * (time.perf_counter() - started))
-        found += answers.get(question) in [hit.memory.text for hit in hits]
+        found += answers.get(question) in [each.text for each in response.sources]
         assert not app.storage.mirror or app.storage.mirror.in_step, "recall fell back to the tables"
     return times, found
 

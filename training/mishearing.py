@@ -1,7 +1,7 @@
-"""Finds how Vosk mishears the English examples: `python -m training.mishearing VOSK_FOLDER VOICE.onnx...`.
+"""Finds how the box mishears the English examples: `python -m training.mishearing VOSK WHISPER VOICE.onnx...`.
 
-Piper says a sample of them. The lines that come back changed are written to `train/misheard.txt`, with their
-slots carried over, and the words that were changed to `confusions.json`.
+Piper says a sample of them, in made-up rooms. The lines that come back changed, from Vosk alone or from both
+recognisers, go to `train/misheard.txt` with their slots carried over, and the changed words to `confusions.json`.
 """
 
 import json
@@ -13,9 +13,19 @@ from difflib import SequenceMatcher
 from itertools import cycle, groupby
 from pathlib import Path
 
+import numpy as np
+import soxr
+from numpy.random import default_rng
+
+from audio import SPEECH_RATE, Samples
 from audio.recognizer import Recognizer
 from audio.voice import Voice
+from audio.whisper import Whisper
+from daemon.hearing.merging import Merger
+from daemon.language import load_language
+from daemon.language.en import hearing
 from training.examples import UTTERANCES, Example, utterances
+from training.rooms import in_a_room
 
 SAMPLE = 700
 SEED = 1
@@ -41,16 +51,22 @@ def as_heard(example: Example, heard: str, confusions: dict[str, list[str]]) -> 
 
 
 def main() -> None:
-    recognizer, voices = Recognizer(Path(sys.argv[1])), [Voice(Path(path), 1) for path in sys.argv[2:]]
+    recognizer, whisper = Recognizer(Path(sys.argv[1])), Whisper(Path(sys.argv[2]), 1)
+    voices, english, chance = [Voice(Path(path), 1) for path in sys.argv[3:]], load_language("en"), default_rng(SEED)
+    merger, talkers = Merger(hearing, english.tokens, lambda _: False, trained=True), list[Samples]()
     (FOLDER / "train/misheard.txt").unlink(missing_ok=True)
     spoken = [example for example in utterances("en", "train") if AS_SPOKEN.fullmatch(example.text)]
     confusions: dict[str, list[str]] = defaultdict(list)
     lines: dict[str, list[str]] = defaultdict(list)
     for example, voice in zip(random.Random(SEED).sample(spoken, SAMPLE), cycle(voices)):
-        transcription = recognizer.begin(voice.rate)
-        for samples in voice.say([example.text]):
-            transcription.feed(samples[:, None])
-        if changed := as_heard(example, transcription.finish().text, confusions):
+        talkers.append(soxr.resample(np.concatenate(list(voice.say([example.text]))), voice.rate, SPEECH_RATE))
+        transcription = recognizer.begin(SPEECH_RATE)
+        transcription.feed(in_a_room(talkers[-1], talkers, chance)[:, None])
+        first = transcription.finish()
+        merged = merger.merge_whole(first.text, hearing.as_spoken(whisper.transcribe(first.sound, ()), first.text))
+        for changed in filter(
+            None, (as_heard(example, each, confusions) for each in sorted({merged.text, first.text}))
+        ):
             lines[f"# {example.labels[0]}" + (example.context and f" @{example.context}")].append(changed.markup)
     groups = ("\n".join([header, *group]) for header, group in sorted(lines.items()))
     (FOLDER / "train/misheard.txt").write_text("\n".join(groups) + "\n")

@@ -34,7 +34,6 @@ LONG_WINDOW = 15 * SPEECH_RATE  # measures the same as the full one, in a third 
 LONGEST = 10 * SPEECH_RATE
 BATCH = 6
 HINTED, NO_SPEECH = 0.5, 0.02  # shares of the clips
-DISTILLING = 2.0  # the weight of the encoder's loss
 MOST_WARP = 0.08  # of the bands, as from a longer or shorter throat
 
 
@@ -103,7 +102,8 @@ def teach(clips: list[Clip], student: Student, dtype: torch.dtype) -> None:
 class Lessons:
     """Makes each batch afresh: its rooms, its hints and its silences."""
 
-    def __init__(self, student: Student, people: list[Clip], texts: list[str], seed: int) -> None:
+    def __init__(self, student: Student, people: list[Clip], texts: list[str], seed: int, distilling: float) -> None:
+        self._distilling = distilling
         self._student, self._talkers = student, [clip.samples for clip in people]
         self._dice, self._chance = random.Random(seed), np.random.default_rng(seed)
         words = sorted({word.removesuffix("'s") for text in texts for word in text.split()})
@@ -129,7 +129,7 @@ class Lessons:
             logits = student.decode(ids[:, :-1], sound)[wanted[:, 1:]] @ student.projection.T
         pairs = ((each, clip.taught) for each, clip in zip(sound, clips, strict=True) if clip.taught is not None)
         apart = sum(l1_loss(each[: len(taught)].float(), taught.float()) for each, taught in pairs) / len(clips)
-        return cross_entropy(logits.float(), ids[wanted]) + DISTILLING * apart
+        return cross_entropy(logits.float(), ids[wanted]) + self._distilling * apart
 
     def _in_a_room(self, clip: Clip) -> Clip:
         if self._dice.random() < NO_SPEECH:
@@ -168,6 +168,10 @@ def main() -> None:
     parser.add_argument("--people", type=Path, required=True, help="a folder of recordings, with a manifest.tsv")
     parser.add_argument("--voices", type=Path, required=True, help="one that training.voices made")
     parser.add_argument("--rate", type=float, default=4e-4)
+    parser.add_argument("--distilling", type=float, default=2.0, help="the weight of the encoder's loss")
+    parser.add_argument(
+        "--share", type=float, default=0.6, help="of the change that is kept, so that less is forgotten"
+    )
     parser.add_argument("--taught", type=Path, help="a file in which to keep the untrained model's work")
     options = adapters.parse_options(__doc__, 6, parser)
     student, dice = Student(Path(adapters.base_of(PRESET))), random.Random(options.seed)
@@ -179,16 +183,20 @@ def main() -> None:
             torch.save([tuple(vars(clip).values()) for clip in people], options.taught)
     voices = read_clips(options.voices)
     student.adapt(options.bf16)
+    untrained = {name: each.detach().clone() for name, each in student.named_parameters() if each.requires_grad}
     if options.start:
         adapters.load(student.model, options.start, str)
-    lessons = Lessons(student, people, [clip.text for clip in people + voices], options.seed)
+    lessons = Lessons(student, people, [clip.text for clip in people + voices], options.seed, options.distilling)
     drawn = (people + dice.sample(voices, min(len(voices), 3 * len(people) // 2)) for _ in range(options.epochs))
     epochs = [adapters.batches(clips, BATCH, lambda clip: len(clip.samples) // 2000, dice) for clips in drawn]
     trained = [parameter for parameter in student.parameters() if parameter.requires_grad]
     began = time.monotonic()
     for number in adapters.descend(student, [{"params": trained, "lr": options.rate}], epochs, lessons.loss):
         print(f"epoch {number}, {time.monotonic() - began:.0f} s", flush=True)
-        adapters.save(student.model, options.out / f"{PRESET}.npz", {"short_window": True}, str)
+    for name, parameter in student.named_parameters():
+        if parameter.requires_grad and not name.endswith(".down"):
+            parameter.data = untrained[name].lerp(parameter.data, options.share)
+    adapters.save(student.model, options.out / f"{PRESET}.npz", {"short_window": True}, str)
 
 
 if __name__ == "__main__":

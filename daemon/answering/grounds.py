@@ -1,21 +1,21 @@
 """Chooses the memories that a suggestion is to go on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
 from daemon.answering.matching import Matcher
 from daemon.answering.overviews import CONSIDERED, Overviews
 from daemon.answering.restrictions import Restrictions
 from daemon.journal.records import Fact
+from daemon.language.data import Need
 from daemon.language.meaning import ME, OF_MEDICINES, Question
 from daemon.search.recall import Recall
 
-MOST_RULING, MOST_OTHERS, NEAREST = 3, 4, 12
-# Cosines.
-BEARS, BEARS_BY_ITSELF = 0.2, 0.4
-OF_A_NAMED_ONE = 0.15  # what a statement gains by being about someone or something in the request
+MOST_LIMITS, MOST_OTHERS, NEAREST = 3, 3, 6
+BEARS, BEARS_BY_ITSELF = 0.1, 0.33  # cosines: for what is about someone in the request, and for anything else
 
 
 class Grounds(NamedTuple):
@@ -33,47 +33,64 @@ class GroundsFinder:
 
     def find(self, question: Question, now: datetime, people: Sequence[int] = ()) -> Grounds:
         """`people` are those of the last request, who are still meant unless it names others."""
-        overviews, language, entities = self.overviews, self.overviews.language, self.overviews.references.entities
-        plain = overviews.references.plain(question, None)
-        named = [each for each in plain.about if each.entities and each.odds > 0 and each.mention.label != ME]
-        people = [each.entities[0] for each in named if each.mention.is_a_being] or people
-        about = entities.statements([*people, *(each.entities[0] for each in named)], CONSIDERED)
-        limits = entities.view.facts(overviews.keywords.newest(self.restrictions.terms, CONSIDERED))
-        # What someone else can't have is no matter, unless it is not known whom the idea is for.
-        limits = [each for each in limits if not people or each in about or not self._is_of_others(each, people)]
-        ruling = {each: ruled for each in limits if self._stands(each, now) and (ruled := self._ruled_out(each))}
+        language, entities = self.overviews.language, self.overviews.references.entities
+        people, needs = self._people(question) or people, language.prompts.needs
         names = {term for each in people for term in language.tokens.terms(entities.get(each).name)}
 
-        def topic(text: str) -> str:
-            return " ".join(word for word in text.split() if names.isdisjoint(language.tokens.terms(word)))
+        def nearness(text: str, probes: Iterable[str]) -> float:
+            nameless = " ".join(word for word in text.split() if names.isdisjoint(language.tokens.terms(word)))
+            return max((self.matcher.similarity(each, nameless) for each in probes), default=0)
 
-        asked = topic(plain.text)
-        wanted = [asked, *language.prompts.tastes * bool(people)]
-        near = [*self.recall.among([each.id for each in about], asked, NEAREST), *self.recall.nearest(asked, NEAREST)]
-        near += self.recall.among([each.id for each in about], " ".join(wanted[1:]), NEAREST) if people else []
+        def need_of(limit: Fact) -> Need:
+            return max(needs, key=lambda each: nearness(limit.text, each.limits))
 
-        def bearing(fact: Fact) -> float:
-            cosines = [self.matcher.similarity(each, topic(fact.text)) for each in wanted[: 1 + 9 * (fact in about)]]
-            return max(cosines) + OF_A_NAMED_ONE * (fact in about)
-
-        scores = {each: bearing(each) for each in {*near, *ruling} if each in ruling or self._stands(each, now)}
-        ranked = sorted(scores, key=lambda each: (scores[each], each.order), reverse=True)
-        said = [each for each in ranked if each in ruling and scores[each] > BEARS and (each in about or not people)]
-        others = [
-            each
-            for each in ranked
-            if each not in ruling and scores[each] > BEARS_BY_ITSELF
-            if each in about or not (people and self._is_of_others(each, people))
+        asked, about = question.core, entities.statements(people, CONSIDERED)
+        need = max(needs, key=lambda each: nearness(asked, each.like))
+        limits = self._limits(people, about, now)
+        said = [
+            each for each in limits if need_of(each) is need and (need.at_home or not self._is_of_others(each, people))
         ]
-        ruled_out = frozenset[str]().union(*ruling.values()) - names
-        return Grounds((*said[:MOST_RULING], *others[:MOST_OTHERS]), ruled_out, tuple(people))
+        said.sort(key=lambda each: (each in about, nearness(each.text, [asked, *need.limits])), reverse=True)
 
-    def _ruled_out(self, fact: Fact) -> set[str]:
-        return self.restrictions.ruled_out(fact.text)
+        probes, ids = [asked, *need.about_them, *need.at_home], [each.id for each in about]
+        least = BEARS_BY_ITSELF if need.at_home else BEARS  # a hobby has no bearing on a meal
+        theirs = {each for probe in probes for each in self.recall.among(ids, probe, NEAREST)}
+        scores = {each: nearness(each.text, probes) - least for each in theirs}
+        for fact in self._nearest([asked, *need.at_home]):
+            if fact not in theirs and not self._is_of_others(fact, people):
+                scores[fact] = nearness(fact.text, [asked, *need.at_home]) - BEARS_BY_ITSELF
+        ranked = sorted(scores, key=lambda each: (-scores[each], each.sequence))
+        others = (each for each in ranked if scores[each] > 0 and each not in limits and self._stands(each, now))
+        facts = *said[:MOST_LIMITS], *islice(others, MOST_OTHERS)
+        return Grounds(facts, frozenset[str]().union(*limits.values()) - names, tuple(people))
+
+    def _people(self, question: Question) -> list[int]:
+        """By the linker, and by any name that it has missed. 0 stands for someone who is not known."""
+        references, words = self.overviews.references, self.overviews.language.tokens.content_words(question.text)
+        beings = (each for each in references.plain(question, None).about if each.mention.is_a_being)
+        linked = [
+            each.entities[0] if each.entities and each.odds > 0 else 0 for each in beings if each.mention.label != ME
+        ]
+        named = (each for word in words for each in references.entities.named(word.removesuffix("'s")))
+        return list(dict.fromkeys([*linked, *(each.entity for each in named if each.kind in ("person", "animal"))]))
+
+    def _limits(self, people: Sequence[int], about: list[Fact], now: datetime) -> dict[Fact, set[str]]:
+        """Everyone's, unless the request names just whom it is for. "The twins" may be anyone."""
+        entities, needs = self.overviews.references.entities, self.overviews.language.prompts.needs
+        is_for_anyone = not (people and all(entities.get(each).is_named for each in people))
+        by_words = entities.view.facts(self.overviews.keywords.newest(self.restrictions.terms, CONSIDERED))
+        found = dict.fromkeys([*about, *by_words, *self._nearest(each for need in needs for each in need.limits)])
+        ruling = ((each, ruled) for each in found if (ruled := self.restrictions.ruled_out(each.text)))
+        theirs = ((each, ruled) for each, ruled in ruling if is_for_anyone or not self._is_of_others(each, people))
+        return {each: ruled for each, ruled in theirs if self._stands(each, now)}
+
+    def _nearest(self, probes: Iterable[str]) -> list[Fact]:
+        return [each for probe in probes for each in self.recall.nearest(probe, NEAREST)]
 
     def _stands(self, fact: Fact, now: datetime) -> bool:
         return not fact.tells_of(OF_MEDICINES) and self.overviews.is_current(fact, now)
 
     def _is_of_others(self, fact: Fact, people: Sequence[int]) -> bool:
-        beings = {each.entity for each in self.overviews.references.entities.wording(fact).mentions if each.is_a_being}
-        return bool(beings - {None}) and beings.isdisjoint(people)
+        mentions = self.overviews.references.entities.wording(fact).mentions
+        beings = {each.entity for each in mentions if each.is_a_being and each.entity and each.label != ME}
+        return bool(beings) and beings.isdisjoint(people)

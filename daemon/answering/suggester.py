@@ -4,13 +4,14 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from daemon.answering.grounds import GroundsFinder
 from daemon.answering.restrictions import Restrictions
 from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task
 
 MAX_TOKENS = 90
-TRIES = 3
+MOST_SENTENCES = 4
 SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?。！？])\s|\n")
 
 
@@ -22,23 +23,24 @@ class Suggester:
 
     def sentences(self, request: str, notes: Sequence[str], ruled_out: set[str], stop: Stop) -> Iterator[str]:
         """Each as it is written. At one that must be withheld, it ends, or begins again if that is the first."""
-        language, unwanted = self.restrictions.language, list[str]()
-        prompts = language.prompts
-        for _ in range(TRIES):
-            given = [*notes, *(prompts.unwanted.format(thing=each) for each in dict.fromkeys(unwanted))]
-            prompt = prompts.suggestion_form.format(notes=" ".join(given) or prompts.no_notes, request=request)
-            said_any, tried = False, len(unwanted)
+        language, said, withheld = self.restrictions.language, 0, ""
+        prompts, terms = language.prompts, language.tokens.terms
+        for asked in (request, *(f"{request}\n{each}" for each in prompts.tries_again)):
+            prompt = prompts.suggestion_form.format(notes=" ".join(notes) or prompts.no_notes, request=asked)
+            withheld = ""
             with closing(self._written(prompt, stop)) as written:
-                for sentence in written:
-                    unwanted += [*self.restrictions.named_in(sentence, ruled_out), *language.medicines_in(sentence)]
-                    if unwanted[tried:]:
+                for sentence in islice(written, MOST_SENTENCES):
+                    if self.restrictions.named_in(sentence, ruled_out) or language.medicines_in(sentence):
+                        withheld = sentence
                         break
-                    said_any = True
+                    said += 1
                     yield sentence
-            if said_any or not unwanted[tried:]:
+            if said or not withheld:
                 break
-        if not said_any:
-            yield language.phrases.none_suits if unwanted else language.phrases.no_guess
+            # A small model is drawn to any word that it is shown, even after a "not".
+            notes = [each for each in notes if ruled_out.intersection(terms(withheld)).isdisjoint(terms(each))]
+        if not said:
+            yield language.phrases.none_suits if withheld else language.phrases.no_guess
 
     def _written(self, prompt: str, stop: Stop) -> Generator[str, None, None]:
         """A last sentence that was cut off is left out."""

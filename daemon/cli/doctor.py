@@ -79,7 +79,7 @@ def _model(role: Role, settings: Settings, failure: str | None) -> tuple[Any, ..
 
     if role == "llm" and settings.model.llm == NONE:
         instead = "only the model server makes" if settings.server.url else "there are no"
-        return "ok", role, f"none, as the settings say, so {instead} triples or guesses"
+        return "ok", role, f"none, as the settings say, so {instead} triples or suggestions"
     if role == "extractor" and not choose(role, settings.language, settings.model.choice(role)):
         return "ok", role, "none, so any triples are left to the language model"
     if role == "transcriber" and (settings.model.transcriber == NONE or not choose(role, settings.language, "")):

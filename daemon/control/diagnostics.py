@@ -244,10 +244,10 @@ def _server(server: Server | None, budget_s: float = math.inf) -> Iterator[Findi
     elif took_s <= wait_s:
         yield Finding("ok", "model server", "replies")
     elif _reply_time_s(server) <= wait_s and not server.failure:
-        seen = f"took {took_s:.0f} s to load its model, and a guess waits {wait_s:g} s"
+        seen = f"took {took_s:.0f} s to load its model, and a suggestion waits {wait_s:g} s"
         yield Finding("warn", "model server", seen, "Have it keep the model loaded. For Ollama: OLLAMA_KEEP_ALIVE=-1.")
     else:
-        seen = f"takes {took_s:.0f} s to reply, and a guess waits {wait_s:g} s"
+        seen = f"takes {took_s:.0f} s to reply, and a suggestion waits {wait_s:g} s"
         yield Finding("warn", "model server", seen, "Name a smaller model, or raise model.budget_s.")
 
 

@@ -78,8 +78,12 @@ class Dialogue:
         is_wanted = in_turn and (in_turn.is_worth_the_wait(said, first) or comes_to_nothing(by_the_first()))
         if not (in_turn and is_wanted and (merged := in_turn.merged(said, first))):
             return by_the_first()
+        asks = self.parser.language.questions.has_question_word
+        other = first if asks(first) and not asks(merged.text) else ""
         heard = replace(said, text=merged.text, confidence=merged.confidence, others=())
-        request = replace(self.parser.understand(merged.text, at, context.cue, heard), transcripts=merged.transcripts)
+        request = replace(
+            self.parser.understand(merged.text, at, context.cue, heard, other), transcripts=merged.transcripts
+        )
         return self._respond_to(request, merged.text, context, stop)
 
     def _respond_to(self, request: Request, text: str, context: Context, stop: Stop) -> Response:

@@ -1,17 +1,21 @@
 """Finds the known words that a transcript may have missed. Whisper then judges each of them by the sound itself."""
 
+import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from daemon.hearing.alignment import blocks, joined, runs
 from daemon.hearing.words import Known
-from daemon.language.protocols import Hearing
+from daemon.language.protocols import Hearing, Tokens
 
-UNSURE = 0.65  # Whisper's chance
+UNSURE, SURE = 0.7, 0.9  # Whisper's chances
 # Likenesses of sound.
+A_RIVAL = 0.5
 WORTH_A_HINT = 0.62
 IS_THAT_WORD = 0.85
-MOST_HINTS = 3
+MUCH_THE_SAME = 0.15  # Whisper is given a choice, so that one medicine is not made into another
+FOR_A_PLACE, MOST_HINTS = 3, 6
+SHORT_WORD = 3  # letters
 
 Spoken = list[tuple[str, float]]
 
@@ -19,6 +23,7 @@ Spoken = list[tuple[str, float]]
 @dataclass(frozen=True)
 class Hinter:
     hearing: Hearing
+    tokens: Tokens
     is_rare: Callable[[str], bool]
     known: Known
 
@@ -30,10 +35,10 @@ class Hinter:
         for suspects in self._suspects(first.split(), second) if forms else ():
             alike = zip(self.hearing.likenesses(suspects, forms), forms.values(), strict=True)
             # A word that a person has given comes before one that sounds the same.
-            likeness, _, best = max((each, word in known.vouched, word) for each, word in alike)
-            if likeness >= WORTH_A_HINT and f" {best} " not in f" {written} ":
-                found[best] = likeness
-        return sorted(found, key=found.__getitem__)[-MOST_HINTS:]
+            near = heapq.nlargest(FOR_A_PLACE, ((each, word in known.vouched, word) for each, word in alike))
+            least = max(WORTH_A_HINT, near[0][0] - (0 if near[0][1] else MUCH_THE_SAME))
+            found |= {word: each for each, _, word in near if each >= least and f" {word} " not in f" {written} "}
+        return (sorted(found, key=found.__getitem__) or [*self._rivals(first.split(), second)])[-MOST_HINTS:]
 
     def respelt(self, second: Spoken) -> Spoken:
         """Sound can't tell "Sersha" from "Saoirse", so an unusual word takes the spelling that a person has given."""
@@ -48,6 +53,14 @@ class Hinter:
 
         return [(spelling(word), chance) for word, chance in second]
 
+    def _rivals(self, heard: list[str], second: Spoken) -> Iterator[str]:
+        """Vosk's own words, where Whisper is unsure of something that sounds like them."""
+        again = [word for word, _ in second]
+        for block in (each for each in blocks(heard, again) if each.other and not each.same):
+            first, is_unsure = joined(heard, block.one), min(second[place][1] for place in block.other) < UNSURE
+            if is_unsure and self.hearing.likeness(first, joined(again, block.other)) > A_RIVAL:
+                yield from (word for word in self.tokens.content_words(first) if len(word) > SHORT_WORD)
+
     def _suspects(self, heard: list[str], second: Spoken) -> Iterator[set[str]]:
         """For each place where the hearings differ, or the second is unsure, the runs of words that are there."""
         again = [word for word, _ in second]
@@ -55,7 +68,14 @@ class Hinter:
             if block.same:
                 for place in (place for place in block.other if second[place][1] < UNSURE):
                     yield {joined(again, run) for run in runs(block.other, 3) if place in run}
-            elif block.one:
-                yield {joined(heard, run) for run in runs(block.one)} | {
-                    joined(again, run) for run in runs(block.other)
-                }
+            elif block.one and not all(self._is_plain(*second[place]) for place in block.other):
+                yield {*_around(block.one, heard), *_around(block.other, again)}
+
+    def _is_plain(self, word: str, chance: float) -> bool:
+        return chance >= SURE and not self.is_rare(word)
+
+
+def _around(places: range, words: list[str]) -> Iterator[str]:
+    """Its runs, with the word before it, which may be a first syllable that both have cut off."""
+    wider = range(max(0, places.start - 1), places.stop)
+    return (joined(words, run) for run in runs(wider) if run.stop > places.start)

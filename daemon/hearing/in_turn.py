@@ -35,7 +35,7 @@ class InTurn:
     def begin(self, sound: bytes) -> bool:
         """Start on it without waiting. False on a slow board, where the work might hold up the turn."""
         if self.is_quick:
-            self.second.transcriber.begin(sound)
+            self.second.transcriber.begin(sound, self.words.known_to_all().usual)
         return self.is_quick
 
     def is_worth_the_wait(self, heard: Heard, first: str) -> bool:

@@ -13,6 +13,7 @@ from daemon.language.protocols import Hearing, Tokens
 IF_AGREED = 0.15
 IF_DISPUTED = 0.7
 MERE_GUESS = 0.5
+WRONG_FOR_A_DOUBT = 1.5  # more words are wrong than its chances say
 SAME_SOUND = 0.9
 SOME_LIKENESS = 0.3
 MOST_ADDED = 2  # words. Vosk swallows a short one or two, and never a whole phrase
@@ -40,6 +41,7 @@ class Merger:
     expected: Collection[str] = ()  # words that are likelier than Whisper thinks
     fixed: Collection[str] = ()  # words of the first transcript that must stay
     cautious: bool = False  # there is no recording to fall back on, so a disputed number stays as it was confirmed
+    trained: bool = False  # Whisper has been trained on short clips, so it seldom drops or invents words
 
     def merge(self, first: str, second: Sequence[tuple[str, float]]) -> Merged:
         """`second` may hold more than `first`, which can be one item of an order, or lack "keep this private"."""
@@ -61,7 +63,8 @@ class Merger:
         text = " ".join(piece.words for piece in pieces if piece.words) or first
         doubts = tuple(Doubt(words=p.words, other=p.other) for p in pieces if p.in_doubt and p.words)
         chances = [1 if block.same else second[place][1] for block in lined_up for place in block.other]
-        return Merged(text, Transcripts(first=first, second=" ".join(again), doubts=doubts), fmean(chances or [0]))
+        confidence = 1 - WRONG_FOR_A_DOUBT * (1 - fmean(chances or [0]))
+        return Merged(text, Transcripts(first=first, second=" ".join(again), doubts=doubts), confidence)
 
     def _trimmed(self, block: Aligned, heard: list[str], again: list[str]) -> Aligned:
         """At either end, only as much of the second transcript as stands for words of the first."""
@@ -98,17 +101,19 @@ class Merger:
         alike = hearing.likeness(first, second)
         other_number = hearing.figures(first) != hearing.figures(second)
         other_sense = hearing.is_negative(first) != hearing.is_negative(second)
-        is_dropped = alike < SOME_LIKENESS and len(second) < len(first) / 2 and bool(self.tokens.claims(first))
+        matters = not self.trained or other_number or other_sense or len(first.split()) > MOST_ADDED
+        is_dropped = alike < SOME_LIKENESS and len(second) < len(first) / 2 and self.tokens.claims(first) and matters
         if is_dropped:
             return Stretch(first, second, in_doubt=True, unheard=True)
         loses_a_number = len(hearing.figures(first)) - len(hearing.figures(second)) > 1
         is_invented = len(words) > len(first.split()) + MOST_ADDED and alike < 2 * SOME_LIKENESS
+        is_invented &= not self.trained or fmean([0, *(chance for _, chance in words)]) < MERE_GUESS
         if loses_a_number or is_invented or (self.cautious and (other_number or other_sense)):
             return Stretch(first, second, in_doubt=True)
         chance = min((chance for word, chance in words if self._may_be_wrong(word)), default=1)
         # Vosk writes only real words. Where it has as few as Whisper, it has not broken up one that it lacks.
         is_a_guess = chance < MERE_GUESS and not any(each in self.expected for each in (second, *second.split()))
-        if is_a_guess and (self.cautious or 0 < len(first.split()) <= len(words)):
+        if is_a_guess and (self.cautious or (0 < len(first.split()) <= len(words) and not self.trained)):
             return Stretch(first, second, in_doubt=True)
         unsure = chance < IF_DISPUTED or any(self._may_be_wrong(word) and self.is_rare(word) for word, _ in words)
         return Stretch(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))

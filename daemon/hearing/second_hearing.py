@@ -22,11 +22,12 @@ class SecondHearing:
 
     def transcribed(self, clip: bytes, first: str, known: Known, usual: Iterable[str], stop: Stop) -> Spoken:
         """`usual` is what any household may say."""
+        usual_hints = known.usual * self.transcriber.is_for_turns
 
         def with_hints(hints: Sequence[str]) -> Spoken:
-            return self.hearing.as_spoken(self.transcriber.transcribe(clip, hints, stop), first)
+            return self.hearing.as_spoken(self.transcriber.transcribe(clip, (*usual_hints, *hints), stop), first)
 
-        hinter, second = Hinter(self.hearing, self.is_rare, known), with_hints(())
+        hinter, second = Hinter(self.hearing, self.tokens, self.is_rare, known), with_hints(())
         if hints := hinter.hints(first, second, usual):
             hinted = with_hints(hints)
             said = " ".join(word.removesuffix("'s") for word, _ in hinted)
@@ -37,4 +38,13 @@ class SecondHearing:
         self, known: Known, usual: Iterable[str], fixed: Collection[str] = (), *, cautious: bool = False
     ) -> Merger:
         expected = {*usual, *known.familiar}
-        return Merger(self.hearing, self.tokens, self.is_rare, known.vouched, expected, fixed, cautious)
+        return Merger(
+            self.hearing,
+            self.tokens,
+            self.is_rare,
+            known.vouched,
+            expected,
+            fixed,
+            cautious,
+            self.transcriber.is_for_turns,
+        )

@@ -15,6 +15,7 @@ from daemon.journal.records import Fact, Kind, Memory
 
 BATCH = 50
 MIN_LETTERS = 3
+MOST_USUAL = 10
 
 
 class Lesson(NamedTuple):
@@ -31,6 +32,7 @@ class Lesson(NamedTuple):
 @dataclass
 class Known:
     vouched: set[str] = field(default_factory=set)
+    usual: tuple[str, ...] = ()  # those that are said most, which Whisper always has in mind
     heard: set[str] = field(default_factory=set)
     familiar: set[str] = field(default_factory=set)  # heard alike twice
     mended: dict[str, str] = field(default_factory=dict)
@@ -63,13 +65,15 @@ class HouseholdWords:
     def known_for(self, memory: Memory) -> Known:
         """No private word is offered for a memory that anyone else could hear."""
         people = {word for person in self._journal.all.people() for word in person.split()}
-        known, times = Known(self._names | people), Counter[str]()
+        known, times, uses = Known(self._names | people), Counter[str](), Counter[str]()
         with self._lock:
             for id, lesson in self._lessons.items():
                 if may_teach(lesson, memory):
                     known.vouched |= lesson.vouched
                     known.mended |= dict(lesson.mended)
                     times.update(lesson.heard if id != memory.id else ())
+                    uses.update(sorted(lesson.heard | lesson.vouched))
+        known.usual = tuple(sorted(word for word, _ in uses.most_common(MOST_USUAL)))
         known.heard, known.familiar = set(times), {word for word, count in times.items() if count > 1}
         return known
 

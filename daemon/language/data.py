@@ -40,6 +40,15 @@ class Prompt(NamedTuple):
     examples: tuple[tuple[str, str], ...]  # what is given, and what is wanted
 
 
+class Need(BaseModel, frozen=True, extra="forbid"):
+    """A kind of request. `en/prompts.toml` describes it."""
+
+    like: list[str]
+    limits: list[str] = []
+    about_them: list[str] = []
+    at_home: list[str] = []
+
+
 class Prompts(BaseModel, frozen=True):
     extraction: Prompt
     speaker: str
@@ -48,8 +57,8 @@ class Prompts(BaseModel, frozen=True):
     suggestion_form: str
     no_notes: str
     follow_up: str
-    unwanted: str
-    tastes: list[str]
+    tries_again: list[str]
+    needs: list[Need]
     trial: tuple[str, str]
 
 

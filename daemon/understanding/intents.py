@@ -40,7 +40,7 @@ class Ask(Intent):
     action = "ask"
     core: str
     lead_in: str = ""
-    guess: Literal["", "general", "ideas"] = ""  # set only for the kinds of question that are harmless to guess at
+    guess: Literal["", "general", "ideas", "perhaps"] = ""  # set only if it is harmless to ask the language model
     may_be_news: bool = False  # it says much and has no form of a question, so it is kept if nothing answers it
 
 

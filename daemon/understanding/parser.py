@@ -30,7 +30,8 @@ UNDERSTOOD = 0.4
 PERHAPS_AN_EMERGENCY = 0.3
 PLAINLY_AN_EMERGENCY = 0.6  # against a statement, since notes about precautions have the same words
 PERHAPS_PRIVATE = 0.4
-HARMLESS = 0.9
+HARMLESS, PERHAPS_HARMLESS = 0.6, 0.15  # at the second, the model is asked only if nothing is known
+PERHAPS_ADVICE = 0.05
 MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
 HEARD_WELL, CAUGHT = 0.7, 0.45  # the mean confidence in its words
 SURE_OF_ONE_WORD = 0.8  # the recogniser's confidence
@@ -43,10 +44,17 @@ ABOUT_RINGING = ("timer", "alarm", "reminder", "snooze")
 CHECKED_BY_RECALL = ("forget", "ask.recap", "ask.agenda")  # the edges of their slots matter little
 
 
+def _for_the_model(tagging: Tagging) -> float:
+    """The chance that it is a harmless request for an idea or for general knowledge."""
+    is_advice = tagging.chances.get("ask.advice", 0) >= PERHAPS_ADVICE
+    return 0 if is_advice else sum(tagging.chances.get(each, 0) for each in FOR_THE_MODEL)
+
+
 def _ask(slots: Slots, guess: Any = "") -> intents.Ask:
     said, lead = slots.wording or slots.text, slots["lead"]
     before, _, core = said.partition(lead) if lead else ("", "", "")
     tokens = slots.language.tokens
+    guess = guess if guess in ("general", "ideas") else "perhaps" * (_for_the_model(slots.tagging) >= PERHAPS_HARMLESS)
     if tokens.words(core) and not tokens.content_words(before):
         return intents.Ask(core.strip(), lead, guess)
     return intents.Ask(said, "", guess)
@@ -117,6 +125,7 @@ def _old_and_new(slots: Slots) -> tuple[str, TimeSpec]:
 BUILDERS: dict[str, Callable[[Slots, Any], Intent]] = {
     "ask": lambda s, kind: intents.Overview(kind, s["what"], s.when) if kind != "ask" else _ask(s),
     "ask.brief": lambda s, _: intents.Brief(s["what"], s.when),
+    "ask.advice": _ask,
     "ask.general": _ask,
     "ask.ideas": _ask,
     "source": lambda s, _: intents.Cite(),
@@ -231,11 +240,7 @@ class Parser:
         label = max((label for label in chances if _kind(label) == kind), key=chances.__getitem__, default=kind)
         if label.startswith(ABOUT_RINGING) and is_a_task_to_remind_of(slots):
             return "reminder.set"
-        return (
-            "ask"
-            if label in FOR_THE_MODEL and sum(chances.get(each, 0) for each in FOR_THE_MODEL) < HARMLESS
-            else label
-        )
+        return "ask" if label in FOR_THE_MODEL and _for_the_model(slots.tagging) < HARMLESS else label
 
     def intent(self, label: str, slots: Slots) -> Intent:
         first, _, second = label.partition(".")

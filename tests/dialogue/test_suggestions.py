@@ -47,7 +47,7 @@ def test_the_model_is_let_go_afterwards(told, monkeypatch):
 def test_an_idea_with_what_they_cannot_have_is_withheld(told, model):
     replies, prompts = model
     replies += ["Chicken and leek pie.", "Leek risotto. Add some bacon. Serve hot."]
-    assert list(told(DINNER).more) == ["Leek risotto."] and "chicken" in prompts[1]
+    assert list(told(DINNER).more) == ["Leek risotto."] and prompts[1] != prompts[0]
     replies += ["Ham.", "Tuna.", "Give him ibuprofen."]
     assert list(told(DINNER).more) == [en.phrases.none_suits]
 

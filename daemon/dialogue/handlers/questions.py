@@ -67,6 +67,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := suggestion(question, turn, is_general=True)):
         return guess
+    if intent.guess == "perhaps" and not found.known and (guess := suggestion(question, turn)):
+        return guess
     return _as_a_response(found, question, turn)
 
 
