@@ -7,7 +7,7 @@ import soundfile
 
 from audio import SPEECH_RATE, Samples
 
-PAUSE = SPEECH_RATE * 15 // 100  # longer than the silence inside a word
+PAUSE = SPEECH_RATE * 11 // 100  # longer than the silence inside a word
 QUIET = 10 ** (-28 / 20)  # of the loudest block
 
 

@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -23,7 +22,6 @@ ADAPTED = "adapter.json"  # in the folder of a model that was trained on short w
 RETRY_S = 600  # for a model that can't be loaded
 SETTLING = 0.3  # the weight of the latest clip in the pace
 LOOK_EVERY_S = 0.01
-MOST_AHEAD_S = 20
 # No second copy of the weights while they load, and working buffers go back to the system when they are freed.
 FRUGAL = {"CT2_PACKED_GEMM": "0", "MALLOC_MMAP_THRESHOLD_": str(1 << 21), "OPENBLAS_NUM_THREADS": "1"}
 
@@ -51,8 +49,7 @@ class Transcriber:
         self.pace = 0.0  # seconds of work for a second of sound, lately
         self._child: subprocess.Popen[bytes] | None = None
         self._lock = threading.RLock()
-        self._ahead = ThreadPoolExecutor(1, "transcriber")
-        self._clip = self._wanted = b""
+        self._clip = b""
         self._heard: dict[tuple[str, ...], list[Word]] = {}  # of that clip, by the hints
         self._next_try = 0.0
 
@@ -74,18 +71,6 @@ class Transcriber:
                 raise AudioError(
                     f"The Whisper model in {self._folder} can't be loaded. Delete it, and run `mynah setup`."
                 )
-
-    def begin(self, clip: bytes = b"", hints: Sequence[str] = ()) -> None:
-        """Load the model and hear the clip on another thread, unless a newer one comes first."""
-        self._wanted = clip
-
-        def hear() -> None:
-            self.wake()
-            if clip and clip is self._wanted:
-                deadline = time.monotonic() + MOST_AHEAD_S
-                self.transcribe(clip, hints, lambda: time.monotonic() > deadline)
-
-        self._ahead.submit(hear)  # whoever then asks for the words meets any error again
 
     def transcribe(self, clip: bytes, hints: Sequence[str], stop: Callable[[], bool]) -> list[Word]:
         with self._lock:

@@ -45,8 +45,8 @@ def main():
             told = [event["say"] for event in events(HOUSEHOLD, "tell")][:5]
             process, hearing = psutil.Process(daemon.process.pid), 0
             settle(home, process)
-            # The last statement is heard again once every buffer has grown.
-            for text in [*told[1:], *questions(8), "how many ounces in a cup", told[0]]:
+            # The last statement is extracted once every buffer has grown.
+            for text in [*told[1:], *questions(8), told[0]]:
                 rig.turn(daemon, text)
                 hearing = max(hearing, settle(home, process))
             assert call("status", home)["neo4j"]["in_step"]
@@ -59,8 +59,8 @@ def main():
                 f" written"
             )
             own, server = peak_mb(daemon.process), peak_mb(rig.neo4j.process)
-            print(f"Peak resident memory: daemon {own:.0f} MiB + Neo4j {server:.0f} MiB = {own + server:.0f} MiB")
-            print(f"In a second hearing: {hearing:.0f} MiB + Neo4j = {hearing + server:.0f} MiB")
+            print(f"The daemon's own peak, its start included: {own:.0f} MiB")
+            print(f"Peak with Whisper and idle work: {hearing:.0f} MiB + Neo4j {server:.0f} = {hearing + server:.0f}")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import shutil
 import sqlite3
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
 
@@ -19,6 +19,7 @@ import numpy as np
 from audio.clips import hear_clip
 from benchmarks.bench import CACHE, bench, spoken
 from benchmarks.households.score import read_events
+from benchmarks.pace import SHARES, held_to
 from benchmarks.replay import file_of, new_app
 from benchmarks.scale import generated_home
 from tests.rig.person import wav
@@ -53,7 +54,7 @@ def told_home(filler):
     return home
 
 
-def measure(rig, run, questions, statements):
+def measure(rig, run, questions, statements, board):
     """Each kind of turn's rows, in seconds by stage."""
     home = Path(shutil.copytree(told_home(MANY if run == "large" else FILLER), rig.folder / run))
     is_mynah = run in MYNAH
@@ -62,10 +63,10 @@ def measure(rig, run, questions, statements):
             journal.execute("INSERT INTO extractions (memory) SELECT sequence FROM memories LIMIT ?", (FILLER,))
     rows = {"questions": [], "statements": []}
     command = None if is_mynah else [sys.executable, "-m", "benchmarks.recipes", run]
-    with rig.running(home, command, neo4j=is_mynah) as daemon:
+    with rig.running(home, command, neo4j=is_mynah) as daemon, ExitStack() as pace:
         while is_mynah and not call("status", home)["neo4j"]["in_step"]:
             time.sleep(1)
-        time.sleep(10 * is_mynah)  # for the model to read its examples
+        pace.enter_context(held_to(board, daemon.process.pid))
         for kind, texts in (("questions", questions), ("statements", statements if is_mynah else [])):
             for text in texts:
                 if run in ("mynah", "large"):
@@ -95,6 +96,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=RUNS, nargs="+", default=RUNS)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth question")
+    parser.add_argument("--pace", choices=SHARES, help="simulate a slower board")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="needs the `bench` extra")
     options = parser.parse_args()
     questions = [event["say"] for event in events(HOUSEHOLD, "ask")][:: options.every]
@@ -106,7 +108,7 @@ def main():
             rig.neo4j.kill()
             # The others vary little from question to question, and the recipes take ten seconds over each.
             asked = questions if run in MYNAH else questions[::2]
-            for kind, rows in measure(rig, run, asked, statements).items():
+            for kind, rows in measure(rig, run, asked, statements, options.pace).items():
                 if rows:
                     results[run, kind] = summarise(rows)
                     print(f"\n{run}, {len(rows)} {kind}: median and 95th percentile, in ms")

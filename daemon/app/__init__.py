@@ -233,7 +233,7 @@ class App:
         second = SecondHearing(transcriber, self.language.hearing, self.language.tokens, words.is_rare)
         self._in_turn = InTurn(second, words, self.language.code) if transcriber.is_for_turns else None
         if self._in_turn and self._is_the_box:
-            transcriber.begin()
+            self._in_turn.wake()
         return Listener(Hearings(self.journal), second, words, self.annotator.parser.is_a_question)
 
     def _take_up_models(self) -> bool:

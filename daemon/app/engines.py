@@ -203,7 +203,7 @@ class Engines:
             "frames": FrameModel,
             "llm": self._llama,
             "extractor": self._llama,
-            "transcriber": lambda path: Transcriber(path, self.threads),
+            "transcriber": lambda path: Transcriber(path, max(1, self.threads // 2)),  # the rest rehearse
         }
         return loaders[role](self.path(role))
 

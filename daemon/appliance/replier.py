@@ -84,7 +84,10 @@ class Replier:
             voice.learn(language.speech.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
     def rehearsal(self) -> Rehearsal:
-        return Rehearsal(self._worker, self._dialogue, self._now)
+        dialogue = self._dialogue
+        return Rehearsal(
+            self._worker, lambda text, stop: dialogue.rehearse(text, self._now(), stop), dialogue.box.in_turn()
+        )
 
     def answer(self, turn: Press) -> None:
         """A turn that is cancelled meanwhile is still heard and kept. Only its reply is dropped."""

@@ -2,18 +2,20 @@
 
 import logging
 import time
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from audio import AudioError
 from audio.recognizer import Heard
 from audio.transcriber import BadClipError, StoppedError
-from daemon.hearing.hints import Spoken
 from daemon.hearing.merging import Merged
 from daemon.hearing.second_hearing import SecondHearing
 from daemon.hearing.words import HouseholdWords
 from daemon.language.data import read_items, read_medicines
+from daemon.llm import Stop
 
 log = logging.getLogger(__name__)
 
@@ -27,16 +29,26 @@ class InTurn:
     second: SecondHearing
     words: HouseholdWords
     language_code: str
+    _ahead: Executor = field(default_factory=lambda: ThreadPoolExecutor(1, "transcriber"))
 
     @property
     def is_quick(self) -> bool:
         return self.second.transcriber.pace < QUICK
 
-    def begin(self, sound: bytes) -> bool:
-        """Start on it without waiting. False on a slow board, where the work might hold up the turn."""
+    def wake(self) -> None:
+        """Load the model without waiting."""
+        self._ahead.submit(self.second.transcriber.wake)
+        self._ahead.submit(self.second.hearing.likenesses, [""], self._usual)  # their pronunciations
+
+    def begin(self, sound: bytes, first: str, is_stale: Stop, then: Callable[[str], None]) -> None:
+        """Hear it without waiting, so that the turn finds that done. On a slow board that might hold up the turn."""
+
+        def hear() -> None:
+            if not is_stale() and (merged := self._merged(sound, first)):
+                then(merged.text)
+
         if self.is_quick:
-            self.second.transcriber.begin(sound, self.words.known_to_all().usual)
-        return self.is_quick
+            self._ahead.submit(hear)
 
     def is_worth_the_wait(self, heard: Heard, first: str) -> bool:
         """Vosk is never trusted with numbers, names or spelling."""
@@ -45,20 +57,16 @@ class InTurn:
         is_spelt = sum(len(word) == 1 for word in said) > 2
         return bool(self.is_quick or heard.confidence < VOSK_IS_SURE or is_risky or is_spelt)
 
-    def so_far(self, sound: bytes, first: str) -> str:
-        return " ".join(word for word, _ in self._transcribed(sound, first) or ())
-
     def merged(self, heard: Heard, first: str) -> Merged | None:
         """What Vosk took for silence is silence."""
-        if not (first and heard.sound) or (second := self._transcribed(heard.sound, first)) is None:
-            return None
-        return self.second.merger(self.words.known_to_all(), self._usual).merge_whole(first, second)
+        return self._merged(heard.sound, first) if first and heard.sound else None
 
-    def _transcribed(self, sound: bytes, first: str) -> Spoken | None:
+    def _merged(self, sound: bytes, first: str) -> Merged | None:
         deadline, known = time.monotonic() + MOST_WAIT_S, self.words.known_to_all()
         with suppress(AudioError):  # a model that can't be loaded is reported by the idle work
             try:
-                return self.second.transcribed(sound, first, known, self._usual, lambda: time.monotonic() > deadline)
+                second = self.second.transcribed(sound, first, known, self._usual, lambda: time.monotonic() > deadline)
+                return self.second.merger(known, self._usual).merge_whole(first, second)
             except (BadClipError, StoppedError):
                 log.warning("The second hearing failed, so the turn has only the first")
         return None

@@ -45,12 +45,11 @@ def test_a_rehearsal_changes_nothing_and_leaves_the_models_no_work(app, monkeypa
 def test_only_the_latest_words_are_rehearsed():
     jobs, rehearsed = [], []
     worker = SimpleNamespace(submit=lambda *job: jobs.append(job))
-    box = SimpleNamespace(in_turn=lambda: None)
-    rehearsal = Rehearsal(worker, SimpleNamespace(box=box, rehearse=lambda words, *_: rehearsed.append(words)), int)
+    rehearsal = Rehearsal(worker, lambda words, stop: rehearsed.append(words))
     for words in ("", "where", "where is", "where is", "where is it"):
-        rehearsal.hears(words, None)
-    for run, *arguments in jobs:
-        run(*arguments)
+        rehearsal.hears(words)
+    for run, words in jobs:
+        run(words)
     assert len(jobs) == 3 and rehearsed == ["where is it"]
 
 

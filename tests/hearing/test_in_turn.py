@@ -121,7 +121,7 @@ def test_the_turn_goes_on_if_whisper_dies(speaks, talk):
 
 def test_the_sound_stays_the_same_through_a_pause_so_that_it_is_heard_only_once():
     pauses, loud = Pauses(), np.random.default_rng(1).standard_normal(SPEECH_RATE // 25).astype("f") / 9
-    for block in [loud] * 5 + [loud / 100] * 3:
+    for block in [loud] * 5 + [loud / 100] * 2:
         pauses.add(block)
     assert pauses.paused is None
     pauses.add(loud / 100)
