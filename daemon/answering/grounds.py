@@ -88,7 +88,8 @@ class GroundsFinder:
         return [each for probe in probes for each in self.recall.nearest(probe, NEAREST)]
 
     def _stands(self, fact: Fact, now: datetime) -> bool:
-        return not fact.tells_of(OF_MEDICINES) and self.overviews.is_current(fact, now)
+        is_its_own = fact.text.startswith(self.overviews.language.phrases.idea_kept.partition("{")[0])
+        return not (is_its_own or fact.tells_of(OF_MEDICINES)) and self.overviews.is_current(fact, now)
 
     def _is_of_others(self, fact: Fact, people: Sequence[int]) -> bool:
         mentions = self.overviews.references.entities.wording(fact).mentions

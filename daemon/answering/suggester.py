@@ -12,7 +12,7 @@ from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, St
 
 MAX_TOKENS = 90
 MOST_SENTENCES = 4
-SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?。！？])\s|\n")
+SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?。！？])\s")
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class Suggester:
     restrictions: Restrictions
     model: LanguageModel
 
-    def sentences(self, request: str, notes: Sequence[str], ruled_out: set[str], stop: Stop) -> Iterator[str]:
+    def sentences(
+        self, request: str, notes: Sequence[str], ruled_out: set[str], before: Sequence[str], stop: Stop
+    ) -> Iterator[str]:
         """Each as it is written. At one that must be withheld, it ends, or begins again if that is the first."""
         language, said, withheld = self.restrictions.language, 0, ""
         prompts, terms = language.prompts, language.tokens.terms
@@ -30,12 +32,13 @@ class Suggester:
             withheld = ""
             with closing(self._written(prompt, stop)) as written:
                 for sentence in islice(written, MOST_SENTENCES):
-                    if self.restrictions.named_in(sentence, ruled_out) or language.medicines_in(sentence):
+                    is_stale = not said and [sentence] == before
+                    if self.restrictions.named_in(sentence, ruled_out) or language.medicines_in(sentence) or is_stale:
                         withheld = sentence
                         break
                     said += 1
                     yield sentence
-            if said or not withheld:
+            if said or stop():
                 break
             # A small model is drawn to any word that it is shown, even after a "not".
             notes = [each for each in notes if ruled_out.intersection(terms(withheld)).isdisjoint(terms(each))]
@@ -47,6 +50,6 @@ class Suggester:
         pending, task = "", Task(*self.restrictions.language.prompts.suggestion, max_tokens=MAX_TOKENS)
         with suppress(InterruptedCallError, ModelOutputError):
             for piece in self.model.write(task, prompt, stop):
-                *complete, pending = SENTENCE_END.split(pending + piece)
+                *complete, pending = SENTENCE_END.split(pending + piece.replace("\n", " "))
                 yield from filter(None, map(str.strip, complete))
             yield from filter(None, [pending.strip()])

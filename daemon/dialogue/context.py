@@ -168,6 +168,11 @@ class Context:
     plays: tuple[Recording, ...] = ()  # what followed the reply
 
     @property
+    def subjects(self) -> tuple[Memory, ...]:
+        """What "that" may mean. After a suggestion it is the idea, and not the memories behind it."""
+        return () if isinstance(self.focus, Suggested) else self.sources
+
+    @property
     def cue(self) -> str:
         """As the intent model is told of it."""
         match self.pending:

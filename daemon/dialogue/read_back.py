@@ -14,8 +14,7 @@ def with_its_numbers(response: Response, turn: Turn) -> Response:
     transcripts, hearing, changed = turn.request.transcripts, turn.language.hearing, response.changed
     if not (transcripts and hearing and changed and (changed.added or changed.revised)) or response.pending:
         return response
-    differing = (each for each in transcripts.doubts if each.other)
-    doubted = {word for each in differing for word in hearing.figures(each.words)}
+    doubted = {word for each in transcripts.doubts for word in hearing.figures(each.words)}
     runs = groupby(turn.request.text.split(), lambda word: bool(hearing.figures(word)))
     numbers = [run for run in (" ".join(words) for _, words in runs) if doubted.intersection(hearing.figures(run))]
     if not numbers:

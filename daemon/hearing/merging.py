@@ -115,7 +115,9 @@ class Merger:
         is_a_guess = chance < MERE_GUESS and not any(each in self.expected for each in (second, *second.split()))
         if is_a_guess and (self.cautious or (0 < len(first.split()) <= len(words) and not self.trained)):
             return Stretch(first, second, in_doubt=True)
-        unsure = chance < IF_DISPUTED or any(self._may_be_wrong(word) and self.is_rare(word) for word, _ in words)
+        unsure = (chance < IF_DISPUTED and alike < SAME_SOUND) or any(
+            self._may_be_wrong(word) and self.is_rare(word) for word, _ in words
+        )
         return Stretch(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))
 
     def _may_be_wrong(self, word: str) -> bool:

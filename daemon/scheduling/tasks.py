@@ -48,7 +48,7 @@ class Task:
             return phrases.reminder_is_stopped.format(what=what, when=when, said=changes.text).strip()
         if self.is_missed(due, now):
             missed = phrases.late_dose.format(what=what, when=when)
-            return " ".join(filter(None, [missed, told.text or phrases.not_told_if_done]))
+            return " ".join(filter(None, [missed, told.text or phrases.not_told_if_done, changes.text]))
         said = joined([told, changes]).text
         return phrases.check_first.format(what=what, said=said) if said else ""
 

@@ -119,7 +119,8 @@ def may_be_same(one: Name, other: Name, told_apart: Collection[Name], language: 
     """A brand, a description or a misheard name may be any medicine, unless the person is known to take both."""
     if not (one and other) or are_same(one, other):
         return True
-    if any(is_of_the_sort(*pair, language) for pair in ((one, other), (other, one))):
+    pairs = (one, other), (other, one)  # the water tablet may have been changed for another
+    if any(is_of_the_sort(name, sort, language) for name, each in pairs for sort in sorts_in(each, language)):
         return True
     is_placed = [bool(is_common(each, language) or sort_of(each, language)) for each in (one, other)]
     are_both_taken = all(any(are_same(name, own) for own in told_apart) for name in (one, other))

@@ -84,7 +84,7 @@ def scan(text: str, rules: Sequence[Rule], word: re.Pattern[str], now: datetime,
     for start, stop in sorted({token[1:] for token in unread}):
         pieces.append(" " * (start != end) + text[start:stop])
         end = stop
-    return replace(spec, event=event, unread=" ".join("".join(pieces).split()))
+    return replace(spec, event=event, unread=" ".join(each.removesuffix(".0") for each in "".join(pieces).split()))
 
 
 def _tokens(text: str, rules: Sequence[Rule], word: re.Pattern[str]) -> Iterator[Token]:

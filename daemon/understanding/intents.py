@@ -40,7 +40,7 @@ class Ask(Intent):
     action = "ask"
     core: str
     lead_in: str = ""
-    guess: Literal["", "general", "ideas", "perhaps"] = ""  # set only if it is harmless to ask the language model
+    guess: Literal["", "general", "ideas", "perhaps", "advice"] = ""  # the language model is never asked for the last
     may_be_news: bool = False  # it says much and has no form of a question, so it is kept if nothing answers it
 
 

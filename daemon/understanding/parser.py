@@ -54,7 +54,11 @@ def _ask(slots: Slots, guess: Any = "") -> intents.Ask:
     said, lead = slots.wording or slots.text, slots["lead"]
     before, _, core = said.partition(lead) if lead else ("", "", "")
     tokens = slots.language.tokens
-    guess = guess if guess in ("general", "ideas") else "perhaps" * (_for_the_model(slots.tagging) >= PERHAPS_HARMLESS)
+    guess = (
+        guess
+        if guess in ("general", "ideas", "advice")
+        else "perhaps" * (_for_the_model(slots.tagging) >= PERHAPS_HARMLESS)
+    )
     if tokens.words(core) and not tokens.content_words(before):
         return intents.Ask(core.strip(), lead, guess)
     return intents.Ask(said, "", guess)

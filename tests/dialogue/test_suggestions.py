@@ -99,3 +99,12 @@ def test_doses_health_law_and_money_get_none(talk, words):
 def test_what_a_statement_rules_out(language, statement, idea, named):
     restrictions = Restrictions(language)
     assert restrictions.named_in(idea, restrictions.ruled_out(statement)) == named
+
+
+@pytest.mark.parametrize("words", ["keep that private", "forget that"])
+def test_that_means_the_idea_and_never_the_memories_behind_it(told, model, words):
+    model[0].append("Leek risotto.")
+    response = told(DINNER)
+    assert list(response.more) and response.sources
+    told.then(words)
+    assert len(told.app.journal.view(at_the_box=False).facts(each.id for each in response.sources)) == 2

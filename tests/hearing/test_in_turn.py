@@ -130,3 +130,10 @@ def test_the_sound_stays_the_same_through_a_pause_so_that_it_is_heard_only_once(
     assert first and pauses.sound() is first
     pauses.add(loud / 10)
     assert pauses.paused is None and len(pauses.sound()) > len(first)
+
+
+def test_a_spelling_mends_an_item_and_never_a_digit(talk):
+    talk("add zorta to the shopping list")
+    assert talk.then("no it's spelled z a a t a r").changed.added[0].text == "zaatar"
+    talk("the number for my aunt is oh one six one oh three")
+    assert "aoife one" not in talk.then("that's spelt a o i f e").reply

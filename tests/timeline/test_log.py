@@ -126,3 +126,9 @@ def test_the_log_is_kept_in_chinese(environ, request):
     talk("爷爷不肯吃二甲双胍", days=1)
     assert "昨天" in talk.answer("爷爷上次吃二甲双胍是什么时候")
     assert "1次" in talk.answer("爷爷这周吃了几次二甲双胍")
+
+
+@pytest.mark.parametrize("dose", ["two hundred", "two hundred and fifty"])
+def test_a_dose_in_a_reminder_is_no_time_of_day(talk, dose):
+    reply = talk(f"remind me every evening at eight to give dad his levetiracetam {dose}").reply
+    assert "2 pm" not in reply and "2:50" not in reply and ("hundred" in reply or "not sure" in reply)

@@ -7,7 +7,7 @@ from daemon.dialogue.grounding import checked
 from daemon.dialogue.handlers.claims import or_a_claim
 from daemon.dialogue.handlers.deeds import tells_of_a_dose
 from daemon.dialogue.handlers.ellipses import takes_a_deed_back
-from daemon.dialogue.handlers.guests import only_at_the_box, with_where_it_rings
+from daemon.dialogue.handlers.guests import only_at_the_box, with_what_differs
 from daemon.dialogue.handlers.people import greeted
 from daemon.dialogue.response import Response
 from daemon.dialogue.turn import Turn
@@ -18,7 +18,7 @@ for module in iter_modules(__path__):  # each registers its own
 
 
 def respond(turn: Turn) -> Response:
-    return checked(only_at_the_box(turn) or with_where_it_rings(_respond(turn), turn), turn.request.text, turn.view)
+    return checked(only_at_the_box(turn) or with_what_differs(_respond(turn), turn), turn.request.text, turn.view)
 
 
 def _respond(turn: Turn) -> Response:

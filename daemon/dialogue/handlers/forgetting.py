@@ -175,7 +175,7 @@ def _meant(about: str, turn: Turn) -> list[Memory]:
     """With no words of its own, "forget that" means what the last turn was about."""
     context, terms = turn.context, turn.language.tokens.terms
     if not about:
-        last = list((context.changed and context.changed.added) or context.sources[:1])
+        last = list((context.changed and context.changed.added) or context.subjects[:1])
         return [_whole_of(memory, turn) for memory in last]
     fitting: list[Memory] = [*fitting_facts(about, turn)]
     if documents := named_documents(about, turn):  # "the boiler manual" is not a fact about the boiler

@@ -16,10 +16,13 @@ def only_at_the_box(turn: Turn) -> Response | None:
     return None
 
 
-def with_where_it_rings(response: Response, turn: Turn) -> Response:
+def with_what_differs(response: Response, turn: Turn) -> Response:
+    """Where a reminder will ring, and where a secret can be had back."""
     changed = (*response.changed.added, *response.changed.revised) if response.changed else ()
     is_set = response.action.endswith(".set") and any(isinstance(each, Reminder) for each in changed)
-    if not (is_set and turn.view.is_a_guests):
+    is_secret = any(each.private for each in changed) or bool(response.changed and response.changed.privacy)
+    notes = turn.phrases.rings_at_the_box * is_set, turn.phrases.secrets_at_the_box * is_secret
+    if not (turn.view.is_a_guests and any(notes)):
         return response
-    said = Response(turn.phrases.rings_at_the_box)  # a question must come last
-    return replace(response, reply=said.then(response.reply).reply) if response.pending else response.then(said.reply)
+    # A question must come last.
+    return replace(response, reply="").then(*notes, response.reply) if response.pending else response.then(*notes)

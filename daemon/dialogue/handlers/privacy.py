@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from daemon.dialogue.context import Changed, Missing, ReadBack, Scheduled, Secrecy, Told
+from daemon.dialogue.context import Changed, Missing, ReadBack, Scheduled, Secrecy, Suggested, Told
 from daemon.dialogue.handlers.common import MOST_OFFERED, confirm, stamped, with_owner
 from daemon.dialogue.handlers.events import with_all_of_their_events
 from daemon.dialogue.response import Response
@@ -36,9 +36,11 @@ def _hide(intent: intents.SetPrivacy, turn: Turn) -> Response:
     context, phrases = turn.context, turn.phrases
     if turn.request.chosen:
         return _make_private(turn.request.chosen, turn)
+    if isinstance(context.focus, Suggested) and not (intent.about or intent.ahead or intent.several):
+        return turn.instead(intents.Amend("keep"))
     if intent.ahead and turn.request.sure:
         return Response(phrases.next_is_private, secrecy=Secrecy.LASTING, pending=_waiting(turn))
-    last = _standing((context.changed and context.changed.added) or context.sources, turn)
+    last = _standing((context.changed and context.changed.added) or context.subjects, turn)
     own = [memory for memory in last if memory.person == context.speaker or _is_among(memory, context.told)]
     named = _named(intent.about, turn)
     if named and not _is_named(intent.about, own, turn):

@@ -60,6 +60,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     # The nurse or the leaflet may have said.
     if of_doses and (not found.known or ((of_doses.sources or may_be_other) and is_of_doses(found))):
         return _as_a_response(of_doses, question, turn)
+    if of_doses and of_doses.sources:  # a remark must not pass for leave to give what has been stopped
+        found = Answer(f"{found.text} {of_doses.text}", (*found.sources, *of_doses.sources), trace=found.trace)
     if intent.may_be_news and not (found.known or leans):
         return turn.instead(intents.Tell(in_doubt=True))
     if not found.known and not found.sources:
@@ -67,6 +69,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
     is_general = intent.guess == "general" and not found.known and not _names_something_known(question, turn)
     if is_general and (guess := suggestion(question, turn, is_general=True)):
         return guess
+    if intent.guess == "advice" and not (found.known or found.sources):
+        found = replace(found, text=f"{found.text} {turn.phrases.not_my_field}")
     if intent.guess == "perhaps" and not found.known and (guess := suggestion(question, turn)):
         return guess
     return _as_a_response(found, question, turn)

@@ -15,6 +15,7 @@ from daemon.dialogue.turn import Turn, handle
 from daemon.journal import lists, messages
 from daemon.journal.records import Annotation, Fact, Item, Reading, Timer
 from daemon.language.meaning import REGIMEN
+from daemon.times.timespec import TimeSpec
 from daemon.understanding import intents
 from daemon.understanding.choices import held
 from daemon.understanding.items import find_items
@@ -151,10 +152,14 @@ def spell(intent: intents.Spell, turn: Turn) -> Response:
     context, misheard_as = turn.context, turn.language.sounds.misheard_as
 
     def respelt(text: str) -> str | None:
-        misheard = misheard_as(intent.name, text)
+        rare = {word for word in turn.language.tokens.content_words(text) if turn.scope.matcher.is_rare(word)}
+        misheard = misheard_as(intent.name, text) or (rare.pop() if len(rare) == 1 and turn.request.heard else None)
         name = intent.name + ("'s" if misheard and misheard.endswith("'s") else "")
         return misheard and re.sub(rf"(?<!\S){re.escape(misheard)}(?!\S)", lambda _: name, text)
 
+    for item in context.changed.added if context.changed and isinstance(context.focus, Listed) else ():
+        if text := respelt(item.text):
+            return turn.instead(intents.Correct(text, TimeSpec(), (text,), rejected=item.text))
     asked = context.focus if isinstance(context.focus, Asked) else None
     if asked and asked.unanswered and (text := respelt(asked.question.text)):
         return turn.carry_out(replace(asked.unanswered, text=text, intent=intents.Ask(text)))

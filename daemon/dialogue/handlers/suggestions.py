@@ -20,7 +20,7 @@ def suggestion(question: Question, turn: Turn, *, is_general: bool = False) -> R
         Grounds() if is_general else suggester.grounds.find(question, turn.at, last.grounds.people if last else ())
     )
     request, ruled_out = question.text, set(grounds.ruled_out)
-    if last and grounds.people == last.grounds.people and _goes_on(question, turn):
+    if last and {*grounds.people} <= {0, *last.grounds.people} and _goes_on(question, turn):
         grounds, ruled_out = last.grounds, ruled_out | last.grounds.ruled_out
         request = language.prompts.follow_up.format(first=last.request, idea=" ".join(last.said), then=question.text)
     else:
@@ -30,7 +30,8 @@ def suggestion(question: Question, turn: Turn, *, is_general: bool = False) -> R
     focus = Suggested(last.request if last else question.text, grounds, [])
 
     def sentences() -> Iterator[str]:
-        for sentence in suggester.sentences(request, [*map(language.retelling.sentence, notes)], ruled_out, turn.stop):
+        given, before = [*map(language.retelling.sentence, notes)], last.said if last else []
+        for sentence in suggester.sentences(request, given, ruled_out, before, turn.stop):
             focus.said.append(sentence)
             yield sentence
 
@@ -41,4 +42,8 @@ def suggestion(question: Question, turn: Turn, *, is_general: bool = False) -> R
 
 def _goes_on(question: Question, turn: Turn) -> bool:
     """ "Something cheaper" names nothing of its own."""
-    return question.leans or len(turn.language.statements.bridging_terms(question.text)) < 3
+    return (
+        question.leans
+        or turn.language.statements.leans(question.text)
+        or len(turn.language.statements.bridging_terms(question.text)) < 3
+    )

@@ -103,7 +103,7 @@ def misheard_as(name: str, text: str) -> str | None:
         by_sound = jellyfish.jaro_winkler_similarity(sound(span), sound(name))
         return by_sound + jellyfish.jaro_winkler_similarity(span.replace(" ", ""), name) / 2
 
-    best = max(spans, key=likeness, default=None)
+    best = max((each for each in spans if DIGITS.isdisjoint(each.split())), key=likeness, default=None)
     return best if best and likeness(best) > 1 else None
 
 

@@ -145,14 +145,18 @@ def _normalised(text: str) -> str:
     found = [re.sub(rf"^({WEEKDAY}|today|tomorrow|tonight)'s$|^({CARDINAL})ish$", r"\1\2", word) for word in found]
     text = f" {' '.join(map(_respelt, found))} "
     text = re.sub(rf" (?!{ORDINAL} (?<!thirty second ))({CARDINAL})(?= )", lambda m: f" {CARDINALS[m[1]]}", text)
-    text = re.sub(
-        r" (?:(a|\d\d?) )?(hundred|thousand)(?: (?:and )?(\d\d?))?(?= )",
-        lambda m: f" {int((m[1] or '1').replace('a', '1')) * (100 if m[2] == 'hundred' else 1000) + int(m[3] or 0)}",
-        text,
-    )
+    text = re.sub(r" (?:(a|\d\d?) )?(hundred|thousand)(?: (?:and )?(\d\d?))?(?= )", _large_number, text)
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
     return text.lstrip()
+
+
+def _large_number(match: Match) -> str:
+    """ "Two hundred" may be a dose, and is a time of day only as in "at oh two hundred hours"."""
+    number = int((match[1] or "1").replace("a", "1")) * (100 if match[2] == "hundred" else 1000) + int(match[3] or 0)
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    is_a_time = number >= 1300 or not before or before.endswith((" at", " 0", " oh")) or after.startswith(" hours")
+    return f" {number}" if is_a_time else f" {number}.0"
 
 
 def _span(match: Match) -> Duration:
