@@ -16,6 +16,7 @@ from daemon.search.recall import Recall
 
 MOST_LIMITS, MOST_OTHERS, NEAREST = 3, 3, 6
 BEARS, BEARS_BY_ITSELF = 0.1, 0.33  # cosines: for what is about someone in the request, and for anything else
+LIMIT_BEARS = 0.25
 
 
 class Grounds(NamedTuple):
@@ -50,6 +51,7 @@ class GroundsFinder:
         said = [
             each for each in limits if need_of(each) is need and (need.at_home or not self._is_of_others(each, people))
         ]
+        said = [each for each in said if nearness(each.text, [asked, *need.limits]) > LIMIT_BEARS]
         said.sort(key=lambda each: (each in about, nearness(each.text, [asked, *need.limits])), reverse=True)
 
         probes, ids = [asked, *need.about_them, *need.at_home], [each.id for each in about]

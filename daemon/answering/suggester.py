@@ -10,7 +10,7 @@ from daemon.answering.grounds import GroundsFinder
 from daemon.answering.restrictions import Restrictions
 from daemon.llm import InterruptedCallError, LanguageModel, ModelOutputError, Stop, Task
 
-MAX_TOKENS = 90
+MAX_TOKENS = 100
 MOST_SENTENCES = 4
 SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?。！？])\s")
 

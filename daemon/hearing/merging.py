@@ -16,6 +16,7 @@ MERE_GUESS = 0.5
 WRONG_FOR_A_DOUBT = 1.5  # more words are wrong than its chances say
 SAME_SOUND = 0.9
 SOME_LIKENESS = 0.3
+MOST_MISSED = 6  # words, by Vosk in noise
 MOST_ADDED = 2  # words. Vosk swallows a short one or two, and never a whole phrase
 
 
@@ -107,7 +108,8 @@ class Merger:
             return Stretch(first, second, in_doubt=True, unheard=True)
         loses_a_number = len(hearing.figures(first)) - len(hearing.figures(second)) > 1
         is_invented = len(words) > len(first.split()) + MOST_ADDED and alike < 2 * SOME_LIKENESS
-        is_invented &= not self.trained or fmean([0, *(chance for _, chance in words)]) < MERE_GUESS
+        runs_on = len(words) > 2 * len(first.split()) + MOST_MISSED  # a repetition, of which it is very sure
+        is_invented &= runs_on or not self.trained or fmean([0, *(chance for _, chance in words)]) < MERE_GUESS
         if loses_a_number or is_invented or (self.cautious and (other_number or other_sense)):
             return Stretch(first, second, in_doubt=True)
         chance = min((chance for word, chance in words if self._may_be_wrong(word)), default=1)

@@ -15,7 +15,7 @@ from daemon.journal.records import Fact, Kind, Memory
 
 BATCH = 50
 MIN_LETTERS = 3
-MOST_USUAL = 10
+MOST_USUAL, USUAL_FROM = 10, 2  # words, and statements with each. In noise, Whisper may hear any word that it is given
 
 
 class Lesson(NamedTuple):
@@ -73,7 +73,7 @@ class HouseholdWords:
                     known.mended |= dict(lesson.mended)
                     times.update(lesson.heard if id != memory.id else ())
                     uses.update(sorted(lesson.heard | lesson.vouched))
-        known.usual = tuple(sorted(word for word, _ in uses.most_common(MOST_USUAL)))
+        known.usual = tuple(sorted(word for word, count in uses.most_common(MOST_USUAL) if count >= USUAL_FROM))
         known.heard, known.familiar = set(times), {word for word, count in times.items() if count > 1}
         return known
 

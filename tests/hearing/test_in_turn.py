@@ -137,3 +137,7 @@ def test_a_spelling_mends_an_item_and_never_a_digit(talk):
     assert talk.then("no it's spelled z a a t a r").changed.added[0].text == "zaatar"
     talk("the number for my aunt is oh one six one oh three")
     assert "aoife one" not in talk.then("that's spelt a o i f e").reply
+
+
+def test_a_repetition_is_left_out_however_sure_whisper_is(hears):
+    assert hears("the rake is in the barn", "The rake is in the barn" + " r" * 40).heard == "the rake is in the barn"

@@ -8,7 +8,7 @@ from daemon.answering.follow_ups import about_doses, completed
 from daemon.answering.matching import telling_terms
 from daemon.answering.quoting import quoted, spoken
 from daemon.answering.sums import worked_out
-from daemon.dialogue.context import Alarmed, Asked, Choice, Name, Refused
+from daemon.dialogue.context import Alarmed, Asked, Choice, Name, Refused, Suggested
 from daemon.dialogue.handlers.common import PART, ask_which, recite
 from daemon.dialogue.handlers.documents import instructions, with_rest
 from daemon.dialogue.handlers.habits import on_the_day
@@ -37,7 +37,8 @@ def ask(intent: intents.Ask, turn: Turn) -> Response:
         return turn.instead(intents.Emergency())
     if question.form == "sum" and (result := worked_out(turn.request.text, context.reply, language)):
         return Response(result, category="command")
-    if intent.guess == "ideas" and (guess := instructions(question, turn) or suggestion(question, turn)):
+    goes_on = intent.guess == "perhaps" and isinstance(context.focus, Suggested)
+    if (intent.guess == "ideas" or goes_on) and (guess := instructions(question, turn) or suggestion(question, turn)):
         return guess
     of_doses = _of_doses(question, turn)
     may_be_other = of_doses and not (of_doses.sources or language.speaks_of_medicine(question.text))
