@@ -23,6 +23,7 @@ class Grounds(NamedTuple):
     facts: tuple[Fact, ...] = ()
     ruled_out: frozenset[str] = frozenset()  # by these, and by any others that are not said
     people: tuple[int, ...] = ()
+    task: str = ""  # what the model is told to give
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class GroundsFinder:
         ranked = sorted(scores, key=lambda each: (-scores[each], each.sequence))
         others = (each for each in ranked if scores[each] > 0 and each not in limits and self._stands(each, now))
         facts = *said[:MOST_LIMITS], *islice(others, MOST_OTHERS)
-        return Grounds(facts, frozenset[str]().union(*limits.values()) - names, tuple(people))
+        return Grounds(facts, frozenset[str]().union(*limits.values()) - names, tuple(people), need.task)
 
     def _people(self, question: Question) -> list[int]:
         """By the linker, and by any name that it has missed. 0 stands for someone who is not known."""
@@ -73,7 +74,11 @@ class GroundsFinder:
         linked = [
             each.entities[0] if each.entities and each.odds > 0 else 0 for each in beings if each.mention.label != ME
         ]
-        named = (each for word in words for each in references.entities.named(word.removesuffix("'s")))
+        named = (
+            each
+            for word in words
+            for each in references.entities.named(word) or references.entities.named(word.removesuffix("s").rstrip("'"))
+        )
         return list(dict.fromkeys([*linked, *(each.entity for each in named if each.kind in ("person", "animal"))]))
 
     def _limits(self, people: Sequence[int], about: list[Fact], now: datetime) -> dict[Fact, set[str]]:

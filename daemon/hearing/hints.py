@@ -59,7 +59,10 @@ class Hinter:
         for block in (each for each in blocks(heard, again) if each.other and not each.same):
             first, is_unsure = joined(heard, block.one), min(second[place][1] for place in block.other) < UNSURE
             if is_unsure and self.hearing.likeness(first, joined(again, block.other)) > A_RIVAL:
-                yield from (word for word in self.tokens.content_words(first) if len(word) > SHORT_WORD)
+                words = self.tokens.content_words(first)
+                # Rare ones may be the pieces of a name that it lacks, and agreeing with them would hide the doubt.
+                if not any(map(self.is_rare, words)):
+                    yield from (word for word in words if len(word) > SHORT_WORD)
 
     def _suspects(self, heard: list[str], second: Spoken) -> Iterator[set[str]]:
         """For each place where the hearings differ, or the second is unsure, the runs of words that are there."""

@@ -55,11 +55,12 @@ class Listener:
     def read_on(self) -> bool:
         lessons = self.words.read_on()
         self._lessons += [lesson for lesson in lessons or () if lesson.vouched]
+        self._lessons.sort(key=lambda lesson: lesson.revision)
         return lessons is not None
 
     def _revisit(self, stop: Stop) -> bool:
         """A word that has been vouched for may be one that was in doubt before."""
-        if not (self._lessons and in_doubt(self.hearings.journal.all, 1)):
+        if not (self._lessons and in_doubt(self.hearings.journal.all, 1, heard_before=self._lessons[-1].revision)):
             self._lessons.clear()
             return False
         lesson, tokens = self._lessons[-1], self.hearings.journal.language.tokens

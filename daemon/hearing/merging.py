@@ -117,7 +117,7 @@ class Merger:
         is_a_guess = chance < MERE_GUESS and not any(each in self.expected for each in (second, *second.split()))
         if is_a_guess and (self.cautious or (0 < len(first.split()) <= len(words) and not self.trained)):
             return Stretch(first, second, in_doubt=True)
-        unsure = (chance < IF_DISPUTED and alike < SAME_SOUND) or any(
+        unsure = (chance < IF_DISPUTED and (alike < SAME_SOUND or not self.trained)) or any(
             self._may_be_wrong(word) and self.is_rare(word) for word, _ in words
         )
         return Stretch(second, first, unsure or other_sense or (other_number and alike < SAME_SOUND))

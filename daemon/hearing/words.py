@@ -73,7 +73,8 @@ class HouseholdWords:
                     known.mended |= dict(lesson.mended)
                     times.update(lesson.heard if id != memory.id else ())
                     uses.update(sorted(lesson.heard | lesson.vouched))
-        known.usual = tuple(sorted(word for word, count in uses.most_common(MOST_USUAL) if count >= USUAL_FROM))
+        usual = [word for word, count in uses.most_common() if count >= USUAL_FROM or word in known.vouched]
+        known.usual = tuple(sorted(usual[:MOST_USUAL]))
         known.heard, known.familiar = set(times), {word for word, count in times.items() if count > 1}
         return known
 

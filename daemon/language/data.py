@@ -44,6 +44,7 @@ class Need(BaseModel, frozen=True, extra="forbid"):
     """A kind of request. `en/prompts.toml` describes it."""
 
     like: list[str]
+    task: str = ""
     limits: list[str] = []
     about_them: list[str] = []
     at_home: list[str] = []

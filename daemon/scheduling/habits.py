@@ -43,8 +43,8 @@ def habits(view: View) -> list[Habit]:
 def _told_in(fact: Fact, frames: Sequence[Frame], earlier: Sequence[Habit], language: Language) -> Iterator[Habit]:
     bridging, turns = language.statements.bridging_terms, [each for each in frames if each.kind == "turn" and each.what]
     for frame in (each for each in frames if each.kind == "habit" and each.what and not turns):
-        is_a_move = fact.annotation and fact.annotation.role == "moved"
-        may_be_once = is_a_move and not language.times.parse_time(frame.when, fact.at).recurs
+        is_an_occasion = fact.annotation and fact.annotation.role in ("moved", "event")
+        may_be_once = is_an_occasion and not language.times.parse_time(frame.when, fact.at).recurs
         if may_be_once and not any(_is_about(frame, each, language) for each in earlier):
             continue
         if found := _schedule(frame.when, frame.since, frame.starts or fact.at, language):

@@ -84,7 +84,7 @@ class Annotator:
                 self._readdress(fact, slots)
             is_an_order = (names_a_list or list_name) and self.facts.journal.all.facts([fact.id])
             changed = self._replay(parser.intent(label, slots), fact, list_name) if is_an_order else ""
-            note = Annotation(role="list", reading=Reading()) if changed else slots.annotation(label)
+            note = Annotation(role="list", reading=Reading()) if changed else parser.annotation(label, slots)
             self.facts.annotate(fact, note.model_copy(update={"frames": () if changed else frames}))
         return changed
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from audio.recognizer import Heard
 from daemon.encoders.tagger import Tagger, Tagging
+from daemon.journal.records import Annotation
 from daemon.language import Language
 from daemon.language.meaning import as_person
 from daemon.times.timespec import TimeSpec
@@ -31,6 +32,7 @@ PERHAPS_AN_EMERGENCY = 0.3
 PLAINLY_AN_EMERGENCY = 0.6  # against a statement, since notes about precautions have the same words
 PERHAPS_PRIVATE = 0.4
 HARMLESS, PERHAPS_HARMLESS = 0.6, 0.15  # at the second, the model is asked only if nothing is known
+SAFE_TO_GUESS = 0.9  # a guess at a fact of the household would mislead, where an idea would only be idle
 PERHAPS_ADVICE = 0.3
 MOST_KEYWORDS = 4  # in a question such as "shed padlock code"
 HEARD_WELL, CAUGHT = 0.7, 0.45  # the mean confidence in its words
@@ -46,8 +48,10 @@ CHECKED_BY_RECALL = ("forget", "ask.recap", "ask.agenda")  # the edges of their 
 
 def _for_the_model(tagging: Tagging) -> float:
     """The chance that it is a harmless request for an idea or for general knowledge."""
-    is_advice = tagging.chances.get("ask.advice", 0) >= PERHAPS_ADVICE
-    return 0 if is_advice else sum(tagging.chances.get(each, 0) for each in FOR_THE_MODEL)
+    if tagging.chances.get("ask.advice", 0) >= PERHAPS_ADVICE:
+        return 0
+    either = sum(tagging.chances.get(each, 0) for each in FOR_THE_MODEL)
+    return either if either >= SAFE_TO_GUESS else tagging.chances.get("ask.ideas", 0)
 
 
 def _ask(slots: Slots, guess: Any = "") -> intents.Ask:
@@ -200,10 +204,8 @@ class Parser:
         intent = self.intent(label, slots)
         if label in BARE and context != "rang" and len(self.language.statements.bridging_terms(text)) > MOST_BESIDES:
             intent = intents.Tell(slots.annotation("tell"), in_doubt=True)  # "stop Mum's water tablets, the nurse says"
-        if rival and isinstance(intent, intents.Tell) and not intent.or_ask:
-            asked = self._as_question(rival, at, context)
-            is_in_doubt = intent.in_doubt or bool(asked and kinds["ask"] >= KEEP)
-            intent = replace(intent, or_ask=asked, misheard=bool(asked), in_doubt=is_in_doubt)
+        if rival and isinstance(intent, intents.Tell) and (asked := self._as_question(rival, at, context)):
+            intent = replace(intent, or_ask=asked, misheard=True, in_doubt=intent.in_doubt or kinds["ask"] >= KEEP)
         is_faint = heard is not None and heard.confidence < SURE_OF_ONE_WORD and len(words) == 1
         if is_faint and isinstance(intent, intents.Tell | intents.Ask | intents.Unsupported | intents.Noise):
             intent = intents.Noise(silent=True)  # a knock or a cough
@@ -259,8 +261,16 @@ class Parser:
         if first != "tell":
             return (BUILDERS.get(label) or BUILDERS[first])(slots, second or first)
         kinds = by_kind(slots.tagging)
-        tell = intents.Tell(slots.annotation(label), in_doubt=kinds["tell"] < PLAINLY_A_STATEMENT)
+        tell = intents.Tell(self.annotation(label, slots), in_doubt=kinds["tell"] < PLAINLY_A_STATEMENT)
         return replace(tell, or_ask=_ask(slots)) if kinds["ask"] > kinds["tell"] else tell
+
+    def annotation(self, label: str, slots: Slots) -> Annotation:
+        """A slip of the tongue can hide that a statement is of an event, so it is read again without that."""
+        if label == "tell" and slots.wording:
+            mended = self.slots(slots.wording, slots.at)
+            if self.choose_label(mended) == "tell.event":
+                return mended.annotation("tell.event").model_copy(update={"wording": slots.wording})
+        return slots.annotation(label)
 
     def _may_be_news(self, slots: Slots) -> bool:
         language, text = self.language, slots.text

@@ -9,7 +9,9 @@ import zipfile
 
 import pytest
 
-from tests.rig import ROOT
+from tests.bridges.test_mcp import with_a_client
+from tests.bridges.test_wyoming import in_the
+from tests.rig import ROOT, free_port
 from tests.rig.processes import Daemon, chat
 
 LANGUAGE_DATA = ("items.txt", "phrases/box.toml", "prompts.toml", "vocabulary.toml", "weights.json")
@@ -59,5 +61,10 @@ def test_an_installed_copy_does_the_job(origin, request, tmp_path, card, person)
 
     chat("I put the spare key under the blue pot", command=place / "bin/mynah")
     assert (next(place.glob("lib/*/site-packages")) / "daemon/page/static/index.html").exists()
-    with Daemon(card, tmp_path / "log", command=place / "bin/mynah") as box:
+    wyoming = {"MYNAH_WYOMING_ENABLED": "true", "MYNAH_WYOMING_PORT": str(port := free_port())}
+    with Daemon(card, tmp_path / "log", command=place / "bin/mynah", environment=wyoming) as box:
+        assert "blue pot" in in_the("hall", "where is the spare key", port).text
+        assert with_a_client(lambda call: call("ask", question="where is the key"), command=place / "bin/mynah")[
+            "known"
+        ]
         assert "under the blue" in person.hears(box.turn(person.says("Where's the spare key")))

@@ -185,9 +185,7 @@ def test_that_was_a_question(talk):
     "statement",
     [
         "sam likes olives",
-        pytest.param(
-            "what we need is a longer hose", marks=pytest.mark.xfail(reason="the intent model takes it for shopping")
-        ),
+        "what we need is a longer hose",
         "olives top shelf",
         "ida is my aunt",
         "what helps the baby settle after a late feed is the sound of the dryer",

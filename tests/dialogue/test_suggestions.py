@@ -91,6 +91,8 @@ def test_doses_health_law_and_money_get_none(talk, words):
         (en, "mo is lactose intolerant", "Cheese on toast", ["cheese"]),
         (en, "mo is dairy free", "Rice with butter", ["butter"]),
         (en, "mo hates olives but loves pasta", "Pasta with olives", ["olives"]),
+        (en, "mo cant eat gluten", "Stew with bread", ["bread"]),
+        (en, "mo is allergic to kiwifruit", "A kiwi smoothie", ["kiwi"]),
         (en, "mo is vegan", "Prawns, eggs or vegan sausages", ["prawns", "eggs"]),
         (en, "mo is not vegetarian", "Roast chicken", []),
         (zh, "小明对花生过敏", "做花生汤", ["花生"]),

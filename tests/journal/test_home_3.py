@@ -154,6 +154,7 @@ def test_reminders_timers_and_events_keep_their_times(visit):
         ("alarm", "alarm", "2026-03-07T06:00:00"),
         ("reminder", "water the ferns", "2026-03-09T08:00:00"),
         ("event", "choir practice", "2026-03-11T18:00:00"),
+        ("event", "the bins go out", "2026-03-12T09:00:00"),
         ("event", "mum has the dentist", "2026-03-12T10:00:00"),
         ("reminder", "wrap the scarf", "2026-03-20T17:00:00"),
         ("reminder", "pay the rent", "2026-03-31T09:00:00"),

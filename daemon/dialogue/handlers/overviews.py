@@ -33,7 +33,7 @@ def overview(intent: intents.Overview, turn: Turn) -> Response:
         return turn.instead(
             intents.Ask(turn.request.text)
         )  # "what did I tell you on Monday" wants the words themselves
-    if question.doses:  # "what's due next"
+    if question.doses and intent.kind != "about":  # "what's due next"
         return turn.instead(intents.Ask(turn.request.text))
     turn.box.update_finder.catch_up()
     gather = {"about": _about, "recap": _recap, "agenda": _agenda, "next": _next, "until": _next}[intent.kind]

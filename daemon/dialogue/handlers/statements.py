@@ -153,7 +153,8 @@ def spell(intent: intents.Spell, turn: Turn) -> Response:
 
     def respelt(text: str) -> str | None:
         rare = {word for word in turn.language.tokens.content_words(text) if turn.scope.matcher.is_rare(word)}
-        misheard = misheard_as(intent.name, text) or (rare.pop() if len(rare) == 1 and turn.request.heard else None)
+        may_be_any = turn.request.heard or isinstance(context.focus, Listed)
+        misheard = misheard_as(intent.name, text) or (rare.pop() if len(rare) == 1 and may_be_any else None)
         name = intent.name + ("'s" if misheard and misheard.endswith("'s") else "")
         return misheard and re.sub(rf"(?<!\S){re.escape(misheard)}(?!\S)", lambda _: name, text)
 

@@ -31,7 +31,7 @@ def suggestion(question: Question, turn: Turn, *, is_general: bool = False) -> R
 
     def sentences() -> Iterator[str]:
         given, before = [*map(language.retelling.sentence, notes)], last.said if last else []
-        for sentence in suggester.sentences(request, given, ruled_out, before, turn.stop):
+        for sentence in suggester.sentences(f"{request}\n{grounds.task}".strip(), given, ruled_out, before, turn.stop):
             focus.said.append(sentence)
             yield sentence
 
