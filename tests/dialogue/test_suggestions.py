@@ -30,7 +30,7 @@ def test_it_says_what_it_goes_on_and_then_an_idea_and_keeps_nothing(told):
     response = told(DINNER)
     assert (response.action, response.known) == ("suggest", False) and not told.app.engines.llm.is_loaded
     assert [each.text for each in response.sources] == ["tom is vegetarian", "there's rice and leeks in the cupboard"]
-    assert "vegetarian" in response.reply and response.reply.endswith(en.phrases.my_idea)
+    assert "vegetarian" in response.reply and response.reply.endswith(en.phrases.idea_to_check)
     assert " ".join(response.more).strip() and told.app.journal.all.count() == 4
 
 

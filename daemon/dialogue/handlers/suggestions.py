@@ -37,7 +37,10 @@ def suggestion(question: Question, turn: Turn, *, is_general: bool = False) -> R
 
     going_on = phrases.going_on.format(said=phrases.next_note.join(notes)) if notes and not last else ""
     opening = Response(going_on, grounds.facts, focus=focus, more=sentences(), action="suggest", category="ask")
-    return opening.then(phrases.guess if is_general else phrases.my_idea)
+    an_idea = (
+        phrases.idea_to_check if ruled_out else phrases.my_idea
+    )  # its check knows words, and not what is in a dish
+    return opening.then(phrases.guess if is_general else an_idea)
 
 
 def _goes_on(question: Question, turn: Turn) -> bool:
