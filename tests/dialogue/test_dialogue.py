@@ -358,7 +358,7 @@ def test_a_general_question_gets_an_announced_guess_that_is_not_stored(talk):
     "question", ["how many tablets in a day is safe", "what is the dose of ibuprofen", "what is the address of sam"]
 )
 def test_medicine_and_the_household_are_never_guessed_at(talk, question):
-    assert talk(question).reply.removesuffix(" I give no advice on health, law or money.") == NOT_TOLD
+    assert talk(question).reply.removesuffix(f" {talk.app.language.phrases.not_my_field}") == NOT_TOLD
 
 
 def test_guessing_can_be_turned_off(environ):

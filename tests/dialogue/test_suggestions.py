@@ -6,6 +6,7 @@ from daemon import app as application
 from daemon.answering.restrictions import Restrictions
 from daemon.llm import never
 from tests.rig.languages import en, zh
+from tests.rig.readings import read_as
 
 DINNER = "suggest a dinner for tom with what's in the cupboard"
 
@@ -110,3 +111,7 @@ def test_that_means_the_idea_and_never_the_memories_behind_it(told, model, words
     assert list(response.more) and response.sources
     told.then(words)
     assert len(told.app.journal.view(at_the_box=False).facts(each.id for each in response.sources)) == 2
+
+
+def test_a_refusal_to_advise_says_where_help_is(talk):
+    assert "emergency number" in read_as(talk, "is this rash serious", ask_advice=1).reply
