@@ -81,8 +81,14 @@ class Transcription:
         self._blocks: queue.SimpleQueue[Samples | None] = queue.SimpleQueue()
         self._gaps = False
         self._abandoned = False
+        self._pauses = Pauses()
         self._heard: Future[Heard] = Future()
         threading.Thread(target=self._run, args=(recognizer, rate), name="recognizer", daemon=True).start()
+
+    @property
+    def has_paused(self) -> bool:
+        """Whether all the sound so far ends in a pause."""
+        return self._blocks.empty() and self._pauses.paused is not None
 
     def feed(self, block: Samples, after_gap: bool = False) -> None:
         """Takes frames by channels, and never waits: it is called from the card's thread."""
@@ -106,7 +112,7 @@ class Transcription:
             self._heard.set_exception(error)
 
     def _decode(self, decoder: Any, conditioner: Conditioner) -> Heard:
-        clip, meter, pauses, so_far = io.BytesIO(), Meter(), Pauses(), ""
+        clip, meter, pauses, so_far = io.BytesIO(), Meter(), self._pauses, ""
         # About 2 KB a second. Encoded as it arrives, since doing it afterwards would delay the confirmation.
         with soundfile.SoundFile(clip, "w", SPEECH_RATE, 1, "OPUS", format="OGG", compression_level=0.96) as encoder:
 

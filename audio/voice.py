@@ -1,6 +1,7 @@
 """Text to speech with Piper."""
 
 import json
+import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -27,15 +28,28 @@ class Voice:
             raise AudioError(f"{model} is not a Piper voice with its .json beside it.") from error
         self.rate: int = config.sample_rate
         self._learnt: dict[str, list[Samples]] = {}
+        self._prepared: dict[tuple[str, float], list[Samples]] = {}
+        self._preparing = threading.Lock()
 
     def learn(self, phrases: Iterable[str]) -> None:
         """Synthesise these now, so that saying them takes no time."""
         self._learnt |= {phrase: list(self._sentences(phrase)) for phrase in phrases if phrase not in self._learnt}
 
+    def prepare(self, phrase: str, pace: float = 1) -> None:
+        """The same for one that is likely to be said next. It takes the place of the last."""
+        with self._preparing:
+            self._prepared = {(phrase, pace): self._ready(phrase, pace) or list(self._sentences(phrase, pace))}
+
     def say(self, phrases: Iterable[str], pace: float = 1) -> Iterator[Samples]:
         """Each piece as soon as it is made, so that the first plays while the next is synthesised."""
         for phrase in phrases:
-            yield from (pace == 1 and self._learnt.get(phrase)) or self._sentences(phrase, pace)
+            if not self._ready(phrase, pace):
+                with self._preparing:  # it may be this very one
+                    pass
+            yield from self._ready(phrase, pace) or self._sentences(phrase, pace)
+
+    def _ready(self, phrase: str, pace: float) -> list[Samples] | None:
+        return self._prepared.get((phrase, pace)) or (self._learnt.get(phrase) if pace == 1 else None)
 
     def _sentences(self, text: str, pace: float = 1) -> Iterator[Samples]:
         # No noise: the same reply sounds the same each time, and short words are not slurred by chance.

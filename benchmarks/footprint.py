@@ -3,9 +3,9 @@
 python -m benchmarks.footprint
 """
 
+import os
 import shutil
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -14,11 +14,10 @@ from benchmarks.bench import bench
 from benchmarks.generated import questions
 from benchmarks.latency import HOUSEHOLD, events
 from benchmarks.scale import generated_home
-from daemon.system.background import in_background
+from tests.rig import eventually
 from tests.rig.processes import call
 
 IDLE_S = 60
-SAMPLE_S = 0.02
 
 
 def peak_mb(process):
@@ -26,41 +25,40 @@ def peak_mb(process):
     return int(status["VmHWM"].split()[0]) / 1024
 
 
-def settle(home, process):
-    """Gives the most that the daemon held together with Whisper, which is a process of its own."""
-    settled, most = in_background(lambda: call("settle", home), "settling"), 0
-    while not settled.done():
-        with suppress(psutil.NoSuchProcess):
-            if children := process.children():
-                most = max(most, sum(each.memory_info().rss for each in (process, *children)) / 2**20)
-        time.sleep(SAMPLE_S)
-    settled.result()
-    return most
+def report(name, daemon, server):
+    """Each process's own peak is added, though they need not have come at once."""
+    children = sum(map(peak_mb, psutil.Process(daemon.pid).children()))
+    parts = {"the daemon": peak_mb(daemon), "Whisper": children, "Neo4j": peak_mb(server)}
+    print(f"{name}: {sum(parts.values()):.0f} MiB:", ", ".join(f"{part} {mb:.0f}" for part, mb in parts.items()))
 
 
 def main():
     with bench() as rig:
         home = Path(shutil.copytree(generated_home(10_000), rig.folder / "home"))
+        os.environ["MYNAH_MEMORY_GUESSES"] = "false"  # a misheard question may be taken to ask for an idea
         with rig.running(home, neo4j=True) as daemon:
             told = [event["say"] for event in events(HOUSEHOLD, "tell")][:5]
-            process, hearing = psutil.Process(daemon.process.pid), 0
-            settle(home, process)
+            call("settle", home)
             # The last statement is extracted once every buffer has grown.
             for text in [*told[1:], *questions(8), told[0]]:
                 rig.turn(daemon, text)
-                hearing = max(hearing, settle(home, process))
-            assert call("status", home)["neo4j"]["in_step"]
+                call("settle", home)
+            eventually(lambda: call("status", home)["neo4j"]["in_step"])
 
+            process = psutil.Process(daemon.process.pid)
             process.cpu_percent()
             written = process.io_counters().write_bytes
             time.sleep(IDLE_S)
-            print(
-                f"Idle: {process.cpu_percent():.1f}% of a core, {process.io_counters().write_bytes - written} bytes"
-                f" written"
-            )
-            own, server = peak_mb(daemon.process), peak_mb(rig.neo4j.process)
-            print(f"The daemon's own peak, its start included: {own:.0f} MiB")
-            print(f"Peak with Whisper and idle work: {hearing:.0f} MiB + Neo4j {server:.0f} = {hearing + server:.0f}")
+            written = process.io_counters().write_bytes - written
+            print(f"Idle: {process.cpu_percent():.1f}% of a core, {written} bytes written")
+            report("Peak, with the start and idle work", daemon.process, rig.neo4j.process)
+
+        del os.environ["MYNAH_MEMORY_GUESSES"]
+        with rig.running(home, neo4j=True) as daemon:
+            for text in questions(4):
+                rig.turn(daemon, text)
+            assert call("say", home, say="suggest something for dinner")["action"] == "suggest"
+            report("Peak in a suggestion", daemon.process, rig.neo4j.process)
 
 
 if __name__ == "__main__":

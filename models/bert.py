@@ -15,6 +15,7 @@ from tokenizers.models import BPE
 from tokenizers.pre_tokenizers import ByteLevel
 from tokenizers.processors import RobertaProcessing
 
+from models import word_table
 from models.adapter import Adapter
 
 RUNTIME = "com.microsoft"  # onnxruntime's fused operators
@@ -113,7 +114,7 @@ def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = No
     ones = graph.apply("Expand", graph.constant(np.array(1)), graph.apply("Shape", "input_ids"))
     counted = graph.apply("CumSum", ones, graph.constant(np.array(1)))
     positions = graph.apply("Add", counted, graph.constant(np.array(first - 1)))
-    x, placing, bias = graph.look_up("word", "input_ids"), graph.look_up("position", positions), None
+    x, placing, bias = word_table.INPUT, graph.look_up("position", positions), None
     if family == "mpnet":
         places = graph.apply("Squeeze", graph.apply("Sub", counted, ones), graph.constant(np.array([0])))
         bias = graph.distance_bias(weights["encoder.relative_attention_bias.weight"], places)
@@ -133,6 +134,8 @@ def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = No
     inputs = [
         helper.make_tensor_value_info(n, TensorProto.INT64, [1, "tokens"]) for n in ("input_ids", "token_type_ids")
     ]
+    words = weights["embeddings.word_embeddings.weight"]
+    inputs += [helper.make_tensor_value_info(word_table.INPUT, TensorProto.FLOAT, [1, "tokens", words.shape[1]])]
     outputs = [helper.make_tensor_value_info(logits, TensorProto.FLOAT, None)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, family, inputs, outputs, graph.constants),
@@ -140,6 +143,7 @@ def bert_to_onnx(downloads: Path, staged: Path, adapter: Traversable | None = No
         ir_version=9,
     )
     onnx.save(model, staged / "model.onnx")
+    word_table.write(words, staged)
     tokenizer_in(downloads).save(str(staged / "tokenizer.json"), pretty=False)
 
 

@@ -171,7 +171,6 @@ class App:
 
     def start(self) -> Writer:
         """Load all that a typed turn needs, and set the writer going."""
-        _ = self.engines.llm  # the box tries it, and lets it go, while the others take no memory yet
         self.dialogue()
         return self.writer
 

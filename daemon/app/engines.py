@@ -28,7 +28,7 @@ from daemon.encoders.tagger import IntentModel, Tagger
 from daemon.errors import MynahError
 from daemon.language import load_language
 from daemon.llm import LanguageModel, Task
-from daemon.llm.on_demand import OnDemand
+from daemon.llm.on_demand import OnDemand, Seat
 from daemon.settings import Settings, load_settings
 from daemon.system.home import Home, find_home, models_folder
 from models import ModelError
@@ -53,6 +53,7 @@ class Engines:
         self.threads = settings.model.threads or min(MAX_THREADS, len(os.sched_getaffinity(0)))
         self.forgiving = False  # a command has someone to read its error, and the box has not
         self._open = ExitStack()
+        self._seat = Seat()
         self.failures: dict[Role, str] = {}
         self.postponed = Postponed(self._folder)
         self.awaited = self.postponed.roles()
@@ -144,14 +145,7 @@ class Engines:
         """The engine. None for one that is left out, and if forgiving for one that can't be had."""
         if role not in SPEECH and self.is_left_out(role):
             return None
-        if not self.forgiving:
-            return self._load(role)
-        try:
-            return self._load_with_care(role)
-        except (AudioError, ModelError, MynahError) as error:
-            log.error("Going on without the %s. %s", role, error)
-            self.failures[role] = str(error)
-            return None
+        return self._forgiven(role, self._load_with_care if self.forgiving else self._load)
 
     def try_out(self, role: Role) -> Any:
         engine = self._load(role)
@@ -160,18 +154,25 @@ class Engines:
         return engine
 
     def _open_llm(self) -> OnDemand | None:
-        """The box tries it as it starts, so that a fault is reported then and not in the middle of a suggestion."""
-        if self.is_left_out("llm"):
-            return None
-        model = self._open.enter_context(closing(OnDemand(lambda: self.load("llm"))))
-        works = model.wake() if self.forgiving else self.path("llm")
-        model.close()
-        return model if works else None
+        """Only its file is looked for: a gigabyte is too much to read at each start."""
+        is_here = not self.is_left_out("llm") and self._forgiven("llm", self.path)
+        return self._on_demand("llm") if is_here else None
 
     def _open_extractor(self) -> OnDemand | None:
-        if self.is_left_out("extractor"):
+        return None if self.is_left_out("extractor") else self._on_demand("extractor")
+
+    def _on_demand(self, role: Role) -> OnDemand:
+        return self._open.enter_context(closing(OnDemand(lambda: self.load(role), self._seat)))
+
+    def _forgiven(self, role: Role, get: Callable[[Role], Any]) -> Any:
+        try:
+            return get(role)
+        except (AudioError, ModelError, MynahError) as error:
+            if not self.forgiving:
+                raise
+            log.error("Going on without the %s. %s", role, error)
+            self.failures[role] = str(error)
             return None
-        return self._open.enter_context(closing(OnDemand(lambda: self.load("extractor"))))
 
     def _chosen(self, role: Role) -> Model | Path | None:
         return choose(role, self._settings.language, self._settings.model.choice(role))
@@ -179,7 +180,7 @@ class Engines:
     def _load_with_care(self, role: Role) -> Any:
         """A mark left by the last start means a crash, or else a power cut. Another process finds out which."""
         mark = self._home.folder / f"loading-{role}"
-        is_suspect = mark.exists() or (role in ON_LLAMA_CPP and "llm" in self.failures)
+        is_suspect = mark.exists() or (role in ON_LLAMA_CPP and not self.failures.keys().isdisjoint(ON_LLAMA_CPP))
         if is_suspect and _is_fatal(role, self._home):
             raise MynahError(f"The {role} model crashes on this board. Run the installer again, to build for it.")
         with suppress(OSError):

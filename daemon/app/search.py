@@ -1,12 +1,12 @@
 """The vector indexes, and the ways of searching that are built on them."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import lru_cache
 from typing import NamedTuple
 
 from daemon.app.engines import Engines
 from daemon.app.storage import Storage
+from daemon.encoders.cores import Cores
 from daemon.graph import Graph
 from daemon.graph.dictionary import Dictionary
 from daemon.graph.mirror import MirrorView
@@ -37,7 +37,7 @@ class Search:
         self._settings = settings
         self._mirror = storage.mirror
         self._engines = engines
-        self.cores = opened.enter_context(ThreadPoolExecutor(engines.threads, "encoder"))
+        self.cores = opened.enter_context(Cores(engines.threads, "encoder"))
         self.embed = lru_cache(maxsize=4096)(engines.embedder.embed)
         self.vectors, self.passage_vectors = (
             opened.enter_context(closing(Vectors(folder, storage.journal, engines.embedder, self.cores, kind)))

@@ -23,6 +23,7 @@ GLITCH_S = 0.07  # a shorter press is a knock, and gets no response
 TAP_S = 0.25  # a shorter press can't hold a word
 BOUNCE_S = 0.05  # a press this soon after a release goes on with the same turn
 TAIL_MARGIN_S = 0.02
+NO_WORD_S = 0.06  # after a pause, no word fits into so little
 CUT_OFF_S = 0.5  # a microphone that has sent nothing for this long missed the end
 ECHO_S = 0.1  # for a stopped reply to die away in the room
 PATIENCE_S = 0.9  # of silence, before a tick says that the box is still working
@@ -95,7 +96,8 @@ class Machine:
         now = time.monotonic()
         if turn.released_at is not None:
             # The last word is still on its way through the card when the button comes up.
-            tail_s = max(BOUNCE_S, self._microphone.latency_s + TAIL_MARGIN_S)
+            has_paused = turn.transcription is not None and turn.transcription.has_paused
+            tail_s = max(BOUNCE_S, self._microphone.latency_s + TAIL_MARGIN_S - NO_WORD_S * has_paused)
             if now >= turn.released_at + tail_s and self._events.empty():
                 self._released(turn, turn.released_at - turn.pressed_at)
         elif now - turn.pressed_at > self._settings.max_press_s:
@@ -149,13 +151,13 @@ class Machine:
         self._cancel()
         holding = ExitStack()
         holding.enter_context(self._giving_way())
-        transcription = None
+        transcription, rehearsal = None, self._replier.rehearsal()
         if self._recognizer and self._microphone.device:
-            transcription = self._recognizer.begin(self._microphone.rate, self._replier.rehearsal().hears)
+            transcription = self._recognizer.begin(self._microphone.rate, rehearsal.hears)
             # What the card still has of the reply would otherwise be heard, and kept as the user's words.
             echo_s = self._speaker.ringing_s + self._microphone.latency_s + ECHO_S
             self._microphone.listen(transcription.feed, echo_s if interrupts else 0)
-        self._turn = Press(next(self._numbers), pressed_at, transcription, holding, interrupts)
+        self._turn = Press(next(self._numbers), pressed_at, transcription, holding, interrupts, rehearsal)
         self._replied = None
         self._enter(State.LISTENING)
 

@@ -20,6 +20,7 @@ from daemon.appliance.timing import Stopwatch, TurnTimes
 from daemon.appliance.welcome import Welcome
 from daemon.dialogue.dialogue import Dialogue
 from daemon.dialogue.response import Category, Response
+from daemon.encoders.cores import Cores
 from daemon.errors import MynahError, describe
 from daemon.journal.reminders import CLOCK_ERROR
 from daemon.language import Language
@@ -38,6 +39,7 @@ class Press:
     transcription: Transcription | None  # None if the box could not hear
     holding: ExitStack  # keeps the writer out of the way
     interrupts: bool  # its press cut a reply short
+    rehearsal: Rehearsal | None = None
     released_at: float | None = None
     heard: Heard | None = None
     response: Response | None = None  # once all of it has been voiced
@@ -49,6 +51,8 @@ class Press:
     def abandon(self) -> None:
         if self.transcription:
             self.transcription.abandon()
+        if self.rehearsal:
+            self.rehearsal.end()
 
 
 class Replier:
@@ -72,6 +76,7 @@ class Replier:
         self._language = language
         self._chime = chime
         self._worker = ThreadPoolExecutor(1, "replier")  # one, so that statements are kept in order
+        self._rehearser = Cores(1, "rehearsal")
         self.on_reply: Callable[[str, str], None] = lambda heard, reply: None
         self.notices: Callable[[datetime, str], list[str]] = lambda now, just_said: []
         self.welcome: Welcome | None = None
@@ -79,14 +84,18 @@ class Replier:
         self.busy_since: float | None = None
         self._last_look = datetime.max
         phrases = language.phrases
-        usual = (phrases.kept, phrases.not_told, phrases.not_sure, phrases.done, phrases.guess)
+        usual = (phrases.kept, phrases.not_told, phrases.not_found, phrases.not_sure, phrases.done, phrases.guess)
         if voice:
             voice.learn(language.speech.in_phrases(phrase.format(said="it"))[0] for phrase in usual)
 
     def rehearsal(self) -> Rehearsal:
+        def prepare_voice(reply: str) -> None:
+            if self._voice:
+                self._voice.prepare(self._language.speech.in_phrases(reply)[0], self._voice_settings.pace)
+
         dialogue = self._dialogue
         return Rehearsal(
-            self._worker, lambda text, stop: dialogue.rehearse(text, self._now(), stop), dialogue.box.in_turn()
+            self._rehearser, lambda text: dialogue.rehearse(text, self._now()), prepare_voice, dialogue.box.in_turn()
         )
 
     def answer(self, turn: Press) -> None:
@@ -129,6 +138,7 @@ class Replier:
 
     def close(self) -> None:
         self._worker.shutdown()
+        self._rehearser.shutdown()
 
     def _now(self) -> datetime:
         return self._dialogue.clock.now()
@@ -192,12 +202,13 @@ class Replier:
 
     def _respond(self, turn: Press, stopwatch: Stopwatch) -> Response:
         try:
-            assert turn.transcription
+            assert turn.transcription and turn.rehearsal
+            turn.rehearsal.let_go()
             heard = turn.heard = turn.transcription.finish()
             stopwatch.ended("hearing")
             if self.welcome:
                 self.welcome.before_turn()
-            understood = self._dialogue.respond(heard, self._now(), turn.cancelled.is_set)
+            understood = self._dialogue.respond(heard, self._now(), turn.cancelled.is_set, turn.rehearsal.end)
             stopwatch.ended("dialogue")
             return understood
         except Exception as error:

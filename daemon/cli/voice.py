@@ -1,5 +1,6 @@
 """`mynah run` and `mynah talk`."""
 
+import gc
 import os
 import sys
 import time
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from daemon.control.session import Session
 
 FAULT_SHOWN_S = 3
+SWITCH_S = 0.001  # a thread that comes back from a model or a card waits up to this long for the interpreter
 
 
 @click.command()
@@ -118,6 +120,8 @@ def run_box(
             if not _stop_was_asked(events):
                 phrases = app.language.phrases
                 machine = Machine(events, cards, recognizer, replier, writer.giving_way, show, phrases, sound)
+                gc.freeze()  # so that no collection in a turn goes through all that was loaded
+                sys.setswitchinterval(SWITCH_S)
                 notify("READY=1")
                 watchdog = Watchdog({"writer": lambda: writer.busy_since, "reply": lambda: replier.busy_since})
                 machine.run(watchdog.tick, PowerWatch(app.home.sagged).look)

@@ -55,20 +55,26 @@ class Dialogue:
     user: str | None = None  # who speaks unless someone else says so
     _context: Context = Context()  # noqa: RUF009 (it is frozen)
 
-    def respond(self, said: str | Heard, at: datetime, stop: Stop = never) -> Response:
+    def respond(
+        self, said: str | Heard, at: datetime, stop: Stop = never, on_heard: Callable[[], None] = lambda: None
+    ) -> Response:
+        """`on_heard` is called once it has the words that it will go by."""
         self.on_turn(at)
         self.box.scheduler.rewind(at)
         context = self._lapsed(at)
         if isinstance(said, str):
             return self._respond_to(self.parser.understand(said, at, context.cue), said, context, stop)
-        return self._respond_to_speech(said, at, context, stop)
+        return self._respond_to_speech(said, at, context, stop, on_heard)
 
-    def _respond_to_speech(self, said: Heard, at: datetime, context: Context, stop: Stop) -> Response:
+    def _respond_to_speech(
+        self, said: Heard, at: datetime, context: Context, stop: Stop, on_heard: Callable[[], None]
+    ) -> Response:
         """A slow board goes by the first hearing, unless that is in doubt or comes to nothing."""
         first, rival = nbest.rescore(said, self.scope_of(context.speaker).view, self.box.settings.memory.names)
 
         @cache
         def by_the_first() -> Response:
+            on_heard()
             return self._respond_to(self.parser.understand(first, at, context.cue, said, rival), first, context, stop)
 
         def comes_to_nothing(response: Response) -> bool:
@@ -78,6 +84,7 @@ class Dialogue:
         is_wanted = in_turn and (in_turn.is_worth_the_wait(said, first) or comes_to_nothing(by_the_first()))
         if not (in_turn and is_wanted and (merged := in_turn.merged(said, first))):
             return by_the_first()
+        on_heard()
         asks = self.parser.language.questions.has_question_word
         other = first if asks(first) and not asks(merged.text) else ""
         heard = replace(said, text=merged.text, confidence=merged.confidence, others=())
@@ -154,14 +161,13 @@ class Dialogue:
             if response.delivers:
                 messages.mark_heard(self.box.journal, response.delivers, at)
 
-    def rehearse(self, so_far: str, at: datetime, stop: Stop) -> None:
-        """Run the models on words that may yet change. Nothing is kept or done, but the models remember their calls."""
+    def rehearse(self, so_far: str, at: datetime) -> str:
+        """The likely answer to words that may yet change. Nothing is done, but the models remember their calls."""
         context = self._lapsed(at)
-        request = self.parser.understand(so_far, at, context.cue)
-        if isinstance(request.intent, Ask) and not stop():
-            rehearse(request.intent, self._turn(request, context, stop))
-        elif isinstance(request.intent, Tell) and not stop():
+        request = self.parser.understand(so_far, at, context.cue, Heard(so_far, 1, gaps=False, clip=b""))
+        if isinstance(request.intent, Tell):
             self.box.readings.frames(request.wording or request.text, at)
+        return rehearse(request.intent, self._turn(request, context)) if isinstance(request.intent, Ask) else ""
 
     def perform(
         self, intent: Intent, at: datetime, text: str = "", chosen: tuple[Memory, ...] | None = None

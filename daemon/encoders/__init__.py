@@ -1,5 +1,6 @@
 """The small transformer models, on onnxruntime. None of them writes a word."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,9 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from audio.onnx import open_session
+from daemon.encoders.cores import give_way
 from daemon.errors import MynahError
+from models import word_table
 
 Floats = NDArray[np.float32]
 
@@ -26,6 +29,9 @@ class Encoder:
             (model,) = folder.glob("*.onnx")
             self._session = open_session(model, threads=1, keep_buffers=False)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._inputs = {each.name: each.shape for each in self._session.get_inputs()}
+            shape, rows = self._inputs.get(word_table.INPUT), self._tokenizer.get_vocab_size()
+            self._words = word_table.WordTable(folder, rows, shape[-1]) if shape else None
         except Exception as error:  # neither library raises anything narrower
             raise MynahError(f"{folder} does not hold one ONNX model and a tokenizer.json.") from error
         self._tokenizer.no_padding()
@@ -37,9 +43,15 @@ class Encoder:
     def _infer(self, text: str, pair: str | None = None) -> tuple[Encoding, Floats]:
         # One text a call: in a quantised model, a result would depend on the rest of its batch.
         tokens = self._tokenizer.encode(text, pair)
-        inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
-        wanted = {given.name: np.array([inputs[given.name]], np.int64) for given in self._session.get_inputs()}
-        return tokens, self._session.run(None, wanted)[0][0]
+        return tokens, self._outputs(tokens.ids, tokens.type_ids)
+
+    def _outputs(self, ids: Sequence[int], types: Sequence[int]) -> Floats:
+        give_way()
+        given = {"input_ids": ids, "attention_mask": [1] * len(ids), "token_type_ids": types}
+        inputs = {name: np.array([each], np.int64) for name, each in given.items() if name in self._inputs}
+        words = {word_table.INPUT: self._words.look_up(ids)[np.newaxis]} if self._words else {}
+        outputs: Floats = self._session.run(None, inputs | words)[0][0]
+        return outputs
 
 
 class Embedder(Encoder):

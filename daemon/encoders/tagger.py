@@ -61,10 +61,9 @@ class IntentModel(Encoder):
     def _tag(self, text: str, context: str) -> Tagging:
         tokens = self._tokenizer.encode(text)
         read = [n for n in range(len(tokens)) if n < HEAD_TOKENS or n >= len(tokens) - TAIL_TOKENS]
-        ids, offsets = np.array([tokens.ids])[:, read], np.array(tokens.offsets)[read][1:-1].tolist()
-        inputs = {"input_ids": ids, "token_type_ids": np.full_like(ids, self._contexts.index(context))}
-        columns = np.cumsum([len(self._labels), len(self._tags)])
-        of_labels, of_tags, of_reading = np.split(self._session.run(None, inputs)[0][0], columns, axis=1)
+        ids, offsets = np.array(tokens.ids)[read].tolist(), np.array(tokens.offsets)[read][1:-1].tolist()
+        outputs = self._outputs(ids, [self._contexts.index(context)] * len(ids))
+        of_labels, of_tags, of_reading = np.split(outputs, np.cumsum([len(self._labels), len(self._tags)]), axis=1)
         chances = dict(zip(self._labels, softmax(of_labels.mean(axis=0)).tolist(), strict=True))
         words = words_of(text, offsets)
         if not words:

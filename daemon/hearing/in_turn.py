@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -40,15 +40,15 @@ class InTurn:
         self._ahead.submit(self.second.transcriber.wake)
         self._ahead.submit(self.second.hearing.likenesses, [""], self._usual)  # their pronunciations
 
-    def begin(self, sound: bytes, first: str, is_stale: Stop, then: Callable[[str], None]) -> None:
-        """Hear it without waiting, so that the turn finds that done. On a slow board that might hold up the turn."""
+    def begin(self, sound: bytes, first: str, is_stale: Stop, take: Callable[[str], bool]) -> None:
+        """Hear it without waiting, so that the turn finds that done. `take` is given each draft, and asks for more."""
 
         def hear() -> None:
-            if not is_stale() and (merged := self._merged(sound, first)):
-                then(merged.text)
+            with suppress(AudioError, BadClipError, StoppedError):  # the turn will meet it again
+                if not is_stale():
+                    all(take(draft.text) for draft in self._drafts(sound, first))
 
-        if self.is_quick:
-            self._ahead.submit(hear)
+        self._ahead.submit(hear)
 
     def is_worth_the_wait(self, heard: Heard, first: str) -> bool:
         """Vosk is never trusted with numbers, names or spelling."""
@@ -59,17 +59,19 @@ class InTurn:
 
     def merged(self, heard: Heard, first: str) -> Merged | None:
         """What Vosk took for silence is silence."""
-        return self._merged(heard.sound, first) if first and heard.sound else None
-
-    def _merged(self, sound: bytes, first: str) -> Merged | None:
-        deadline, known = time.monotonic() + MOST_WAIT_S, self.words.known_to_all()
-        with suppress(AudioError):  # a model that can't be loaded is reported by the idle work
-            try:
-                second = self.second.transcribed(sound, first, known, self._usual, lambda: time.monotonic() > deadline)
-                return self.second.merger(known, self._usual).merge_whole(first, second)
-            except (BadClipError, StoppedError):
-                log.warning("The second hearing failed, so the turn has only the first")
+        try:
+            return [*self._drafts(heard.sound, first)][-1] if first and heard.sound else None
+        except (BadClipError, StoppedError):
+            log.warning("The second hearing failed, so the turn has only the first")
+        except AudioError:  # a model that can't be loaded is reported by the idle work
+            pass
         return None
+
+    def _drafts(self, sound: bytes, first: str) -> Iterator[Merged]:
+        deadline, known = time.monotonic() + MOST_WAIT_S, self.words.known_to_all()
+        merger = self.second.merger(known, self._usual)
+        for second in self.second.drafts(sound, first, known, self._usual, lambda: time.monotonic() > deadline):
+            yield merger.merge_whole(first, second)
 
     @cached_property
     def _usual(self) -> list[str]:

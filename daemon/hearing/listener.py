@@ -4,11 +4,12 @@ import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from audio import AudioError
 from audio.transcriber import BadClipError, StoppedError
 from daemon.errors import MynahError
-from daemon.hearing.alignment import carried_over, nearest
+from daemon.hearing.alignment import carried_over, joined, runs
 from daemon.hearing.hints import WORTH_A_HINT
 from daemon.hearing.mending import annotation_for
 from daemon.hearing.merging import Merged
@@ -55,31 +56,34 @@ class Listener:
     def read_on(self) -> bool:
         lessons = self.words.read_on()
         self._lessons += [lesson for lesson in lessons or () if lesson.vouched]
-        self._lessons.sort(key=lambda lesson: lesson.revision)
         return lessons is not None
 
     def _revisit(self, stop: Stop) -> bool:
-        """A word that has been vouched for may be one that was in doubt before."""
-        if not (self._lessons and in_doubt(self.hearings.journal.all, 1, heard_before=self._lessons[-1].revision)):
-            self._lessons.clear()
-            return False
-        lesson, tokens = self._lessons[-1], self.hearings.journal.language.tokens
-        for fact in in_doubt(self.hearings.journal.all, MOST_REVISITED, heard_before=lesson.revision):
-            if stop():
-                return True
-            assert fact.transcripts
-            heard = [run for doubt in fact.transcripts.doubts for run in (doubt.words, doubt.other)]
-            if fact.transcripts.mended or not may_teach(lesson, fact):  # what a person has mended is left alone
-                continue
-            forms = [*lesson.vouched, *(was for was, _ in lesson.mended)]
-            if any(
-                nearest(tokens.words(r), form, self.second.hearing.likeness) >= WORTH_A_HINT
-                for r in heard
-                for form in forms
-            ):
+        """A word that has been vouched for may be one that was in doubt before. Each is held against a doubt once."""
+        latest = max((lesson.revision for lesson in self._lessons), default=0)
+        doubted = in_doubt(self.hearings.journal.all, MOST_REVISITED, heard_before=latest) if latest else []
+        unchanged = []
+        for fact in takewhile(lambda _: not stop(), doubted):
+            if self._may_now_be_heard(fact):
                 self.hearings.again(fact)
-        self._lessons.pop()
-        return True
+            else:
+                unchanged.append(fact)
+        if unchanged:
+            self.hearings.let_stand(unchanged, latest)
+        if len(doubted) < MOST_REVISITED and not stop():
+            self._lessons.clear()
+        return bool(doubted)
+
+    def _may_now_be_heard(self, fact: Fact) -> bool:
+        assert fact.transcripts
+        since, words = self.hearings.heard_at(fact), self.second.tokens.words
+        lessons = (lesson for lesson in self._lessons if lesson.revision > since and may_teach(lesson, fact))
+        forms = {form for lesson in lessons for form in (*lesson.vouched, *(was for was, _ in lesson.mended))}
+        doubts = (words(each) for doubt in fact.transcripts.doubts for each in (doubt.words, doubt.other))
+        heard = {joined(said, run) for said in doubts for run in runs(range(len(said)))}
+        if fact.transcripts.mended or not (forms and heard):  # what a person has mended is left alone
+            return False
+        return max(self.second.hearing.likenesses(heard, forms)) >= WORTH_A_HINT
 
     def _hear(self, waiting: Waiting | None, stop: Stop) -> bool:
         if (has_read := self.read_on()) or waiting is None:

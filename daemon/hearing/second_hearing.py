@@ -1,6 +1,6 @@
 """Has Whisper hear a clip, with the household's words in mind, and merges its transcript with Vosk's."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from audio.transcriber import Transcriber
@@ -22,17 +22,23 @@ class SecondHearing:
 
     def transcribed(self, clip: bytes, first: str, known: Known, usual: Iterable[str], stop: Stop) -> Spoken:
         """`usual` is what any household may say."""
+        *_, last = self.drafts(clip, first, known, usual, stop)
+        return last
+
+    def drafts(self, clip: bytes, first: str, known: Known, usual: Iterable[str], stop: Stop) -> Iterator[Spoken]:
+        """As it is heard with no hints of its own, and then with them, if Whisper takes one up."""
         usual_hints = known.usual * self.transcriber.is_for_turns
 
         def with_hints(hints: Sequence[str]) -> Spoken:
             return self.hearing.as_spoken(self.transcriber.transcribe(clip, (*usual_hints, *hints), stop), first)
 
         hinter, second = Hinter(self.hearing, self.tokens, self.is_rare, known), with_hints(())
+        yield hinter.respelt(second)
         if hints := hinter.hints(first, second, usual):
             hinted = with_hints(hints)
             said = " ".join(word.removesuffix("'s") for word, _ in hinted)
-            second = hinted if any(f" {hint} " in f" {said} " for hint in hints) else second
-        return hinter.respelt(second)
+            if any(f" {hint} " in f" {said} " for hint in hints):
+                yield hinter.respelt(hinted)
 
     def merger(
         self, known: Known, usual: Iterable[str], fixed: Collection[str] = (), *, cautious: bool = False

@@ -1,7 +1,7 @@
 """The household's own words. They are read off the journal, so forgetting a memory unlearns what only it had."""
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -38,12 +38,32 @@ class Known:
     mended: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass
+class Tally:
+    """How many lessons have each word, so that a turn need not go through them all."""
+
+    vouched: Counter[str] = field(default_factory=Counter)
+    heard: Counter[str] = field(default_factory=Counter)
+    uses: Counter[str] = field(default_factory=Counter)
+    mended: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def count(self, lesson: Lesson, step: int) -> None:
+        self.vouched.update(dict.fromkeys(lesson.vouched, step))
+        self.heard.update(dict.fromkeys(lesson.heard, step))
+        self.uses.update(dict.fromkeys(sorted(lesson.heard | lesson.vouched), step))
+        self.mended.update(dict.fromkeys(lesson.mended, step))
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(mine + others for mine, others in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
 class HouseholdWords:
     def __init__(self, journal: Journal, is_rare: Callable[[str], bool], names: Iterable[str]) -> None:
         self.is_rare: Callable[[str], bool] = lru_cache(maxsize=20_000)(is_rare)
         self._journal = journal
         self._names = {word for name in names for word in journal.language.tokens.words(name)}
         self._lessons: dict[str, Lesson] = {}
+        self._shared, self._secret = Tally(), defaultdict[str | None, Tally](Tally)  # the second by owner
         self._read_to = dict.fromkeys((Kind.FACT, Kind.ITEM), 0)
         self._known_to_all: Known | None = None
         self._lock = threading.RLock()  # turns read it too
@@ -65,22 +85,21 @@ class HouseholdWords:
     def known_for(self, memory: Memory) -> Known:
         """No private word is offered for a memory that anyone else could hear."""
         people = {word for person in self._journal.all.people() for word in person.split()}
-        known, times, uses = Known(self._names | people), Counter[str](), Counter[str]()
         with self._lock:
-            for id, lesson in self._lessons.items():
-                if may_teach(lesson, memory):
-                    known.vouched |= lesson.vouched
-                    known.mended |= dict(lesson.mended)
-                    times.update(lesson.heard if id != memory.id else ())
-                    uses.update(sorted(lesson.heard | lesson.vouched))
-        usual = [word for word, count in uses.most_common() if count >= USUAL_FROM or word in known.vouched]
-        known.usual = tuple(sorted(usual[:MOST_USUAL]))
-        known.heard, known.familiar = set(times), {word for word, count in times.items() if count > 1}
-        return known
+            tally = self._shared + (self._secret[memory.person] if memory.private else Tally())
+            times = tally.heard - Counter(own.heard if (own := self._lessons.get(memory.id)) else ())
+        vouched = {*self._names, *people, *tally.vouched}
+        usual = [word for word, count in tally.uses.most_common() if count >= USUAL_FROM or word in vouched]
+        familiar = {word for word, count in times.items() if count > 1}
+        return Known(vouched, tuple(sorted(usual[:MOST_USUAL])), set(times), familiar, dict(list(tally.mended)))
+
+    def _count(self, lesson: Lesson, step: int) -> None:
+        (self._secret[lesson.owner] if lesson.private else self._shared).count(lesson, step)
 
     def _learn(self, memory: Memory, revision: int) -> Lesson | None:
         """None if it teaches nothing new."""
-        before = self._lessons.pop(memory.id, None)
+        if before := self._lessons.pop(memory.id, None):
+            self._count(before, -1)
         if not memory.live:
             return None
         vouched, mended = self._given(memory)
@@ -89,6 +108,7 @@ class HouseholdWords:
         lesson = Lesson(revision, memory.person, memory.private, frozenset(vouched), frozenset(heard), pairs)
         if vouched or heard:
             self._lessons[memory.id] = lesson
+            self._count(lesson, +1)
         return None if before and (before.vouched, before.private) == (lesson.vouched, memory.private) else lesson
 
     def _given(self, memory: Memory) -> tuple[set[str], list[tuple[str, str]]]:

@@ -82,6 +82,15 @@ class Hearings:
     def again(self, memory: Memory) -> None:
         self._update("UPDATE hearings SET heard_at = NULL", [memory])
 
+    def heard_at(self, memory: Memory) -> int:
+        """The journal's revision when its words were last gone over."""
+        rows = self.journal.database.read("SELECT heard_at FROM hearings WHERE memory = ?", (memory.sequence,))
+        return max((row[0] or 0 for row in rows), default=0)
+
+    def let_stand(self, memories: Sequence[Memory], revision: int) -> None:
+        """Nothing up to that revision calls for hearing them again. One that waits to be heard goes on waiting."""
+        self._update("UPDATE hearings SET heard_at = max(heard_at, ?)", memories, revision)
+
     def _derive_again(self, fact: Fact) -> None:
         with self.journal.database.transaction() as connection:
             connection.execute("DELETE FROM triples WHERE memory = ?", (fact.sequence,))

@@ -70,8 +70,12 @@ class Language:
 
     def medicines_in(self, text: str) -> frozenset[str]:
         """Chinese words may be cut anywhere, so those names are looked for in the whole text."""
-        words = set(self.tokens.content_words(text))
-        return frozenset(name for name in self.medicines if name in (words if name.isascii() else text))
+        unspaced = (name for name in self._unspaced_medicines if name in text)
+        return self.medicines.intersection(self.tokens.content_words(text)).union(unspaced)
+
+    @cached_property
+    def _unspaced_medicines(self) -> list[str]:
+        return [name for name in self.medicines if not name.isascii()]
 
     def medicines_or_brands_in(self, text: str) -> frozenset[str]:
         return self.medicines_in(text) | (self.formulary.brands.keys() & self.tokens.content_words(text))

@@ -13,12 +13,22 @@ class Loaded(LanguageModel, Protocol):
     def close(self) -> None: ...
 
 
+class Seat:
+    """A place in memory, at which models take turns. One that is in the middle of a call is not put out."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.sharers: list[OnDemand] = []
+
+
 class OnDemand:
-    def __init__(self, load: Callable[[], Loaded | None]) -> None:
+    def __init__(self, load: Callable[[], Loaded | None], seat: Seat) -> None:
         self._load = load
+        self._sharers = seat.sharers
+        self._sharers.append(self)
         self._model: Loaded | None = None
         self._is_absent = False
-        self._lock = threading.RLock()
+        self._lock = seat.lock
         self._calls = 0
         self._last_call = 0.0
 
@@ -30,6 +40,8 @@ class OnDemand:
         """None if there is none to be had, which is found out only once."""
         with self._lock:
             if not (self._model or self._is_absent):
+                for other in self._sharers:
+                    other.rest()
                 self._model = self._load()
                 self._is_absent = self._model is None
             self._last_call = time.monotonic()

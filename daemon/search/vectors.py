@@ -17,7 +17,7 @@ from daemon.journal.derived import advance
 from daemon.journal.journal import Journal
 from daemon.journal.records import Change, Cursor, Kind, Memory
 from daemon.journal.rows import STANDING
-from daemon.llm import Stop, never
+from daemon.llm import InterruptedCallError, Stop, never
 from daemon.system.files import free_bytes
 
 log = logging.getLogger(__name__)
@@ -211,7 +211,7 @@ class Vectors:
         """Any failure gives the index up, and the next `advance` begins it again."""
         try:
             yield
-        except (KeyboardInterrupt, SystemExit):
+        except (KeyboardInterrupt, SystemExit, InterruptedCallError):
             raise
         except BaseException as error:  # Qdrant raises a bare Exception, and its panics are not even that
             log.warning("Rebuilding the vector index: %s", describe(error))

@@ -110,9 +110,12 @@ def test_an_utterance_that_crashes_or_hangs_extraction_is_set_aside(card, tmp_pa
         assert "barn" in say("where is the rat poison")
 
 
-def test_a_language_model_that_crashes_every_start_is_left_out_and_the_box_says_so(card, person, tmp_path):
+def test_a_language_model_that_crashes_at_its_first_use_is_left_out_and_the_box_says_so(card, person, tmp_path):
+    (tmp_path / "notes.jsonl").write_text('{"text": "the hose is in the shed"}')
+    mynah("import", tmp_path / "notes.jsonl")
     dies(faulty(card, tmp_path, "illegal-instruction"), signal.SIGILL)
     with faulty(card, tmp_path, "illegal-instruction") as box:
+        call("settle")
         assert "language model" in person.hears(box.turn(person.says(STATEMENT), then="fault"))
         assert "garden" in say("where is the ladder")
     assert "crashes on this board" in (tmp_path / "log").read_text()

@@ -20,7 +20,7 @@ def poisoned(model, task, text, stop):
 
 
 if fault == "illegal-instruction":
-    LlamaModel.prepare = lambda *_: os.kill(os.getpid(), signal.SIGILL)
+    LlamaModel.prepare = lambda *_: signal.raise_signal(signal.SIGILL)
     engines.PROBE = [sys.executable, "-m", __spec__.name, fault]
 else:
     LlamaModel.write = poisoned

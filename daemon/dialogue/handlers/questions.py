@@ -94,14 +94,12 @@ def _of_doses(question: Question, turn: Turn) -> Answer | None:
     return turn.scope.care.answer(question, turn.at)
 
 
-def rehearse(intent: intents.Ask, turn: Turn) -> None:
-    """The slow part of `ask`, which changes nothing."""
+def rehearse(intent: intents.Ask, turn: Turn) -> str:
+    """The slow part of `ask`, which changes nothing. The reply mostly begins as this does."""
     question, focus, _ = _in_context(intent, turn)
     if question.doses:
-        return
-    found = turn.scope.answerer.answer(question, focus, turn.at)
-    if not turn.stop():
-        turn.scope.documents.answer(question, found)
+        return ""
+    return turn.scope.documents.answer(question, turn.scope.answerer.answer(question, focus, turn.at)).text
 
 
 def _in_context(intent: intents.Ask, turn: Turn) -> tuple[Question, list[Fact], bool]:

@@ -37,6 +37,7 @@ SIGNS = {"#": "hash", "*": "star", "_": "underscore", "!": "exclamation mark", "
 MAX_QUANTITY_DIGITS = 6
 OPENS_A_PHRASE = (AUXILIARIES | CONJUNCTIONS | PREPOSITIONS) - {"of", "up", "down", "off", "out"}
 FIRST_PHRASE_WORDS = range(2, 8)
+SAID_WHOLE = 5  # words
 YEARS = range(1100, 2100)
 
 
@@ -155,10 +156,11 @@ def in_phrases(text: str) -> list[str]:
     """Speakable, and cut where a speaker might breathe, so that a short first phrase is ready soon."""
     said = speakable(text).split()
     inner = [count for count in FIRST_PHRASE_WORDS if count < len(said)]
+    stops = [count for count in inner if said[count - 1].endswith(tuple(".,:;?!"))]
     for count in inner:
-        if said[count - 1].endswith(tuple(".,:;?!")):
+        if count in stops:
             return [" ".join(said[:count]), " ".join(said[count:])]
-    for count in inner if len(said) > max(FIRST_PHRASE_WORDS) else ():
-        if said[count] in OPENS_A_PHRASE and said[count - 1] not in OPENS_A_PHRASE:
+        opens = said[count] in OPENS_A_PHRASE and said[count - 1] not in OPENS_A_PHRASE
+        if opens and len(said) > SAID_WHOLE and count + 1 not in stops:  # one that is so near is a better place
             return [" ".join(said[:count]) + ",", " ".join(said[count:])]  # the comma keeps the voice from falling
     return [" ".join(said)]
