@@ -105,7 +105,7 @@ class RememberingModel:
             except ModelOutputError:
                 return None
 
-        key = engines().path(self._role).parent.name, task.instruction, task.examples, text
+        key = engines().path(self._role).parts[-2:], task.instruction, task.examples, text
         if (output := remembered(key, whole)) is None:
             raise ModelOutputError("the model's reply was cut off")
         yield output

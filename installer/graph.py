@@ -59,10 +59,11 @@ def configured(memory_bytes: int) -> str:
 
 def java_options(configuration: str, jars: Path) -> list[str]:
     """What Neo4j's own launcher would pass."""
-    (heap,) = re.findall(r"(?m)^server\.memory\.heap\.max_size=(.*)", configuration)
+    heap = dict(re.findall(r"(?m)^server\.memory\.heap\.(\w+)_size=(.*)", configuration))
     additional = re.findall(r"(?m)^server\.jvm\.additional=(.*)", configuration)
     # Java expands no wildcard in a file of options.
-    return ["-cp", ":".join(map(str, sorted(jars.glob("*.jar")))), f"-Xms{heap}", f"-Xmx{heap}", *additional]
+    class_path = ":".join(map(str, sorted(jars.glob("*.jar"))))
+    return ["-cp", class_path, f"-Xms{heap['initial']}", f"-Xmx{heap['max']}", *additional]
 
 
 def _new_store(system: System, place: Path, data: Path) -> str:

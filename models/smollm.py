@@ -20,9 +20,9 @@ Kind = gguf.GGMLQuantizationType
 
 
 def smollm_to_gguf(downloads: Path, staged: Path, adapter: Traversable | None = None) -> None:
-    """With an adapter it gets eight bits a weight, since four would round much of the training away."""
+    """With an adapter it gets five bits a weight, since four would round much of the training away."""
     config, trained = _json(downloads / "config.json"), Adapter.read(adapter) if adapter else None
-    usual = Kind.Q8_0 if trained else Kind.Q4_0
+    usual = Kind.Q5_0 if trained else Kind.Q4_0
     writer = gguf.GGUFWriter(staged / f"model-{usual.name.lower()}.gguf", "llama")
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{usual.name}"])
     _describe_network(writer, config)

@@ -101,7 +101,9 @@ class App:
     def annotator(self) -> Annotator:
         storage, tagger = self.storage, self.engines.tagger
         readings = Readings(tagger, self.engines.framer, self.language)
-        return Annotator(Parser(tagger, self.language), readings, storage.facts, storage.lists, storage.eraser)
+        return Annotator(
+            Parser(tagger, self.language), readings, storage.facts, storage.lists, storage.eraser, self.engines.cores
+        )
 
     @once
     def answering(self) -> Answering:

@@ -57,7 +57,9 @@ class Answering:
         self._engines = engines
         self._server = server
         self.readings = Readings(engines.tagger, engines.framer, storage.journal.language)
-        self.update_finder = UpdateFinder(storage.journal, engines.updates, self.readings, search.vectors, search.embed)
+        self.update_finder = UpdateFinder(
+            storage.journal, engines.updates, self.readings, search.vectors, search.embed, engines.cores
+        )
         self.link_finder = LinkFinder(storage.journal, lru_cache(SPEAKERS_KEPT)(self._linker_for))
         self.scope_of = lru_cache(SPEAKERS_KEPT)(self._scope_of)
 
@@ -75,7 +77,7 @@ class Answering:
             Renderer(CompoundStatements(matcher, readings, language), entities),
             Standing(view, subjects),
         )
-        scorer = Scorer(view, matcher, engines.chooser, engines.comparer, readings, dictionary, subjects, search.cores)
+        scorer = Scorer(view, matcher, engines.chooser, engines.comparer, readings, dictionary, subjects, engines.cores)
         sets = Sets(view, matcher, standing, renderer)
         answerer = Answerer(
             view,
@@ -118,7 +120,7 @@ class Answering:
     def _linker(self, view: View, recall: Recall, dictionary: Dictionary) -> Linker:
         return Linker(
             EntityMatcher(
-                Entities(view), self._engines.linker, recall.nearest, self._engines.comparer, self._search.cores
+                Entities(view), self._engines.linker, recall.nearest, self._engines.comparer, self._engines.cores
             ),
             dictionary,
         )

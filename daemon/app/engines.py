@@ -20,6 +20,7 @@ from audio.voice import Voice
 from daemon.app.once import once
 from daemon.encoders import Embedder, Reader
 from daemon.encoders.chooser import Chooser
+from daemon.encoders.cores import Cores
 from daemon.encoders.framer import FrameModel
 from daemon.encoders.linker import LinkModel
 from daemon.encoders.null_models import ExactWords, NoFrames, NoLinks, NoReader, Restatements, SharedWords, WordEmbedder
@@ -54,6 +55,7 @@ class Engines:
         self.forgiving = False  # a command has someone to read its error, and the box has not
         self._open = ExitStack()
         self._seat = Seat()
+        self.cores = self._open.enter_context(Cores(self.threads, "encoder"))
         self.failures: dict[Role, str] = {}
         self.postponed = Postponed(self._folder)
         self.awaited = self.postponed.roles()

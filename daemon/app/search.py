@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from daemon.app.engines import Engines
 from daemon.app.storage import Storage
-from daemon.encoders.cores import Cores
 from daemon.graph import Graph
 from daemon.graph.dictionary import Dictionary
 from daemon.graph.mirror import MirrorView
@@ -37,23 +36,23 @@ class Search:
         self._settings = settings
         self._mirror = storage.mirror
         self._engines = engines
-        self.cores = opened.enter_context(Cores(engines.threads, "encoder"))
         self.embed = lru_cache(maxsize=4096)(engines.embedder.embed)
         self.vectors, self.passage_vectors = (
-            opened.enter_context(closing(Vectors(folder, storage.journal, engines.embedder, self.cores, kind)))
+            opened.enter_context(closing(Vectors(folder, storage.journal, engines.embedder, engines.cores, kind)))
             for folder, kind in ((home.vectors, Kind.FACT), (home.passage_vectors, Kind.PASSAGE))
         )
 
     def stores(self, view: View) -> Stores:
         keywords, dictionary = Keywords(view), Dictionary(view, view.language, self._settings.memory.aliases)
         graph, chooser = MirrorView(self._mirror, view) if self._mirror else TableGraph(view), self._engines.chooser
-        recall = Recall(view, keywords, self.vectors, graph, chooser, view.language, dictionary, self.cores)
+        cores = self._engines.cores
+        recall = Recall(view, keywords, self.vectors, graph, chooser, view.language, dictionary, cores)
         return Stores(
             keywords,
             graph,
             dictionary,
             recall,
-            Library(view, self.passage_vectors, graph, chooser, dictionary, self.cores),
+            Library(view, self.passage_vectors, graph, chooser, dictionary, cores),
         )
 
     def purge(self, stop: Stop = never) -> bool:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -38,6 +39,7 @@ class UpdateFinder:
     readings: Readings
     vectors: Vectors
     embed: Callable[[str], Floats]
+    cores: Executor
     _working: threading.Lock = field(default_factory=threading.Lock)
 
     def advance(self, stop: Stop = never, only: Iterable[int] | None = None) -> bool:
@@ -60,12 +62,13 @@ class UpdateFinder:
 
     def _compare(self, fact: Fact, stop: Stop) -> None:
         # Any that it was once taken to change are judged again.
-        found, rivals = [], list(dict.fromkeys([*self._rivals(fact), *Updates(self.journal.all).before(fact)]))
-        for other in rivals:
-            if stop():
-                return
-            if (update := self._update(*sorted((other, fact), key=lambda each: each.order))).chance >= WORTH_STORING:
-                found.append(update)
+        rivals = list(dict.fromkeys([*self._rivals(fact), *Updates(self.journal.all).before(fact)]))
+        if stop():
+            return
+        pairs = (sorted((other, fact), key=lambda each: each.order) for other in rivals)
+        found = [
+            each for each in self.cores.map(lambda pair: self._update(*pair), pairs) if each.chance >= WORTH_STORING
+        ]
         updates.store(self.journal, fact, rivals, found)
 
     def _update(self, earlier: Fact, later: Fact) -> Update:
@@ -116,12 +119,15 @@ class UpdateFinder:
         mentioned = (each.entity for each in self._entities.wording(fact).mentions if each.entity and each.is_a_being)
         alike += [other.id for other in self._entities.statements(mentioned, POOL)]
 
+        vector = self.embed(said)
+
         def nearness(other: Fact) -> float:
             shares_a_word = bool(bridging(said) & bridging(other.text))
-            return float(self.embed(said) @ self.embed(self._wording(other))) + SHARED_WORD_BONUS * shares_a_word
+            return float(vector @ self.embed(self._wording(other))) + SHARED_WORD_BONUS * shares_a_word
 
-        others = [other for other in view.settled_facts(alike) if other not in leans_on and nearness(other) >= NEAR]
-        nearest = sorted(others, key=nearness, reverse=True)
+        others = [other for other in view.settled_facts(alike) if other not in leans_on]
+        near = dict(zip(others, self.cores.map(nearness, others), strict=True))
+        nearest = sorted((other for other in others if near[other] >= NEAR), key=near.__getitem__, reverse=True)
         return [other for other in (*leans_on, *nearest) if not _are_of_two_people(fact, other, language)][:COMPARED]
 
     def _wording(self, fact: Fact) -> str:

@@ -3,6 +3,7 @@
 import threading
 import uuid
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -34,12 +35,14 @@ class Annotator:
     facts: Facts
     lists: Lists
     eraser: Eraser
+    cores: Executor
     _working: threading.Lock = field(default_factory=threading.Lock)
 
     def advance(self, stop: Stop = never) -> bool:
         """A job for the writer."""
         with self._working:
             waiting = self.facts.unannotated(BATCH)
+            list(self.cores.map(self._read_ahead, waiting))
             self._annotate(fact for fact in waiting if not stop())
         return bool(waiting)
 
@@ -55,6 +58,10 @@ class Annotator:
         """For a turn that needs just these."""
         with self._working, suppress(SaveError):
             self._annotate(self.facts.unannotated(MOST_IN_A_TURN, ids))
+
+    def _read_ahead(self, fact: Fact) -> None:
+        """Facts must be read in order, but the models can run side by side, and remember their calls."""
+        self.readings.frames(self.parser.slots(fact.text, fact.at).wording or fact.without_slips, fact.at)
 
     def _annotate(self, facts: Iterable[Fact]) -> None:
         journal, done = self.facts.journal, set[str]()

@@ -149,7 +149,16 @@ def test_the_first_phrase_is_short(reply, first):
     assert en.speech.in_phrases(reply)[0] == first
 
 
-@given(st.lists(st.sampled_from(["the", "key", "is", "under", "it:", "and", "pot.", "$5", "Dr."]), max_size=20))
+def test_a_long_sentence_is_cut_between_its_parts_and_never_within_a_number():
+    said = "The boiler man from the village who came out in the snow last winter charged 205 for the new valve and seal"
+    assert en.speech.in_phrases(said) == [
+        "The boiler man,",
+        "from the village who came out in the snow last winter charged two hundred and five,",
+        "for the new valve and seal",
+    ]
+
+
+@given(st.lists(st.sampled_from(["the", "key", "is", "under", "it:", "and", "pot.", "$5", "Dr."]), max_size=60))
 def test_phrases_lose_no_word(words):
     text = " ".join(words)
     assert en.tokens.words(" ".join(en.speech.in_phrases(text))) == en.tokens.words(en.speech.speakable(text))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from num2words import num2words
 
 from daemon.language.en.dates import MONTHS
+from daemon.language.en.numbers import NUMBER_WORDS
 from daemon.language.en.tokens import AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, STOP_WORDS, any_of, is_verbatim
 
 Match = re.Match[str]
@@ -37,7 +38,7 @@ SIGNS = {"#": "hash", "*": "star", "_": "underscore", "!": "exclamation mark", "
 MAX_QUANTITY_DIGITS = 6
 OPENS_A_PHRASE = (AUXILIARIES | CONJUNCTIONS | PREPOSITIONS) - {"of", "up", "down", "off", "out"}
 FIRST_PHRASE_WORDS = range(2, 8)
-SAID_WHOLE = 5  # words
+SAID_WHOLE, LONG_PHRASE = 5, 16  # words
 YEARS = range(1100, 2100)
 
 
@@ -153,14 +154,34 @@ def speakable(text: str) -> str:
 
 
 def in_phrases(text: str) -> list[str]:
-    """Speakable, and cut where a speaker might breathe, so that a short first phrase is ready soon."""
-    said = speakable(text).split()
-    inner = [count for count in FIRST_PHRASE_WORDS if count < len(said)]
-    stops = [count for count in inner if said[count - 1].endswith(tuple(".,:;?!"))]
-    for count in inner:
-        if count in stops:
-            return [" ".join(said[:count]), " ".join(said[count:])]
-        opens = said[count] in OPENS_A_PHRASE and said[count - 1] not in OPENS_A_PHRASE
-        if opens and len(said) > SAID_WHOLE and count + 1 not in stops:  # one that is so near is a better place
-            return [" ".join(said[:count]) + ",", " ".join(said[count:])]  # the comma keeps the voice from falling
-    return [" ".join(said)]
+    """Speakable, and cut where a speaker might breathe. A short first phrase is ready soon, and none is long."""
+    said, phrases = speakable(text).split(), []
+    cut = _first_cut(said)
+    while cut := cut or _later_cut(said):
+        phrases.append(" ".join(said[:cut]) + "," * (cut not in _stops(said)))  # it keeps the voice from falling
+        said, cut = said[cut:], 0
+    return [*phrases, " ".join(said)]
+
+
+def _first_cut(said: list[str]) -> int:
+    stops = _stops(said)
+    openings = [count for count in _openings(said) if len(said) > SAID_WHOLE and count + 1 not in stops]
+    return min((count for count in (*stops, *openings) if count in FIRST_PHRASE_WORDS), default=0)
+
+
+def _later_cut(said: list[str]) -> int:
+    """The voice keeps as much memory as its longest phrase needed."""
+    stops, openings = (_stops(said), _openings(said)) if len(said) > LONG_PHRASE else ([], [])
+    within = ([count for count in places if count <= LONG_PHRASE] for places in (stops, openings))
+    return next((each[-1] for each in within if each), min([*stops, *openings], default=0))
+
+
+def _stops(said: list[str]) -> list[int]:
+    return [count for count in range(1, len(said)) if said[count - 1].endswith(tuple(".,:;?!"))]
+
+
+def _openings(said: list[str]) -> list[int]:
+    """But for the "and" of "two hundred and five"."""
+    opens = [word in OPENS_A_PHRASE for word in said]
+    counts = (count for count in range(1, len(said)) if opens[count] and not opens[count - 1])
+    return [count for count in counts if not (said[count] == "and" and said[count - 1] in NUMBER_WORDS)]
