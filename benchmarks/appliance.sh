@@ -6,7 +6,7 @@
 # shellcheck disable=SC2016  # those commands are expanded inside the container
 set -euo pipefail
 cd "$(dirname "$0")/.."
-suite=$1 root=$2 released=ef5cfa4 tests=${XDG_CACHE_HOME:-$HOME/.cache}/mynah-tests
+suite=$1 root=$2 released=61ac70f tests=${XDG_CACHE_HOME:-$HOME/.cache}/mynah-tests
 [[ -d $root ]] || debootstrap --include=systemd,systemd-sysv,dbus,ca-certificates "$suite" "$root"
 
 # The host's certificates and downloads are lent, so that only the building takes time.
@@ -15,8 +15,8 @@ cat /etc/ssl/certs/ca-certificates.crt >"$root/etc/ssl/certs/ca-certificates.crt
 rm -rf "$root"/{src,released} && mkdir -p "$root"/{src,released,wheels,etc/systemd/system.conf.d} "$root/opt/mynah/models" "$root/mnt/mynah"
 git ls-files -co --exclude-standard | tar -c --ignore-failed-read -T - | tar -x -C "$root/src"
 git archive $released | tar -x -C "$root/released"
-lend_models() { mkdir -p "$root/opt/mynah/models" && cp -rn "$tests"/models/* "$root/opt/mynah/models/"; }
-lend_models && rm -r "$root/opt/mynah/models/whisper-tiny-en"
+lend_models() { mkdir -p "$root/opt/mynah/models" && (cd "$tests/models" && cp -rn "$@" "$root/opt/mynah/models/"); }
+lend_models . && rm -r "$root/opt/mynah/models/whisper-tiny-en"
 [[ -z ${WHEELS:-} ]] || cp "$WHEELS"/*.whl "$root/wheels"
 bundle=/etc/ssl/certs/ca-certificates.crt
 lent="PIP_CERT=$bundle REQUESTS_CA_BUNDLE=$bundle PIP_FIND_LINKS=/wheels"
@@ -96,7 +96,7 @@ inside '/src/scripts/install --uninstall; test ! -e /opt/mynah; ls /var/lib/myna
 
 step "The last release is installed, and given memories, a list and a reminder"
 inside 'umount /mnt/mynah'
-new_home && lend_models
+new_home 'transcriber = "none"' && lend_models vosk-small-en kristin smollm2-360m # it makes the others its own way
 inside '/released/scripts/install 2>&1 | tail -n 1'
 for said in "the passport is in the desk drawer" "add milk to the shopping list" "add eggs to the shopping list" \
     "remind me every Friday at six pm to put the bins out"; do tell "$said"; done
@@ -105,7 +105,7 @@ all_is_there() {
     tell "what is on the shopping list" | grep -i milk | grep -i eggs
     tell "what reminders do I have" | grep -i "bins out" | grep Friday
 }
-soon "mynah status | grep 'Waiting for extraction: 0'" # triples are exported too
+soon "mynah status | grep 'Waiting for extraction: 0'" 1200 # triples are exported too
 inside 'mynah export | tail -n +2 >/root/before'
 
 step "An upgrade from it that fails to start is rolled back"

@@ -2,7 +2,8 @@
 
 python -m benchmarks.latency [--chart docs/latency.svg]
 
-It takes about twenty minutes, and needs the machine to itself. Run `scripts/test` once first, for the card and Neo4j.
+It takes about an hour, half of it to build the largest memory once, and needs the machine to itself.
+Run `scripts/test` once first, for the card and Neo4j.
 """
 
 import argparse
@@ -30,8 +31,9 @@ STATEMENTS = 15
 BACKLOG = 100
 FILLER = BACKLOG + 50  # enough for the backlog to outlast the run
 MANY = 10_000
-RUNS = ("mynah", "limit", "large", "backlog", "graph", "vector")
-MYNAH = ("mynah", "large", "backlog")
+SIZES = {"large": MANY, "huge": 10 * MANY}
+MYNAH = ("mynah", *SIZES, "backlog")
+RUNS = (*MYNAH, "limit", "graph", "vector")
 
 
 def events(household, kind):
@@ -56,7 +58,7 @@ def told_home(filler):
 
 def measure(rig, run, questions, statements, board):
     """Each kind of turn's rows, in seconds by stage."""
-    home = Path(shutil.copytree(told_home(MANY if run == "large" else FILLER), rig.folder / run))
+    home = Path(shutil.copytree(told_home(SIZES.get(run, FILLER)), rig.folder / run))
     is_mynah = run in MYNAH
     if run == "backlog":
         with closing(sqlite3.connect(home / "journal.db")) as journal, journal:
@@ -69,7 +71,7 @@ def measure(rig, run, questions, statements, board):
         pace.enter_context(held_to(board, daemon.process.pid))
         for kind, texts in (("questions", questions), ("statements", statements if is_mynah else [])):
             for text in texts:
-                if run in ("mynah", "large"):
+                if is_mynah and run != "backlog":
                     call("settle", home)
                 time.sleep(0.7 * (run == "backlog"))  # so that the press finds the model at work
                 first_word, silence = rig.turn(daemon, text)

@@ -26,12 +26,10 @@ class Restrictions:
             for place, length in self._places(said, tables.signs):
                 is_before = said[place] == tables.free or not tokens.content_words(" ".join(said[place + length :]))
                 found += said[max(0, place - 1) : place] if is_before else said[place + length :]
-            for place, _ in self._places(said, tables.diets):
-                found += (
-                    []
-                    if tokens.is_negative(" ".join(tokens.words(statement[start:end])[:place]))
-                    else tables.diets[said[place]].split()
-                )
+            words = tokens.words(statement[start:end])
+            diets = (place for place, _ in self._places(said, tables.diets))
+            kept = (said[place] for place in diets if not tokens.is_negative(" ".join(words[:place])))
+            found += [food for diet in kept for food in tables.diets[diet].split()]
         return self._with_their_kinds(self.language.statements.bridging_terms(" ".join(found)))
 
     def named_in(self, idea: str, ruled_out: set[str]) -> list[str]:

@@ -7,11 +7,8 @@ from collections.abc import Iterator
 import click
 
 from daemon.cli.access import connected
-from daemon.cli.importing import index
 from daemon.cli.options import SHORT_ID, as_json, as_user, report
 from daemon.control.results import Entry, Renamed, Source, Sources
-from daemon.documents.decoding import decoded
-from daemon.documents.reading import MAX_FILE_BYTES
 from daemon.errors import MynahError
 from daemon.journal.records import Kind
 
@@ -78,6 +75,10 @@ def show(as_json: bool, user: str | None, id: str) -> None:
 @click.argument("text", nargs=-1, required=True)
 def correct(as_json: bool, user: str | None, id: str, text: tuple[str, ...]) -> None:
     """Give new words to a fact, or to a document that was read from a picture. With - they come from standard input."""
+    from daemon.cli.importing import index  # these are slow to import
+    from daemon.documents.decoding import decoded
+    from daemon.documents.reading import MAX_FILE_BYTES
+
     words = decoded(sys.stdin.buffer.read(MAX_FILE_BYTES)) if text == ("-",) else " ".join(text)
     with connected(user=user) as box:
         if box.show(id)["kind"] == "document":

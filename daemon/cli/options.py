@@ -25,4 +25,4 @@ def report(as_json: bool, result: object, lines: Iterable[str]) -> None:
 
 def printable(text: str) -> str:
     """Stored text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

@@ -14,6 +14,10 @@ from daemon.language.meaning import EntityKind, Mention
 
 NAME_START = 2  # letters that "Roz" shares with "Rosalind"
 VISIBLE = "mentions CROSS JOIN memories ON sequence = memory WHERE {visible}"
+# It steps from each name to the next in the index, where DISTINCT would read every mention.
+NAMES = """WITH RECURSIVE steps (known) AS (SELECT '' UNION ALL
+    SELECT (SELECT min(name) FROM mentions WHERE name != '' AND name > known) FROM steps WHERE known IS NOT NULL)
+    SELECT known FROM steps"""
 ENDS = "SELECT subject AS name, memory FROM triples UNION ALL SELECT object, memory FROM triples"
 
 
@@ -95,8 +99,7 @@ class Entities:
         # In a script with spaces, a piece begins with one.
         starts = [piece[: NAME_START + 1] for piece in pieces]
         holds_one = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(' ' || known, value))"
-        every = "SELECT DISTINCT name AS known FROM mentions WHERE name != ''"
-        return self._aliases(f"name != '' AND name IN (SELECT known FROM ({every}) WHERE {holds_one})", among(starts))
+        return self._aliases(f"name != '' AND name IN (SELECT known FROM ({NAMES}) WHERE {holds_one})", among(starts))
 
     def aliases(self, entity: int) -> list[Alias]:
         return self._aliases("entity = ?", entity)

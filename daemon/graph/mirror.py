@@ -21,6 +21,7 @@ from daemon.system.background import in_background
 log = logging.getLogger(__name__)
 
 BATCH = 200
+PLANNED_APART = (1, 10, 100)  # Neo4j plans a query anew for a list of each size
 READ_DEADLINE_S = 0.25
 WRITE_DEADLINE_S = 30.0  # a cold server on a Pi compiles its first queries slowly
 STOP_CHECK_S = 0.05
@@ -125,11 +126,14 @@ class MirroredGraph:
         return found
 
     def _write(self) -> Cursor | None:
+        if self._in_step_at is None:
+            self._server.make_schema()
         advance(self._journal, self._server, BATCH)
         if self._in_step_at is None:
             # This has the queries planned, which would outlast a read's deadline.
-            self._server.edges([""], 1)
-            self._server.mentioning([""])
+            for count in PLANNED_APART:
+                self._server.edges([""] * count, 1)
+                self._server.mentioning([""] * count)
         return self._server.cursor()
 
     def _fail(self, error: GraphUnavailableError) -> None:

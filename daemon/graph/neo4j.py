@@ -24,6 +24,7 @@ SCHEMA = (
     "CREATE INDEX entity_home IF NOT EXISTS FOR (e:Entity) ON (e.home)",
     "CREATE INDEX rel_source IF NOT EXISTS FOR ()-[r:REL]-() ON (r.source)",
     "CREATE CONSTRAINT statement_id IF NOT EXISTS FOR (s:Statement) REQUIRE (s.home, s.id) IS UNIQUE",
+    "CREATE INDEX mention_order IF NOT EXISTS FOR ()-[m:MENTIONS]-() ON (m.home, m.entity, m.sequence)",
 )
 
 # One statement, so one transaction: the cursor moves with the batch or not at all.
@@ -49,7 +50,9 @@ APPLY = """
         FOREACH (link IN statement.links |
             MERGE (e:Entity {home: $home, name: link.entity})
             SET e.kind = link.kind
-            CREATE (s)-[:MENTIONS {words: link.words, alias: nullIf(link.alias, '')}]->(e))
+            CREATE (s)-[:MENTIONS {
+                words: link.words, alias: nullIf(link.alias, ''), home: $home, entity: e.name, sequence: s.sequence
+            }]->(e))
     }
     CALL () {
         UNWIND $edges AS edge
@@ -70,19 +73,22 @@ APPLY = """
 # The count is read from the node, so a hub's edges are never touched.
 EDGES = """
     UNWIND $names AS name
-    MATCH (e:Entity {home: $home, name: name})
+    MATCH (e:Entity {home: $home, name: name}) USING INDEX e:Entity(home, name)
     WHERE COUNT { (e)-[:REL]-() } <= $most
     MATCH (e)-[r:REL]-() WHERE r.valid OR r.until IS NOT NULL
     RETURN startNode(r).name, r.type, endNode(r).name, r.source
 """
 
+# The index is read backwards, so a hub's older mentions are never touched.
 MENTIONING = """
     UNWIND $names AS name
     CALL (name) {
-        MATCH (:Entity {home: $home, name: name})<-[:MENTIONS]-(s:Statement)
-        RETURN s.id AS id ORDER BY s.sequence DESC LIMIT $most
+        MATCH (s)-[m:MENTIONS]->() USING INDEX m:MENTIONS(home, entity, sequence)
+        WHERE m.home = $home AND m.entity = name AND m.sequence > 0
+        WITH s, m ORDER BY m.home DESC, m.entity DESC, m.sequence DESC LIMIT $most
+        RETURN s.id AS id
     }
-    RETURN id
+    RETURN collect(id)
 """
 
 HOLDS_ANY = """
@@ -131,17 +137,21 @@ class Neo4jGraph:
         return {Edge(*row) for row in self._run(EDGES, names=list(names), most=most)}
 
     def mentioning(self, names: Collection[str]) -> set[str]:
-        return {row[0] for row in self._run(MENTIONING, names=list(names), most=MOST_MENTIONING)}
+        return set(self._run(MENTIONING, names=list(names), most=MOST_MENTIONING)[0][0])
 
     def cursor(self) -> Cursor | None:
         rows = self._run(CURSOR)
         return Cursor(*rows[0]) if rows else None
 
-    def clear(self) -> None:
-        """Leave this home empty, with the schema in place."""
+    def make_schema(self) -> None:
+        """A graph from an earlier release may lack some of it."""
         for statement in SCHEMA:
             self._run(statement)
         self._run("CALL db.awaitIndexes()")
+
+    def clear(self) -> None:
+        """Leave this home empty, with the schema in place."""
+        self.make_schema()
         if self._run(HOLDS_ANYTHING):
             self._before_dropping()
         self._run(CLEAR_CURSOR)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from daemon.graph import MAX_DEGREE, MOST_MENTIONING, Edge
+from daemon.journal.rows import AMONG, among
 from daemon.journal.view import View
 
 # With no ORDER BY, the limit stops the scan: a hub costs no more than any other entity.
@@ -10,9 +11,10 @@ EDGES = """
     SELECT subject, relation, object, id, replaced_by IS NULL FROM triples JOIN memories ON sequence = memory
     WHERE (subject = ?1 OR object = ?1) AND forgotten_at IS NULL AND {visible} LIMIT ?2
 """
+# For one entity, the index is read backwards and nothing is sorted.
 MENTIONING = """
     SELECT id FROM mentions CROSS JOIN memories ON sequence = memory
-    WHERE entity IN (SELECT id FROM entities WHERE name = ?) AND {visible} ORDER BY memory DESC LIMIT ?
+    WHERE entity = ? AND {visible} ORDER BY memory DESC LIMIT ?
 """
 
 
@@ -26,5 +28,6 @@ class TableGraph:
         return {Edge(*edge) for rows in found if len(rows) <= most for *edge, valid in rows if valid}
 
     def mentioning(self, names: Collection[str]) -> set[str]:
-        query = MENTIONING.format(visible=self._view.visible)
-        return {row[0] for name in names for row in self._view.database.read(query, (name, MOST_MENTIONING))}
+        read, query = self._view.database.read, MENTIONING.format(visible=self._view.visible)
+        entities = read(f"SELECT id FROM entities WHERE name {AMONG}", (among(names),))
+        return {row[0] for (entity,) in entities for row in read(query, (entity, MOST_MENTIONING))}

@@ -8,14 +8,16 @@ import pytest
 
 from daemon.cli.access import owning
 from daemon.control.session import Session
-from daemon.graph import Edge, GraphUnavailableError
+from daemon.graph import MAX_DEGREE, MOST_MENTIONING, Edge, GraphUnavailableError
 from daemon.graph.mirror import MirroredGraph, MirrorView
-from daemon.graph.neo4j import Neo4jGraph
+from daemon.graph.neo4j import EDGES, MENTIONING, Neo4jGraph
 from daemon.graph.tables import TableGraph
+from daemon.journal import links
 from daemon.journal.derived import advance
 from daemon.journal.erasure import Eraser
 from daemon.journal.journal import Journal
 from daemon.journal.records import Fact, Triple
+from daemon.language.meaning import Mention
 from daemon.llm import never
 from daemon.settings import Neo4jSettings
 from tests.rig import ROOT, eventually
@@ -259,6 +261,40 @@ def test_both_stores_know_which_statements_mention_an_entity(neo4j, environ):
     assert "rosalind" not in str(
         neo4j.cypher("MATCH (n) OPTIONAL MATCH (n)-[r]-() RETURN properties(n), properties(r)")
     )
+
+
+def test_the_walk_does_not_grow_with_a_person_of_5000_statements(neo4j, journal):
+    told = []
+    with journal.transaction():
+        for number in range(5000):
+            told.append(tell(journal, "morag", "has", f"hen {number}"))
+            morag = Mention(0, 5, "morag", "person", "morag", "morag", entity=1 if number else -1)
+            links.store(journal.database, told[-1].sequence, [morag], ())
+    newest, tables, steps = {each.id for each in told[-MOST_MENTIONING:]}, TableGraph(journal.all), []
+    journal.database._reader.set_progress_handler(lambda: steps.append(1), 100)
+    assert tables.mentioning(["morag"]) == newest and not tables.edges(["morag"])
+    assert 100 * len(steps) < 4 * len(told)  # reading each mention alone would take more
+
+    with connect(neo4j, journal) as server:
+        while advance(journal, server, batch=1000):
+            pass
+        assert server.mentioning(["morag"]) == newest and not server.edges(["morag"])
+        for query, most in ((MENTIONING, MOST_MENTIONING), (EDGES, MAX_DEGREE)):
+            done = server._driver.execute_query(f"PROFILE {query}", names=["morag"], most=most, home=journal.home_id)
+            assert reads_in(done.summary.profile) < 3 * most, done.summary.profile["args"]["string-representation"]
+
+
+def reads_in(plan):
+    return plan["dbHits"] + sum(map(reads_in, plan.get("children", ())))
+
+
+def test_a_graph_that_lacks_an_index_is_given_it(neo4j, journal):
+    tell(journal, "key", "is in", "drawer")
+    with connect(neo4j, journal) as graph:
+        catch_up(journal, graph)
+        neo4j.cypher("DROP INDEX mention_order")
+        MirroredGraph(journal, graph).catch_up()
+    assert ["mention_order"] in neo4j.cypher("SHOW INDEXES YIELD name")
 
 
 def test_the_queries_in_the_docs(neo4j):

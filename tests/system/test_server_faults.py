@@ -90,7 +90,7 @@ def test_a_refused_password_is_not_tried_again_for_an_hour(journal, monkeypatch)
         logins.append(now)
         raise GraphUnavailableError("Neo.ClientError.Security.Unauthorized")
 
-    logins, mirror = [], mirroring.MirroredGraph(journal, SimpleNamespace(cursor=refuse))
+    logins, mirror = [], mirroring.MirroredGraph(journal, SimpleNamespace(make_schema=refuse))
     monkeypatch.setattr(mirroring, "time", SimpleNamespace(monotonic=lambda: now))
     for now in range(0, 4000, 100):  # noqa: B007
         assert diagnostics._graph(mirror).seen == "refuses the password"

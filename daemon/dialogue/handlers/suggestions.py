@@ -37,9 +37,8 @@ def suggestion(question: Question, turn: Turn, *, is_general: bool = False) -> R
 
     going_on = phrases.going_on.format(said=phrases.next_note.join(notes)) if notes and not last else ""
     opening = Response(going_on, grounds.facts, focus=focus, more=sentences(), action="suggest", category="ask")
-    an_idea = (
-        phrases.idea_to_check if ruled_out else phrases.my_idea
-    )  # its check knows words, and not what is in a dish
+    # The check of an idea knows words, and not what is in a dish.
+    an_idea = phrases.idea_to_check if ruled_out else phrases.my_idea
     return opening.then(phrases.guess if is_general else an_idea)
 
 
