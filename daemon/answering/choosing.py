@@ -39,7 +39,8 @@ class Options:
         current = standing.now(standing.in_force(first, candidates, question), candidates, question)
         if question.form == "earlier":
             before = standing.before(current, candidates, question)
-            return self.renderer.answer(before, question, now) if before else None
+            was = self.renderer.answer(before, question, now) if before else None
+            return replace(was, text=self.language.phrases.before_that.format(said=was.text)) if was else None
         answer = self.renderer.answer(current, question, now)
         for each in standing.coming(current, candidates, question)[-1:] if question.moment >= now else ():
             said = self.language.phrases.still_to_come.format(said=self.renderer.answer(each, question, now).text)

@@ -16,15 +16,16 @@ REQUESTS = ("ask", "list", "timer", "alarm", "reminder", "time", "date", "messag
 def two_requests(text: str, context: str, tagger: Tagger, language: Language) -> tuple[str, str] | None:
     """Only if each half is plainly a request by itself: "remind me to ring Mum and cancel the paper" is one."""
     for first, second in list(_cuts(text, language))[:MOST_CUTS]:
-        if not (language.tokens.content_words(first) and language.tokens.words(second)[2:]):
+        if not (language.tokens.content_words(first) and (said := language.tokens.words(second))[1:]):
             continue
         one, other = _label(first, context, tagger), _label(second, "none", tagger)
         if one.startswith("list") and other.startswith("list"):  # "add eggs and milk to the list" is one
             has_its_list = held(language.vocabulary.list_words, first, language)
-            are_two = (has_its_list or one != other) and _opens_with_a_verb(second, tagger)
+            are_two = (one != other or (has_its_list and bool(said[2:]))) and _opens_with_a_verb(second, tagger)
         else:
             is_a_task = one.startswith(("reminder", "message")) and other != "ask" and not _has_a_time(first, tagger)
-            are_two = _opens_a_request(second, language) and not (is_a_task or one == other == "timer.set")
+            is_whole = bool(said[2:]) and _opens_a_request(second, language)
+            are_two = is_whole and not (is_a_task or one == other == "timer.set")
         if are_two and one.startswith((*REQUESTS, "tell")) and other.startswith(REQUESTS):
             return first, second
     return None

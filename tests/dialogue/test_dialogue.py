@@ -102,7 +102,7 @@ def test_the_newer_statement_wins_even_if_the_clock_went_back_and_the_older_is_h
     talk.tell("the choir meets on tuesdays")
     talk("the choir has moved to thursdays now", days=-30)
     assert talk.answer("what day is the choir") == "the choir has moved to thursdays now."
-    assert talk.then("what was it before").reply == "The choir meets on tuesdays."
+    assert talk.then("what was it before").reply == "Before that: The choir meets on tuesdays."
 
 
 def test_a_change_to_one_twin_leaves_the_other(talk):
@@ -375,3 +375,8 @@ def test_importance_and_recency_break_ties_and_search_explains_it():
     why = found["sources"][0]["why"]
     assert why["keywords"] > 10 * why["importance"] > 10 * why["recency"] > 0
     assert b"keywords +1.00" in mynah("search", "--explain", "kite").stdout
+
+
+def test_a_corrected_day_takes_its_place_along_with_the_word_after_it(talk):
+    talk("the window cleaner comes on friday morning")
+    assert talk.then("no, i meant tuesday morning").sources[0].text == "the window cleaner comes on tuesday morning"

@@ -156,3 +156,8 @@ def test_a_rejected_item_comes_off_however_the_model_marks_it(talk, markup):
     talk("add rice milk, tea and jam to the shopping list")
     read_as(talk, markup, correct=1)
     assert held(talk) == ["tea", "jam", "hemp milk"]
+
+
+def test_one_breath_can_take_one_thing_off_and_add_another(shopping):
+    shopping("cross the grapes off the shopping list and add leeks")
+    assert "leeks" in held(shopping) and "grapes" not in held(shopping)

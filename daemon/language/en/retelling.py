@@ -104,12 +104,12 @@ def substituted(statement: str, correction: str) -> str | None:
         if end > start:
             return " ".join([*said[:start], *fix[1:], *said[end:]])
     kind = _class_of(value[0]) if value else None
-    unit = list(dropwhile(lambda word: _class_of(word) == kind, value)) if kind == "number" else []
-    if unit:  # in "two ml", the unit says which number is meant
+    unit = list(dropwhile(lambda word: _class_of(word) == kind, value)) if kind else []
+    if kind and unit:  # in "two ml" or "friday night", what follows says which value is meant
         ends = [i for i in range(1, len(said)) if words(" ".join(said[i : i + len(unit)])) == words(" ".join(unit))]
         ends = [end for end in ends if _class_of(said[end - 1]) == kind]
         if len(ends) == 1:
-            start = max(start for start in range(ends[0]) if _run(said, start, "number"))
+            start = max(start for start in range(ends[0]) if _run(said, start, kind))
             return " ".join([*said[:start], *value[: -len(unit)], *said[ends[0] :]])
     if kind and all(_class_of(word) == kind for word in value):
         starts = [start for start in range(len(said)) if _run(said, start, kind)]
