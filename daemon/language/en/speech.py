@@ -155,12 +155,12 @@ def speakable(text: str) -> str:
 
 def in_phrases(text: str) -> list[str]:
     """Speakable, and cut where a speaker might breathe. A short first phrase is ready soon, and none is long."""
-    said, phrases = speakable(text).split(), []
+    said, parts = speakable(text).split(), []
     cut = _first_cut(said)
     while cut := cut or _later_cut(said):
-        phrases.append(" ".join(said[:cut]) + "," * (cut not in _stops(said)))  # it keeps the voice from falling
+        parts.append(" ".join(said[:cut]) + "," * (cut not in _stops(said)))  # it keeps the voice from falling
         said, cut = said[cut:], 0
-    return [*phrases, " ".join(said)]
+    return [*parts, " ".join(said)]
 
 
 def _first_cut(said: list[str]) -> int:
