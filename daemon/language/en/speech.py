@@ -181,7 +181,7 @@ def _stops(said: list[str]) -> list[int]:
 
 
 def _openings(said: list[str]) -> list[int]:
-    """But for the "and" of "two hundred and five"."""
+    """But for those within "two hundred and five" or "ten to six"."""
     opens = [word in OPENS_A_PHRASE for word in said]
     counts = (count for count in range(1, len(said)) if opens[count] and not opens[count - 1])
-    return [count for count in counts if not (said[count] == "and" and said[count - 1] in NUMBER_WORDS)]
+    return [count for count in counts if not (said[count] in ("and", "to", "past") and said[count - 1] in NUMBER_WORDS)]
