@@ -232,10 +232,11 @@ class App:
             return None
         words = HouseholdWords(self.journal, self.engines.reader.is_rare, self.settings.memory.names)
         second = SecondHearing(transcriber, self.language.hearing, self.language.tokens, words.is_rare)
-        self._in_turn = InTurn(second, words, self.language.code) if transcriber.is_for_turns else None
+        is_a_question = self.annotator.parser.is_a_question
+        self._in_turn = InTurn(second, words, self.language.code, is_a_question) if transcriber.is_for_turns else None
         if self._in_turn and self._is_the_box:
             self._in_turn.wake()
-        return Listener(Hearings(self.journal), second, words, self.annotator.parser.is_a_question)
+        return Listener(Hearings(self.journal), second, words, is_a_question)
 
     def _take_up_models(self) -> bool:
         role = self.engines.take_up()

@@ -29,6 +29,7 @@ class InTurn:
     second: SecondHearing
     words: HouseholdWords
     language_code: str
+    is_a_question: Callable[[str], bool]
     _ahead: Executor = field(default_factory=lambda: ThreadPoolExecutor(1, "transcriber"))
 
     @property
@@ -70,7 +71,9 @@ class InTurn:
     def _drafts(self, sound: bytes, first: str) -> Iterator[Merged]:
         deadline, known = time.monotonic() + MOST_WAIT_S, self.words.known_to_all()
         merger = self.second.merger(known, self._usual)
-        for second in self.second.drafts(sound, first, known, self._usual, lambda: time.monotonic() > deadline):
+        # Each hint costs another hearing, and a question is about things whose names the box has met.
+        usual = read_medicines(self.language_code) if self.is_a_question(first) else self._usual
+        for second in self.second.drafts(sound, first, known, usual, lambda: time.monotonic() > deadline):
             yield merger.merge_whole(first, second)
 
     @cached_property
