@@ -28,6 +28,7 @@ SCHEMA = (
 )
 
 # One statement, so one transaction: the cursor moves with the batch or not at all.
+# Old edges are deleted and new ones created, since a MERGE would go through all of a hub's.
 APPLY = """
     CALL () {
         UNWIND $sources AS source
@@ -58,7 +59,7 @@ APPLY = """
         UNWIND $edges AS edge
         MERGE (s:Entity {home: $home, name: edge.subject})
         MERGE (o:Entity {home: $home, name: edge.object})
-        MERGE (s)-[r:REL {source: edge.source, type: edge.type}]->(o)
+        CREATE (s)-[r:REL {source: edge.source, type: edge.type}]->(o)
         SET r += edge.properties
     }
     CALL (related, mentioned) {
