@@ -72,9 +72,10 @@ APPLY = """
 """
 
 # The count is read from the node, so a hub's edges are never touched.
+# Without the hint, statistics from when the graph was small can have every entity scanned.
 EDGES = """
     UNWIND $names AS name
-    MATCH (e:Entity {home: $home, name: name}) USING INDEX e:Entity(home, name)
+    MATCH (e:Entity {home: $home, name: name}) USING INDEX SEEK e:Entity(home, name)
     WHERE COUNT { (e)-[:REL]-() } <= $most
     MATCH (e)-[r:REL]-() WHERE r.valid OR r.until IS NOT NULL
     RETURN startNode(r).name, r.type, endNode(r).name, r.source
@@ -84,7 +85,7 @@ EDGES = """
 MENTIONING = """
     UNWIND $names AS name
     CALL (name) {
-        MATCH (s)-[m:MENTIONS]->() USING INDEX m:MENTIONS(home, entity, sequence)
+        MATCH (s)-[m:MENTIONS]->() USING INDEX SEEK m:MENTIONS(home, entity, sequence)
         WHERE m.home = $home AND m.entity = name AND m.sequence > 0
         WITH s, m ORDER BY m.home DESC, m.entity DESC, m.sequence DESC LIMIT $most
         RETURN s.id AS id
